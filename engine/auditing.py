@@ -1,0 +1,58 @@
+"""Checks the parts of a campaign that only its ruleset understands."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.campaign.model import Campaign, Character, Tree
+from engine.draft import Draft
+from engine.language.declare import Field
+from engine.language.kinds import Kind
+from engine.rulesets.fields import field_named, read_fields
+from engine.rulesets.ruleset import Ruleset
+from engine.storage.faults import Faults
+from engine.text import cite, find
+
+
+def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None = None) -> None:
+    """Read every sheet, option and piece of state, or only those that may have changed `since`."""
+    campaign, name = draft.campaign, ruleset.name
+    whole = since is None or (since.rules, since.options) != (campaign.rules, campaign.options)
+    characters: Iterable[Character] = campaign.characters.values()
+    if since and not whole:
+        old = since.characters
+        characters = [it for it in characters if it.id not in old or it.extra is not old[it.id].extra]
+
+    def check(where: str, stored: Tree, fields: Sequence[Field], other: Kind | None = None) -> None:
+        read_fields(
+            stored, fields, other, draft, lambda key, text, mild: faults.add(f"{where}.{key}", text, mild)
+        )
+        for key in stored:
+            if not field_named(key, fields):
+                faults.suspect(f"{where}.{key}", key, tuple(field.name for field in fields))
+
+    def check_sheet(where: str, tree: Tree) -> None:
+        sheet = tree.get(name, {})
+        if isinstance(sheet, dict):
+            check(f"{where}.{name}", sheet, ruleset.sheet, ruleset.other_fields)
+        else:
+            faults.error(f"{where}.{name}", "This should be a sheet, under its own [heading].")
+        for key in tree:
+            if field_named(key, ruleset.sheet):
+                faults.warn(
+                    f"{where}.{key}", f"This is not read here. Move it to the sheet: [characters.{name}]"
+                )
+            elif isinstance(tree[key], dict) and key not in draft.registry.names:
+                faults.suspect(f"{where}.{key}", key, tuple(draft.registry.names))
+
+    with draft.under(ruleset):
+        check(f"options.{name}", campaign.options.get(name, {}), ruleset.options)
+        check(f"state.{name}", campaign.state.get(name, {}), ruleset.state)
+        for character in characters:
+            check_sheet(f"characters[{cite(character.name)}]", character.extra)
+        if since is None:
+            for title, members in campaign.encounters.items():
+                for member in members:
+                    check_sheet(f"encounters.{title}[{cite(member['name'])}]", member)
+            verbs = {command.name.split()[0] for command in draft.commands.values()}
+            for macro in campaign.macros:
+                if find(macro, verbs):
+                    faults.warn(f"macros.{macro}", "This macro hides the command of the same name.")

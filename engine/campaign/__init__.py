@@ -1,0 +1,1 @@
+"""A campaign and its log entries, as plain immutable data."""

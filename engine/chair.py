@@ -1,0 +1,125 @@
+"""One seat's way into a game. A screen is given nothing else, so it cannot show what the seat may not know."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from engine.campaign.entries import Entry
+from engine.campaign.model import Character
+from engine.errors import Refusal
+from engine.game import Game
+from engine.language import forms, manual
+from engine.language.completion import Hint, complete
+from engine.language.declare import Command
+from engine.language.words import split
+from engine.lines import Spans
+from engine.replies import Job, Progress, Reply, Request
+from engine.review.filters import Query
+from engine.review.forecast import Forecast, foresee
+from engine.rulesets.ruleset import PluginFailure
+from engine.seats import Seat
+from engine.views.entries import EntryView, view_entry
+from engine.views.table import SheetView, TableView, key_of, view_sheet, view_table
+
+
+class Chair:
+    """`selected` is the key of the character that WHO defaults to, or None for no default."""
+
+    def __init__(self, game: Game, seat: Seat) -> None:
+        self.game = game
+        self.seat = seat
+        self.selected: str | None = None
+
+    def submit(self, line: str) -> Reply | Job | Request:
+        try:
+            return self.game.submit(line, self.seat, self._default())
+        except Refusal as refusal:
+            raise self._fit_to_tell(refusal) from refusal.__cause__
+
+    def run(self, line: str) -> Reply:
+        return self.finish(self.submit(line))
+
+    def finish(self, answer: Reply | Job | Request) -> Reply:
+        """See a command to its end, for a front end with no screen."""
+        if isinstance(answer, Request):
+            raise Refusal(f"{answer.verb} works only on the screen.")
+        return self.work(answer, lambda share: None) if isinstance(answer, Job) else answer
+
+    def work(self, job: Job, progress: Progress) -> Reply:
+        try:
+            return job.work(progress)
+        except Refusal as refusal:
+            raise self._fit_to_tell(refusal) from refusal.__cause__
+
+    def subscribe(self, listener: Callable[[EntryView | None], None]) -> Callable[[], None]:
+        """Hear of each change, with its entry if this seat may read it."""
+        return self.game.subscribe(lambda entry: listener(self._view(entry) if entry else None))
+
+    def view(self) -> TableView:
+        return view_table(self.game.draft(self.seat))
+
+    def sheet(self, key: str) -> SheetView | None:
+        character = self._character(key)
+        return view_sheet(self.game.draft(self.seat), character) if character else None
+
+    def entry(self, id: int) -> EntryView | None:
+        entry = self.game.history.get(id)
+        return self._view(entry) if entry else None
+
+    def pages(
+        self, filters: Sequence[str] = (), backwards: bool = False, after: int = 0, before: int | None = None
+    ) -> list[Iterator[EntryView]]:
+        """Return lazy readers of the log between two ids. Each is a few milliseconds' worth of searching."""
+        return Query(filters, self.seat, self.game.campaign).pages(
+            self.game.history, backwards, after, before
+        )
+
+    @property
+    def session_starts(self) -> list[int]:
+        return self.game.history.index.session_starts
+
+    @property
+    def commands(self) -> list[Command]:
+        return [it for it in self.game.draft(self.seat).commands.values() if self.seat.may(it.role)]
+
+    def complete(self, line: str) -> Hint:
+        return complete(self.game.draft(self.seat, self._default()), line)
+
+    def form(self, verb: str, values: Mapping[str, str]) -> forms.Form:
+        return forms.form(self.game.draft(self.seat, self._default()), verb, values)
+
+    def forecast(self, line: str) -> Forecast | None:
+        """Return the odds of a line, not yet counted, if it is a roll whose odds this seat may know."""
+        try:
+            return foresee(self.game.draft(self.seat, self._default()), split(line))
+        except Refusal:
+            return None
+
+    def rules_help(self) -> list[Spans]:
+        return manual.ruleset_help(self.game.draft(self.seat))
+
+    def _view(self, entry: Entry) -> EntryView | None:
+        return view_entry(entry, self.seat.reader, self.game.history.index)
+
+    def _character(self, key: str | None) -> Character | None:
+        return next(
+            (it for it in self.game.campaign.characters.values() if key_of(it) == key and self.seat.sees(it)),
+            None,
+        )
+
+    def _default(self) -> Character | None:
+        """A player may look at anyone, but acts as one of their own."""
+        if self.selected is None:
+            return None
+        selected = self._character(self.selected)
+        if self.seat.is_gm or (selected and self.seat.plays(selected)):
+            return selected
+        return next(filter(self.seat.plays, self.game.campaign.characters.values()), None)
+
+    def _fit_to_tell(self, refusal: Refusal) -> Refusal:
+        """A plugin's error and a fault in the file may hold anything, so a player is given neither."""
+        if self.seat.is_gm:
+            return refusal
+        if isinstance(refusal, PluginFailure):
+            return Refusal(refusal.summary)
+        if self.game.path.name in str(refusal) or self.game.store.folder.name in str(refusal):
+            return Refusal("Not done, because it could not be saved. Tell the game master.")
+        return refusal

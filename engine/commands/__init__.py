@@ -1,0 +1,29 @@
+"""The commands that every ruleset has, in families. Help and the manual list them in this order."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.commands import (
+    characters,
+    dice,
+    effects,
+    fights,
+    health,
+    log,
+    preparation,
+    program,
+    settings,
+    talk,
+    undo,
+)
+from engine.language.declare import Command
+
+FAMILIES: Mapping[str, Sequence[Command]] = {
+    "Dice": dice.COMMANDS,
+    "Characters": (*characters.COMMANDS, *health.COMMANDS),
+    "Fights": (*fights.COMMANDS, *effects.COMMANDS),
+    "Preparation": (*preparation.COMMANDS, *settings.COMMANDS),
+    "The log": (*undo.COMMANDS, *log.COMMANDS),
+    "At the table": talk.COMMANDS,
+    "Files and help": program.COMMANDS,
+}
+COMMON = [command for family in FAMILIES.values() for command in family]

@@ -1,0 +1,37 @@
+"""Dice expressions where a common command takes a number."""
+
+from engine.campaign.model import Character
+from engine.dice.pools import Formula
+from engine.dice.syntax import Expression
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.limits import NUMBER
+from engine.rulesets.scene import Part, show_sum
+from engine.text import advice, find, starting
+
+
+def formula_of(draft: Draft, expression: Expression, who: Character | None) -> Formula:
+    """Return an expression as `who` rolls it, with the numbers of their sheet for its @references."""
+    values = {name: _reference(draft, name, who) for name in set(expression.references)}
+    return Formula(expression, values, owner=draft.actor(who) if who else None)
+
+
+def roll_amount(draft: Draft, expression: Expression, owner: Character | None = None) -> tuple[int, Part]:
+    """Return an amount of hit points, and its working if it was rolled. A roll below 0 counts as 0."""
+    formula = formula_of(draft, expression, owner)
+    thrown = draft.throw(formula)
+    if thrown.value > NUMBER or (thrown.value < 0 and not expression.has_dice):
+        raise Refusal(f"An amount is from 0 to {NUMBER:,}.")
+    amount = max(0, thrown.value)
+    return amount, show_sum(formula.owner, thrown.shown, (), amount) if expression.has_dice else ""
+
+
+def _reference(draft: Draft, name: str, who: Character | None) -> int:
+    if who is None:
+        raise Refusal(f"@{name} needs a sheet to read. Say who rolls, as in: roll WHO 1d8+@{name}")
+    fields = {**draft.sheet_of(draft.consult(who)), "hp": who.hp, "max_hp": who.max_hp, "temp": who.temp}
+    numbers = {key: value for key, value in fields.items() if type(value) is int}
+    keys = [exact] if (exact := find(name, numbers)) else starting(name, numbers)
+    if len(keys) != 1:
+        raise Refusal(f"{draft.name_of(who)} has no number @{name}. {advice(name, numbers)}")
+    return numbers[keys[0]]

@@ -1,0 +1,140 @@
+"""Adding, changing and removing characters."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine import limits
+from engine.campaign.model import SIDES, Character, new_id
+from engine.commands.amounts import roll_amount
+from engine.commands.assigning import assign, character_settings, is_open, new_character_settings
+from engine.commands.turns import withdraw
+from engine.dice.syntax import Expression
+from engine.draft import Draft, show_hp
+from engine.errors import Refusal
+from engine.language.declare import DICE, WHO, Arg, Keyword, common
+from engine.language.kinds import Args, Flag, Number, Text
+from engine.language.phrases import Assignments, Notation, Several, Words
+from engine.lines import Span
+from engine.rulesets.scene import Private
+from engine.text import fold, quote
+
+
+@common(
+    "add",
+    "Add a character",
+    Arg("name", Words(), "What they are called"),
+    Keyword("npc", Flag(), "Played by the game master"),
+    Keyword("ally", Flag(), "An NPC on the party's side"),
+    Keyword("hidden", Flag(), "Unknown to the players"),
+    Keyword("count", Number(1, limits.CHARACTERS), "How many numbered copies"),
+    Keyword("hp", Notation(), "Hit points: a number, or dice that each copy rolls", label="AMOUNT"),
+    Arg("fields", Assignments(new_character_settings, is_open), optional=True, label="FIELD=VALUE..."),
+    DICE,
+)
+def add(draft: Draft, args: Args) -> None:
+    pattern = Character(
+        "", args["name"], npc=args["npc"] or args["ally"], ally=args["ally"], hidden=args["hidden"]
+    )
+    added = bring_in(draft, pattern, args["count"], args["hp"], lambda it: assign(draft, it, args["fields"]))
+    draft.report.who = added[0] if len(added) == 1 else None
+
+
+def bring_in(
+    draft: Draft,
+    pattern: Character,
+    count: int | None,
+    hp: Expression | None,
+    fill_in: Callable[[Character], object] = lambda character: None,
+) -> list[Character]:
+    """Add a character like `pattern`, or `count` numbered copies of it."""
+    names = _numbered(draft, pattern.name, count) if count else [pattern.name]
+    if len(draft.campaign.characters) + len(names) > limits.CHARACTERS:
+        raise Refusal(f"A campaign has at most {limits.CHARACTERS:,} characters.")
+    _check_name(draft, Text().read(names[-1]))
+    places = {place.id for place in draft.campaign.fight.order} if draft.campaign.fight else set()
+    added = []
+    for name in names:
+        character = draft.put(replace(pattern, id=new_id(name, draft.campaign.characters, places), name=name))
+        if hp:
+            points = (
+                max(1, roll_amount(draft, hp, character)[0]) if hp.has_dice else roll_amount(draft, hp)[0]
+            )
+            character = draft.put(replace(character, hp=points, max_hp=max(points, pattern.max_hp or 0)))
+        fill_in(character)
+        if draft.now(character).hp is None:
+            with draft.under(draft.ruleset):
+                starting = draft.ruleset.starting_hp(draft, draft.actor(character))
+                starting = starting and min(Number(0, limits.TOTAL).read(starting), limits.NUMBER)
+            draft.put(replace(draft.now(character), hp=starting, max_hp=starting))
+        character = draft.now(character)
+        kind = "ally" if character.ally else "NPC" if character.npc else ""
+        kind = ", ".join(filter(None, (kind, "hidden" * character.hidden)))
+        draft.say("Added ", character, Span(f" ({kind})" if kind else "", "dim"), show_hp(character))
+        added.append(character)
+    return added
+
+
+def _numbered(draft: Draft, name: str, count: int) -> list[str]:
+    numbered = re.compile(re.escape(fold(name)) + r"([0-9]{1,9})")
+    matches = (numbered.fullmatch(fold(character.name)) for character in draft.campaign.characters.values())
+    highest = max((int(match[1]) for match in matches if match), default=0)
+    return [f"{name} {number}" for number in range(highest + 1, highest + count + 1)]
+
+
+def _check_name(draft: Draft, name: str, owner: Character | None = None) -> None:
+    if fold(name) in SIDES:
+        raise Refusal(f"{fold(name)} means a whole side, so it cannot be a name.")
+    if (twin := draft.roster().exact(name)) and twin != owner:
+        copy = "" if owner else f" For a numbered copy: add {quote(name)} count=1"
+        raise Refusal(f"There is already a character called {twin.name}.{copy}")
+
+
+@common(
+    "set",
+    "Change a character's fields. += and -= work too",
+    replace(WHO, help="Whose fields"),
+    Arg("fields", Assignments(character_settings, is_open), label="FIELD=VALUE..."),
+    role="player",
+)
+def set_fields(draft: Draft, args: Args) -> None:
+    before = args["who"]
+    described = assign(draft, before, args["fields"])
+    after = draft.now(before)
+    # The stricter of the two decides who reads it, so that turning an NPC into a player gives nothing away.
+    secret = next((it for it in (before, after) if it.npc or it.hidden), after)
+    draft.say(Private(secret, (after, ": ", ", ".join(described))))
+    if after.npc and before.health and before.health != after.health:
+        draft.say(after, f" is {after.health}" if after.health else " has no hit points")
+
+
+@common("rename", "Rename a character, who keeps their seat", WHO, Arg("name", Text(), "The new name"))
+def rename(draft: Draft, args: Args) -> None:
+    _check_name(draft, args["name"], args["who"])
+    draft.say(args["who"], " is now called ", draft.put(args["who"].renamed(args["name"])))
+
+
+@common("remove", "Remove characters from the campaign", Arg("who", Several(), "Who goes"))
+def remove(draft: Draft, args: Args) -> None:
+    _remove(draft, args["who"])
+
+
+@common("sweep", "Remove the foes who are down")
+def sweep(draft: Draft, args: Args) -> None:
+    if not (fallen := [it for it in draft.campaign.characters.values() if it.side == "foes" and it.down]):
+        raise Refusal("No foe is down.")
+    _remove(draft, fallen)
+
+
+def _remove(draft: Draft, characters: Sequence[Character]) -> None:
+    gone = {character.id for character in characters}
+    for character in characters:
+        draft.say("Removed ", character)
+    draft.update(
+        characters={id: it for id, it in draft.campaign.characters.items() if id not in gone},
+        calls={id: call for id, call in draft.campaign.calls.items() if id not in gone},
+    )
+    withdraw(draft, gone)
+
+
+COMMANDS = (add, set_fields, rename, remove, sweep)

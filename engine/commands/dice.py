@@ -1,0 +1,111 @@
+"""Rolling, rolling over, and asking for the odds."""
+
+from dataclasses import replace
+
+from engine.campaign.entries import Entry
+from engine.commands.amounts import formula_of
+from engine.commands.undo import take_back
+from engine.dice.die import Face
+from engine.dice.pools import Result
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.language.declare import DICE, MOD, WHO, Arg, common
+from engine.language.dispatch import execute, interpret
+from engine.language.kinds import Args
+from engine.language.phrases import Nested, Notation, Words
+from engine.language.words import Phrase, split
+from engine.limits import LINE
+from engine.lines import Span
+from engine.replies import Job
+from engine.review.forecast import foresee
+from engine.rulesets.scene import show_sum
+from engine.views.entries import is_secret
+
+
+@common(
+    "roll",
+    "Roll dice. The expression alone will do",
+    replace(WHO, optional=True, help="Who rolls"),
+    Arg("dice-expression", Notation(), "Such as 2d6+1, 4d6kh3 or 1d8+@brawn", label="EXPR"),
+    Arg("note", Words(LINE), "What it is for", optional=True),
+    MOD,
+    DICE,
+    role="player",
+    rolls=True,
+)
+def roll(draft: Draft, args: Args) -> None:
+    who = args["who"]
+    formula = formula_of(draft, args["dice-expression"], who)
+    modifiers = formula.owner.modifiers("mod", args) if formula.owner else [("mod", args["mod"])]
+    bonus = sum(number for _, number in modifiers)
+    result, (thrown,) = draft.roll([formula], lambda total: Result(total + bonus))
+    roller = who or ("" if draft.seat.is_gm else Span(draft.seat.name, "name"))
+    draft.say(roller, " · " if roller else "", show_sum(formula.owner, thrown.shown, modifiers, result.total))
+
+
+@common(
+    "amend",
+    "Resolve your last roll again, with the same faces and more arguments",
+    Arg("arguments", Nested(arguments=True), "What was forgotten, such as mod=2", label="ARGUMENT..."),
+    role="player",
+)
+def amend(draft: Draft, args: Args) -> None:
+    history, report = draft.game.history, draft.report
+    mine = (
+        entry for entry in history.standing("again = ") if entry.seat == draft.seat.reader and entry.again
+    )
+    if not (first := next(mine, None)):
+        raise Refusal("You have no roll to amend.")
+    if any((word.assignment or ("",))[0].lower().endswith("dice") for word in args["arguments"].words):
+        raise Refusal("amend keeps the dice as they fell. To change them, undo the roll and make it again.")
+    if first.rules != draft.ruleset.name:
+        raise Refusal(f"Your last roll was made under {first.rules}. Switch back to amend it.")
+    # An amendment's changes start from those of the roll before it, so all of that chain comes off.
+    chain = [first]
+    while chain[-1].strikes and (earlier := history.get(chain[-1].strikes[0])):
+        chain.append(earlier)
+    for entry in chain:
+        take_back(draft, entry, [change for change in entry.changes if change.path[0] != "calls"], chain)
+
+    draft.cup.keep(_faces(first))
+    draft.cup.used_typed = first.typed
+    report.note, report.strikes = first.note, (first.id,)
+    if is_secret(first, history.index):
+        report.readers = first.readers
+    perform_trusted(draft, split(first.again or ""), args["arguments"])
+
+
+def _faces(entry: Entry) -> dict[str, list[Face]]:
+    faces: dict[str, list[Face]] = {}
+    for throw in entry.throws:
+        faces.setdefault(throw.key, []).extend(throw.faces)
+    return faces
+
+
+def perform_trusted(draft: Draft, allowed: Phrase, added: Phrase | None) -> None:
+    """Run a command that was allowed before, with what this seat adds to it now."""
+    allowed = allowed.trusted()
+    try:
+        before = interpret(draft, allowed)
+    except Refusal:
+        if draft.seat.is_gm:
+            raise
+        raise Refusal("That roll can no longer be made as it stands. Ask the game master.") from None
+    call = interpret(draft, allowed.then(added)) if added else before
+    if call.actors[: len(before.actors)] != before.actors:
+        raise Refusal("That would make it someone else's roll.")
+    execute(draft, call)
+
+
+@common(
+    "odds",
+    "Show the exact odds of any roll, without making it",
+    Arg("command", Nested(), "The roll, as you would type it"),
+    role="player",
+)
+def odds(draft: Draft, args: Args) -> None:
+    forecast = foresee(draft, args["command"], compare=True)
+    draft.answer = Job("Odds", lambda progress: forecast.chart())
+
+
+COMMANDS = (roll, amend, odds)

@@ -1,0 +1,75 @@
+"""Damage and healing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.campaign.model import Character
+from engine.commands.amounts import roll_amount
+from engine.draft import Draft, show_hp
+from engine.errors import Refusal
+from engine.language.declare import DICE, Arg, Keyword, common
+from engine.language.kinds import Args
+from engine.language.phrases import Notation, Several
+from engine.lines import Span
+from engine.rulesets.scene import Private
+from engine.text import quote
+
+
+def check_have_hp(characters: Sequence[Character]) -> None:
+    for character in characters:
+        if character.hp is None:
+            raise Refusal(f"{character.name} has no hit points. Give some: set {quote(character.name)} hp=10")
+
+
+@common(
+    "hurt",
+    "Deal damage. Temporary hit points go first",
+    Arg("who", Several(), "Who is hurt"),
+    Arg("amount", Notation(), "A number, or dice that are rolled once for all"),
+    Keyword("half", Several(), "Those who take half, rounded down", label="WHO,..."),
+    DICE,
+    role="player",
+)
+def hurt(draft: Draft, args: Args) -> None:
+    check_have_hp(args["who"])
+    for character in args["half"] or ():
+        if character not in args["who"]:
+            raise Refusal(f"{character.name} takes half, but is not among those hurt.")
+    halved = {character.id for character in args["half"] or ()}
+    amount, working = roll_amount(draft, args["amount"])
+    for character in args["who"]:
+        half = character.id in halved
+        draft.say(draft.wound(character, amount // 2 if half else amount, " (half)" * half))
+    draft.say(working if any(not it.hidden for it in args["who"]) else Private(None, working))
+    draft.record({"damage": amount})
+    _finish(draft, amount)
+
+
+@common(
+    "heal",
+    "Restore hit points, up to the maximum",
+    Arg("who", Several(), "Who is healed"),
+    Arg("amount", Notation(("full",)), "A number, dice that are rolled once for all, or full"),
+    DICE,
+    role="player",
+)
+def heal(draft: Draft, args: Args) -> None:
+    check_have_hp(args["who"])
+    amount, working = (None, "") if args["amount"] == "full" else roll_amount(draft, args["amount"])
+    for character in args["who"]:
+        hp = character.max_hp if amount is None else min(character.max_hp, character.hp + amount)
+        gained = Private(character, (" ", Span(str(hp - character.hp), "good")))
+        draft.say(character, " heals", gained, show_hp(draft.put(replace(character, hp=hp))))
+    draft.say(working if any(not it.hidden for it in args["who"]) else Private(None, working))
+    _finish(draft, amount)
+
+
+def _finish(draft: Draft, amount: int | None) -> None:
+    """Only an amount that was rolled makes the entry a roll, with a total, that can be amended."""
+    if draft.report.throws:
+        draft.report.total = amount
+    else:
+        draft.report.again = None
+
+
+COMMANDS = (hurt, heal)

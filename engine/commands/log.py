@@ -1,0 +1,137 @@
+"""Notes, tags, sessions, secrets and statistics."""
+
+from functools import partial
+
+from engine.campaign.entries import Entry, Link
+from engine.commands.undo import entry_numbered
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.language.declare import Arg, Keyword, common
+from engine.language.dispatch import perform
+from engine.language.kinds import Args, Choice, Text
+from engine.language.phrases import EntryNumber, Nested, Verbatim
+from engine.lines import Span
+from engine.replies import Job
+from engine.review.statistics import statistics
+from engine.rulesets.scene import Part
+from engine.seats import GM, ONLOOKER
+from engine.views.entries import is_secret, readable
+
+
+def speaker(draft: Draft) -> Part:
+    return Span(draft.seat.name, "name")
+
+
+@common(
+    "note",
+    "Write a line in the log, or on one of its entries",
+    Arg("text", Verbatim(), "Kept exactly as typed"),
+    Keyword("on", EntryNumber(1), "The entry to write on", label="ID"),
+    role="player",
+)
+def note(draft: Draft, args: Args) -> None:
+    report, text = draft.report, args["text"]
+    if not text.strip():
+        raise Refusal("The note is empty. Usage: note TEXT")
+    report.note = text
+    author = "" if draft.seat.is_gm else (speaker(draft), ": ")
+    if args["on"]:
+        entry = entry_numbered(draft, args["on"])
+        report.link = Link("note", entry.id, text if draft.seat.is_gm else f"{draft.seat.name}: {text}")
+        report.readers = report.readers or _readers_of(draft, entry)
+    draft.say(author, Span(f"On {args['on']}: " if args["on"] else "", "label"), Span(text, "note"))
+
+
+def _readers_of(draft: Draft, entry: Entry) -> tuple[str, ...]:
+    """A note on an entry that not everyone can read is as private as the entry."""
+    index = draft.game.history.index
+    if readable(entry, ONLOOKER, index):
+        return ()
+    named = (GM, *entry.readers, *(reader for line in entry.lines for reader in line.only))
+    return tuple(reader for reader in dict.fromkeys(named) if readable(entry, reader, index))
+
+
+@common(
+    "tag",
+    "Tag an entry, so that the filter tag:TAG finds it",
+    Arg("id", EntryNumber(1), "An entry's number in the log"),
+    Arg("tag", Text(), "A word to find it by"),
+)
+def tag(draft: Draft, args: Args) -> None:
+    entry = entry_numbered(draft, args["id"])
+    draft.report.link = Link("tag", entry.id, args["tag"])
+    draft.report.confide(Span(f"Tagged {entry.id}: ", "label"), args["tag"])
+
+
+@common(
+    "session",
+    "Start the next evening. Before its first roll, only title this one",
+    Arg("title", Verbatim(), "What to call it", optional=True),
+)
+def session(draft: Draft, args: Args) -> None:
+    index = draft.game.history.index
+    title = Text().read(args["title"]) if args["title"] else ""
+    if index.has_rolled:
+        number = index.session.number + 1
+    elif title:
+        number = index.session.number
+    else:
+        raise Refusal(
+            f"Nothing has been rolled in session {index.session.number}. To title it: session TITLE"
+        )
+    draft.report.memo["session"] = {"number": number, "title": title}
+    draft.say(Span(f"Session {number}" + (f": {title}" if title else ""), "rule"))
+
+
+@common(
+    "secret",
+    "Run a command whose entry only you and the game master see",
+    Arg("command", Nested(), "Any command"),
+    role="player",
+)
+def secret(draft: Draft, args: Args) -> None:
+    draft.report.readers = tuple(dict.fromkeys((GM, draft.seat.reader)))
+    perform(draft, args["command"])
+
+
+@common(
+    "reveal",
+    "Show a secret entry to everyone",
+    Arg("id", EntryNumber(1), "By default, the latest secret", optional=True),
+)
+def reveal(draft: Draft, args: Args) -> None:
+    history = draft.game.history
+    if args["id"]:
+        entry = entry_numbered(draft, args["id"])
+        if not is_secret(entry, history.index):
+            raise Refusal(f"Entry {entry.id} is not secret.")
+    else:
+        secrets = (it for it in history.standing("readers = ") if is_secret(it, history.index))
+        if not (latest := next((it for it in secrets if it.undoable and it.verb != "whisper"), None)):
+            raise Refusal("There is no secret entry to reveal.")
+        entry = latest
+    draft.report.link = Link("reveal", entry.id)
+    draft.say(Span(f"Revealed entry {entry.id}:", "label"))
+    draft.report.lines += entry.lines
+    draft.report.withheld = entry.withheld
+
+
+@common(
+    "stats",
+    "Count each character's rolls, and the faces against fair dice",
+    Arg(
+        "span",
+        Choice("span", ("session", "campaign")),
+        "How far back",
+        optional=True,
+        label="session|campaign",
+    ),
+    role="player",
+)
+def stats(draft: Draft, args: Args) -> None:
+    history = draft.game.history
+    number = None if args["span"] == "campaign" else history.index.session.number
+    draft.answer = Job("Statistics", partial(statistics, history, draft.seat.reader, number))
+
+
+COMMANDS = (note, tag, session, secret, reveal, stats)

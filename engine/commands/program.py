@@ -1,0 +1,130 @@
+"""Commands about the program and its files. None of them is logged."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.language.declare import Arg, Keyword, common
+from engine.language.dispatch import look_up
+from engine.language.kinds import Args, Choice, Flag, Text
+from engine.language.manual import command_help, command_list
+from engine.language.phrases import Nested, Words
+from engine.limits import LINE
+from engine.lines import Span
+from engine.replies import Job, Progress, Reply, Request
+from engine.review.export import FORMATS, export_file
+from engine.review.filters import Query, filters_in
+from engine.text import count, find
+
+_PATH = Text(LINE)
+
+
+def _path(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise Refusal(f"There is no home folder for {typed.split('/')[0]}.") from None
+
+
+def _said(text: str) -> Reply:
+    return Reply(lines=[(Span(text),)])
+
+
+def _passed_on(verb: str) -> Callable[[Draft, Args], None]:
+    def request(draft: Draft, args: Args) -> None:
+        draft.answer = Request(verb, args)
+
+    return request
+
+
+@common(
+    "save",
+    "Copy the campaign with its history. Every command is saved anyway",
+    Arg("file", _PATH, "The copy's file, which must be new", optional=True),
+    role="host",
+)
+def save(draft: Draft, args: Args) -> None:
+    store = draft.game.store
+    if args["file"]:
+        draft.answer = _said(f"Copied the campaign and its history to {store.copy_to(_path(args['file']))}")
+        return
+    draft.game.save_now()
+    draft.answer = _said(f"Saved {store.path}")
+
+
+@common(
+    "export",
+    "Write the log to a file: .md, .csv, .json, or else text",
+    Arg("file", _PATH, "The file, which must be new"),
+    Arg(
+        "filter",
+        Words(LINE, as_typed=True),
+        "Log filters, such as session:3",
+        optional=True,
+        label="FILTER...",
+    ),
+    Keyword("format", Choice("format", FORMATS), "By default, from the file's ending"),
+    Keyword("as", Text(), "Write only what this player's seat sees", label="SEAT"),
+    role="host",
+)
+def export(draft: Draft, args: Args) -> None:
+    path, game = _path(args["file"]), draft.game
+    ending = path.suffix.lower().lstrip(".")
+    format = (
+        args["format"] or find({"markdown": "md", "jsonl": "json"}.get(ending, ending), FORMATS) or "text"
+    )
+    seat = game.seat_named(args["as"]) if args["as"] else draft.seat
+    query = Query(filters_in(args["filter"] or ""), seat, draft.campaign)
+    write = partial(export_file, path, format, game.title, game.history, query)
+
+    def work(progress: Progress) -> Reply:
+        return _said(f"Wrote {count(write(progress), 'entry', 'entries')} to {path}")
+
+    draft.answer = Job("Export", work)
+
+
+@common(
+    "help",
+    "List the commands, or explain one",
+    Arg("command", Nested(), "A command's name", optional=True),
+    role="watcher",
+)
+def help(draft: Draft, args: Args) -> None:
+    if not args["command"]:
+        draft.answer = Reply(title="Commands", lines=command_list(draft))
+        return
+    verb = args["command"].words[0].text.lower()
+    allowed = [it for it in draft.commands.values() if draft.seat.may(it.role)]
+    family = [it for it in allowed if it.name.split()[0] == verb] if len(args["command"].words) == 1 else []
+    commands = family or [look_up(draft, args["command"])[0]]
+    lines = [line for command in commands for line in ((), *command_help(command, draft.seat))]
+    draft.answer = Reply(title=f"Help: {verb}", lines=lines[1:])
+
+
+open_campaign = common(
+    "open",
+    "Open another campaign",
+    Arg("file", _PATH, "Its file; leave it out to choose", optional=True),
+    role="host",
+)(_passed_on("open"))
+edit = common("edit", "Open the campaign file in $EDITOR", role="host")(_passed_on("edit"))
+invite = common(
+    "invite",
+    "Let a person in over SSH, by key or by a new passphrase",
+    Arg("seat", Words(), "A player's seat"),
+    Keyword("gm", Flag(), "A game master's seat"),
+    Keyword("watch", Flag(), "A seat that only watches"),
+    Keyword("key", _PATH, "Their public key, or its file", label="KEY.pub"),
+    role="host",
+)(_passed_on("invite"))
+seats = common(
+    "seats",
+    "List the invitations, or end one",
+    Keyword("revoke", Text(), "The seat to put out", label="SEAT"),
+    role="host",
+)(_passed_on("seats"))
+quit_table = common("quit", "Leave. Everything is already saved", role="watcher")(_passed_on("quit"))
+
+COMMANDS = (save, open_campaign, export, edit, invite, seats, help, quit_table)

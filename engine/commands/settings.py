@@ -1,0 +1,58 @@
+"""Choosing the ruleset and its options."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from engine.campaign.model import Character, with_key
+from engine.commands.assigning import describe, new_value, setting_named
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.language.declare import Arg, common
+from engine.language.kinds import Args, Choice
+from engine.language.phrases import Assignments, Setting
+from engine.lines import Span
+from engine.rulesets.fields import read_fields, write_field
+from engine.rulesets.scene import Scene
+
+
+def _rulesets(scene: Scene, args: Args) -> Sequence[str]:
+    return cast(Draft, scene).registry.names
+
+
+@common(
+    "rules",
+    "Switch the ruleset. Every sheet, the hit points and the fight are kept",
+    Arg("name", Choice("ruleset", _rulesets), "A ruleset"),
+)
+def rules(draft: Draft, args: Args) -> None:
+    ruleset = draft.registry.load(args["name"])
+    draft.update(rules=ruleset.name)
+    draft.say(Span(f"Now playing {ruleset.title}", "rule"))
+
+
+def _options(draft: Draft, character: Character | None = None) -> dict[str, Setting]:
+    return {field.name: Setting(field, draft.options[field.name]) for field in draft.ruleset.options}
+
+
+@common(
+    "option", "Set options of the ruleset in use", Arg("options", Assignments(_options), label="KEY=VALUE...")
+)
+def option(draft: Draft, args: Args) -> None:
+    ruleset, settings = draft.ruleset, _options(draft)
+    if not settings:
+        raise Refusal(f"{ruleset.title} has no options.")
+    stored = draft.campaign.options.get(ruleset.name, {})
+    chosen = [(setting_named(it.key, settings, "option"), it) for it in args["options"]]
+    for setting, assignment in chosen:
+        stored = write_field(
+            stored, ruleset.options, setting.field.name, new_value(draft, setting, assignment)
+        )
+    with draft.under(ruleset):
+        options = read_fields(stored, ruleset.options, None, draft)
+        for setting, _ in chosen:
+            draft.say("Option ", describe(setting.field, setting.value, options[setting.field.name]))
+        ruleset.before_options(draft, options)
+    draft.update(options=with_key(draft.campaign.options, ruleset.name, stored))
+
+
+COMMANDS = (rules, option)

@@ -1,0 +1,131 @@
+"""Between seats: talk, and calls for a roll."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from engine.campaign.model import Character, with_key
+from engine.commands.dice import perform_trusted
+from engine.commands.log import speaker
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.language.declare import FACES, Arg, common
+from engine.language.dispatch import interpret, look_up
+from engine.language.kinds import Args, Choice, Who
+from engine.language.phrases import Nested, Several, Verbatim
+from engine.language.words import split
+from engine.lines import Span
+from engine.rulesets.scene import Part, Private, Scene
+from engine.seats import GM, reader_of
+from engine.text import find, listing
+
+
+@common("say", "Say something to the table", Arg("text", Verbatim(), "What you say"), role="player")
+def say(draft: Draft, args: Args) -> None:
+    draft.say(speaker(draft), " says: ", Span(args["text"], "note"))
+
+
+def _seats(scene: Scene, args: Args) -> Sequence[str]:
+    draft = cast(Draft, scene)
+    seats = [it.seat for it in draft.campaign.characters.values() if it.seat and draft.seat.sees(it)]
+    for seat in draft.game.present:
+        if seat.role == "player" and not find(seat.name, seats):
+            seats.append(seat.name)
+    return list(dict.fromkeys(seats if draft.seat.is_gm else ["gm", *seats]))
+
+
+@common(
+    "whisper",
+    "Say something that only one seat and the game master read",
+    Arg("seat", Choice("seat", _seats), "Who hears it"),
+    Arg("text", Verbatim(), "What you say"),
+    role="player",
+)
+def whisper(draft: Draft, args: Args) -> None:
+    to_gm = args["seat"] == "gm" and not draft.seat.is_gm
+    draft.report.readers = tuple(
+        dict.fromkeys((GM, draft.seat.reader, GM if to_gm else reader_of(args["seat"])))
+    )
+    hearer = Span("the game master" if to_gm else args["seat"], "name")
+    draft.say(speaker(draft), " whispers to ", hearer, ": ", Span(args["text"], "note"))
+
+
+@common(
+    "ask",
+    "Call for a roll, which appears on that player's screen",
+    Arg("who", Several(), "Who is to roll"),
+    Arg("command", Nested(), "The roll, such as check brawn"),
+)
+def ask(draft: Draft, args: Args) -> None:
+    for who in args["who"]:
+        command, arguments = look_up(draft, args["command"])
+        draft.selected = who
+        call = interpret(draft, split(command.name).then(arguments))
+        if not call.command.rolls or call.command.role != "player":
+            raise Refusal(f"{call.command.name} is not a roll that a player makes.")
+        if call.actors and list(call.actors) != [who]:
+            raise Refusal(f"That roll is not {who.name}'s. Leave the name out of it.")
+        if any(keyword.kind is FACES and call.args[keyword.name] for keyword in call.command.keywords):
+            raise Refusal("Dice are typed with the answer, as in: answer dice=3,5")
+        line = call.spelling + (f" # {call.note}" if call.note else "")
+        draft.update(calls=with_key(draft.campaign.calls, who.id, line))
+        draft.say(who, " is asked to roll: ", show_call(draft, line))
+
+
+def show_call(draft: Draft, line: str) -> Part:
+    """Write a call as players may read it: without the game master's keywords, or hidden names."""
+    phrase = split(line)
+    command = draft.commands.get(phrase.words[0].text) if phrase.words else None
+    secret_keys = [keyword.name for keyword in command.keywords if keyword.gm_only] if command else []
+    hidden = [character.name for character in draft.campaign.characters.values() if character.hidden]
+    parts: list[Part] = []
+    for word in phrase.words:
+        key, operator, value = word.assignment or (word.text, "", "")
+        if find(key, secret_keys):
+            parts.append(Private(None, f" {word.raw}"))
+        elif parts and find(value or key, hidden):
+            parts.append(
+                Private(None, f" {word.raw}", f" {key}{operator}Someone" if operator else " Someone")
+            )
+        else:
+            parts.append(f" {word.raw}" if parts else word.raw)
+    return parts, Span(f" # {phrase.note.text}" if phrase.note else "", "note")
+
+
+@common(
+    "ask cancel",
+    "Withdraw calls for a roll",
+    Arg("asked", Several(), "By default, all", optional=True, label="WHO..."),
+)
+def ask_cancel(draft: Draft, args: Args) -> None:
+    if not (asked := [it for it in args["asked"] or _asked(draft) if it.id in draft.campaign.calls]):
+        raise Refusal("No roll is being called for.")
+    for who in asked:
+        draft.update(calls=with_key(draft.campaign.calls, who.id, None))
+        draft.say("The call for ", who, "'s roll is withdrawn")
+
+
+@common(
+    "answer",
+    "Make the roll that was called for",
+    Arg("asked", Who(), "Whose roll, if there are several", optional=True, label="WHO"),
+    Arg("arguments", Nested(arguments=True), "Such as spend or dice=3,5", optional=True, label="ARGUMENT..."),
+    role="player",
+)
+def answer(draft: Draft, args: Args) -> None:
+    waiting = _asked(draft)
+    who = args["asked"] or (draft.selected if draft.selected in waiting else waiting[0] if waiting else None)
+    if who not in waiting:
+        others = f" You can answer for {listing(it.name for it in waiting)}." if waiting else ""
+        raise Refusal(f"No roll is being called for{f' from {who.name}' if who else ''}.{others}")
+    line = draft.campaign.calls[who.id]
+    draft.update(calls=with_key(draft.campaign.calls, who.id, None))
+    draft.selected = who
+    perform_trusted(draft, split(line), args["arguments"])
+
+
+def _asked(draft: Draft) -> list[Character]:
+    asked = (draft.campaign.characters[id] for id in draft.campaign.calls)
+    return [character for character in asked if draft.controls(character)]
+
+
+COMMANDS = (ask, ask_cancel, answer, say, whisper)

@@ -1,0 +1,146 @@
+"""Undo and redo. Each is an entry itself; nothing leaves the history."""
+
+from collections.abc import Sequence
+
+from engine.campaign.changes import Change, apply, inverse, stale
+from engine.campaign.entries import Entry, Line
+from engine.campaign.model import Campaign
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.language.declare import Arg, common
+from engine.language.kinds import Args
+from engine.language.phrases import EntryNumber
+from engine.limits import CHARACTERS
+from engine.lines import Span, text_of
+from engine.seats import GM, ONLOOKER
+from engine.text import cite, fold
+from engine.views.entries import is_secret, readable
+
+
+def entry_numbered(draft: Draft, id: int) -> Entry:
+    history = draft.game.history
+    if (entry := history.get(id)) and readable(entry, draft.seat.reader, history.index):
+        return entry
+    raise Refusal(f"There is no entry {id} in the log.")
+
+
+@common(
+    "undo",
+    "Reverse your latest command. The game master may name any entry",
+    Arg("id", EntryNumber(1), "An entry's number in the log", optional=True),
+    role="player",
+)
+def undo(draft: Draft, args: Args) -> None:
+    history, reader = draft.game.history, draft.seat.reader
+    if args["id"]:
+        entry = entry_numbered(draft, args["id"])
+    else:
+        mine = (it for it in history.standing("seat = ", reader) if it.seat == reader and it.undoable)
+        if not (latest := next(mine, None)):
+            raise Refusal("There is nothing to undo.")
+        entry = latest
+    if not draft.seat.is_gm and entry.seat != reader:
+        raise Refusal("You can undo only your own commands.")
+    if not draft.seat.is_gm and (entry.throws or entry.verdicts):
+        raise Refusal("Only the game master can undo a roll. To add what you forgot, use amend.")
+    if entry.id in history.index.struck:
+        raise Refusal(f"Entry {entry.id} is already undone.")
+    if not entry.undoable:
+        raise Refusal(f"Entry {entry.id} is itself an {entry.verb}. Use undo or redo without a number.")
+    take_back(draft, entry, entry.changes, [entry])
+    draft.report.strikes, draft.report.restores = (entry.id,), entry.strikes
+    _announce(draft, "Undid", entry)
+
+
+@common("redo", "Bring back the command that you last undid", role="player")
+def redo(draft: Draft, args: Args) -> None:
+    history = draft.game.history
+    undone = [id for id in history.index.redo.get(draft.seat.reader, ()) if id in history.index.struck]
+    if not (entry := history.get(undone[-1]) if undone else None):
+        raise Refusal("There is nothing to redo.")
+    _make(draft, entry, entry.changes, "redone")
+    draft.report.strikes, draft.report.restores = entry.strikes, (entry.id,)
+    _announce(draft, "Redid", entry)
+
+
+def take_back(draft: Draft, entry: Entry, changes: Sequence[Change], together: Sequence[Entry]) -> None:
+    """Reverse an entry's changes, unless a later entry, other than those `together`, built on them."""
+    history = draft.game.history
+    if changes:
+        ignored = {it.id for it in together}
+        arrivals = [change.path[1] for change in changes if change.is_character and change.before is None]
+        for later in history.standing("changes = ", after=entry.id):
+            built_on = _overlap(later.changes, changes) or (
+                later.changes and set(arrivals) & set(later.about)
+            )
+            if built_on and later.undoable and later.id not in ignored:
+                raise _in_the_way(draft, entry, later, "taken back")
+    _make(draft, entry, inverse(changes), "taken back")
+
+
+def _make(draft: Draft, entry: Entry, changes: Sequence[Change], done: str) -> None:
+    blocked = stale(draft.campaign, changes)
+    if not blocked and _is_sound(result := apply(draft.campaign, changes)):
+        draft.campaign = result
+        draft.sources |= {change.path[1]: change.source for change in changes if change.source}
+        return
+    later = draft.game.history.entries("changes = ", backwards=True, after=entry.id)
+    culprits = (it for it in later if it.changes and (not blocked or _overlap(it.changes, blocked)))
+    raise _in_the_way(draft, entry, next(culprits, None), done)
+
+
+def _overlap(some: Sequence[Change], others: Sequence[Change]) -> bool:
+    by_owner: dict[tuple[str, ...], list[Change]] = {}
+    for change in others:
+        by_owner.setdefault(_owner(change), []).append(change)
+    return any(change.overlaps(other) for change in some for other in by_owner.get(_owner(change), ()))
+
+
+def _owner(change: Change) -> tuple[str, ...]:
+    return change.path[: 2 if change.path[0] == "characters" else 1]
+
+
+def _is_sound(campaign: Campaign) -> bool:
+    characters, fight = campaign.characters, campaign.fight
+    return (
+        len({fold(it.name) for it in characters.values()}) == len(characters) <= CHARACTERS
+        and all(
+            (it.hp is None) == (it.max_hp is None) and (it.hp or 0) <= (it.max_hp or 0)
+            for it in characters.values()
+        )
+        and all(it.npc or not it.ally for it in characters.values())
+        and all(id in characters for id in (*campaign.calls, *(fight.present if fight else ())))
+        and (fight is None or fight.turn in fight.present)
+    )
+
+
+def _in_the_way(draft: Draft, entry: Entry, later: Entry | None, done: str) -> Refusal:
+    if later is None:
+        return Refusal(f"Entry {entry.id} cannot be {done}: what it changed is no longer as it left it.")
+    reader = draft.seat.reader
+    visible = readable(later, reader, draft.game.history.index)
+    what = f" ({cite(text_of(_headline(later, reader)))})" if visible else ""
+    advice = f" Undo that first: undo {later.id}" if draft.seat.is_gm and later.undoable else ""
+    return Refusal(
+        f"Entry {entry.id} cannot be {done}: entry {later.id}{what} changed the same thing.{advice}"
+    )
+
+
+def _headline(entry: Entry, reader: str) -> tuple[Span, ...]:
+    lines = [line.spans for line in entry.lines if line.is_for(reader)]
+    return next((line for line in lines if line[0].style != "rule"), lines[0] if lines else ())
+
+
+def _announce(draft: Draft, did: str, entry: Entry) -> None:
+    """Quote the entry's first line, to each reader as they had it."""
+    report = draft.report
+    report.withheld = True
+    report.readers = entry.readers if is_secret(entry, draft.game.history.index) else report.readers
+    named = tuple(dict.fromkeys([GM, *(it for line in entry.lines for it in (*line.only, *line.but))]))
+    for reader in (*named, ONLOOKER):
+        if headline := _headline(entry, reader):
+            spans = (Span(f"{did} {entry.id}: ", "label"), Span(text_of(headline), "dim"))
+            report.lines.append(Line(spans, but=named) if reader == ONLOOKER else Line(spans, only=(reader,)))
+
+
+COMMANDS = (undo, redo)

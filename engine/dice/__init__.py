@@ -1,0 +1,1 @@
+"""Dice: the notation, throwing them, and their exact odds."""

@@ -1,0 +1,128 @@
+"""A roll is pools, each reduced to a value, and a pure function of those values.
+
+Random dice, typed dice and the odds all go through these same steps, so they cannot disagree.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from fractions import Fraction
+from itertools import combinations_with_replacement, groupby, product
+from math import comb, factorial, prod
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine import limits
+from engine.dice.budget import Budget
+from engine.dice.cup import Cup
+from engine.dice.die import Die, Face
+from engine.dice.parser import parse
+from engine.dice.roller import roll
+from engine.dice.syntax import Expression
+from engine.dice.working import working
+from engine.errors import Refusal
+from engine.lines import Span, Spans
+
+if TYPE_CHECKING:
+    from engine.rulesets.scene import Actor
+
+
+class Result(NamedTuple):
+    """What a roll comes to. `details` go into its JSON, so they are plain data."""
+
+    total: int | None = None
+    outcome: str | None = None
+    details: Mapping[str, Any] = {}
+
+
+Judge = Callable[..., Result]
+
+
+class Thrown(NamedTuple):
+    """A pool as it landed: its faces, its value, and the dice written out for the log."""
+
+    faces: tuple[Any, ...]
+    value: Any
+    shown: Spans
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Dice that are thrown together and reduced to one value.
+
+    `reduce` must not depend on the order among like dice. `owner` is who throws them, and `key` is the
+    argument that types them. `counted` picks the positions to mark in the log; by default, all.
+    `arrange` may rewrite typed faces before they are read. An `idle` pool is never rolled: it only records
+    typed faces, and `reduce` must not depend on them.
+    """
+
+    dice: Sequence[Die]
+    reduce: Callable[[Sequence[Any]], Hashable]
+    _: KW_ONLY
+    owner: "Actor | None" = None
+    key: str = "dice"
+    counted: Callable[[Sequence[Any]], Sequence[int]] | None = None
+    arrange: Callable[[Sequence[str]], Sequence[str]] | None = None
+    idle: bool = False
+
+    def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
+        if len(self.dice) > limits.DICE:
+            raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
+        if self.arrange:
+            cup.arrange(self.key, len(self.dice), self.arrange)
+        faces = () if self.idle and not cup.holds(self.key) else tuple(map(draw, self.dice))
+        counted = () if self.idle else self.counted(faces) if self.counted else range(len(faces))
+        shown: list[Span] = []
+        for place, face in enumerate(faces):
+            shown += Span(" "), Span(f"[{face}]", "kept") if place in counted else Span(str(face), "die")
+        return Thrown(faces, self.reduce(faces), tuple(shown[1:]))
+
+    def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
+        runs = [(die, len(list(run))) for die, run in groupby(() if self.idle else self.dice)]
+        hands = prod(comb(len(die.faces) + size - 1, size) for die, size in runs)
+        budget.spend(min(hands, 10**9) * (4 + len(self.dice) / 4))
+        weights: Counter[Hashable] = Counter()
+        for parts in product(*(_multisets(die, size) for die, size in runs)):
+            faces = [face for hand, _ in parts for face in hand]
+            weights[self.reduce(faces)] += prod(ways for _, ways in parts)
+        return weights, Fraction(1)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A pool written in dice notation, whose value is its total. `values` fill its @references."""
+
+    notation: str | Expression
+    values: Mapping[str, int] = field(default_factory=dict)
+    _: KW_ONLY
+    owner: "Actor | None" = None
+    key: str = "dice"
+
+    @property
+    def _expression(self) -> Expression:
+        return parse(self.notation) if isinstance(self.notation, str) else self.notation
+
+    def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
+        faces: list[Face] = []
+
+        def noting(die: Die) -> Face:
+            faces.append(draw(die))
+            return faces[-1]
+
+        expression = self._expression
+        cup.charge(len(expression.text) // 8)
+        rolled = roll(expression.root, noting, self.values)
+        return Thrown(tuple(faces), rolled.value, tuple(working(rolled)))
+
+    def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
+        from engine.dice.chances import chances
+
+        return chances(self._expression.root, self.values, budget)
+
+
+def _multisets(die: Die, size: int) -> Iterator[tuple[tuple[Face, ...], int]]:
+    """Yield each unordered way that like dice can land, with the number of orders it stands for."""
+    factorials = [factorial(number) for number in range(size + 1)]
+    places = range(len(die.faces))
+    for hand in combinations_with_replacement(places, size):
+        repeats = prod([factorials[hand.count(place)] for place in set(hand)])
+        yield tuple([die.faces[place] for place in hand]), factorials[size] // repeats

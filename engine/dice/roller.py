@@ -1,0 +1,142 @@
+"""Rolls a syntax tree into a result tree that keeps every die."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine import limits
+from engine.dice.die import Die, Face
+from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Number, Reference, Test, Wrapped
+from engine.errors import Refusal
+
+Draw = Callable[[Die], Face]
+
+
+@dataclass(slots=True)
+class Landed:
+    """One die on the table, or one member of a mixed pool. `faces` has several when it compounded."""
+
+    value: int
+    faces: list[int]
+    kept: bool = True
+    rerolled: bool = False
+    exploded: bool = False
+
+
+class Rolled(NamedTuple):
+    node: Node
+    value: int
+    parts: Sequence["Rolled"] = ()
+    dice: Sequence[Landed] = ()
+
+
+def roll(root: Node, draw: Draw, values: Mapping[str, int]) -> Rolled:
+    """Roll an expression. `values` has a number for each of its @references."""
+    return _Roller(draw, values).roll(root)
+
+
+def calculate(operator: str, left: int, right: int) -> int:
+    if operator == "+":
+        return left + right
+    if operator == "-":
+        return left - right
+    if operator == "/":
+        if right == 0:
+            raise Refusal("That divides by zero.")
+        return left // right
+    if abs(left * right) > limits.TOTAL:
+        raise Refusal(f"A total is at most {limits.TOTAL:,}.")
+    return left * right
+
+
+def constant(node: Node, values: Mapping[str, int]) -> int:
+    """Work out a part of an expression that has no dice in it."""
+
+    def no_dice(die: Die) -> Face:
+        raise Refusal(f"A {die.name} cannot be rolled here.")
+
+    return roll(node, no_dice, values).value
+
+
+class _Roller:
+    def __init__(self, draw: Draw, values: Mapping[str, int]) -> None:
+        self.draw = draw
+        self.values = values
+        self.thrown = 0
+
+    def roll(self, node: Node) -> Rolled:
+        match node:
+            case Dice():
+                return self.dice(node)
+            case Number():
+                return Rolled(node, node.value)
+            case Chain():
+                parts = [self.roll(term) for term in node.terms]
+                value = parts[0].value
+                for operator, part in zip(node.operators, parts[1:], strict=True):
+                    value = calculate(operator, value, part.value)
+                return Rolled(node, value, parts)
+            case Reference():
+                return Rolled(node, self.values[node.name])
+            case Wrapped():
+                inner = self.roll(node.inner)
+                return Rolled(node, -inner.value if node.before == "-" else inner.value, [inner])
+            case Group():
+                parts = [self.roll(member) for member in node.members]
+                members = [Landed(part.value, [part.value]) for part in parts]
+                for modifier in node.modifiers:
+                    assert not isinstance(modifier, Again)
+                    _select(modifier, members)
+                return Rolled(node, _score(members, node.success), parts, members)
+
+    def dice(self, node: Dice) -> Rolled:
+        dice = [self.throw(node.die) for _ in range(self.roll(node.size).value)]
+        for modifier in node.modifiers:
+            if isinstance(modifier, Again):
+                self.again(modifier, node.die, dice)
+            else:
+                _select(modifier, dice)
+        return Rolled(node, _score(dice, node.success), (), dice)
+
+    def throw(self, die: Die) -> Landed:
+        self.thrown += 1
+        if self.thrown > limits.DICE:
+            raise Refusal(f"A roll has at most {limits.DICE:,} dice, rerolls and explosions included.")
+        face = int(self.draw(die))
+        return Landed(face, [face])
+
+    def again(self, modifier: Again, die: Die, dice: list[Landed]) -> None:
+        """Roll again in waves, each in the order of its dice, which is the order that people type."""
+        wave = [landed for landed in dice if landed.kept and modifier.test.passes(landed.value)]
+        while wave:
+            following = []
+            for old in wave:
+                new = self.throw(die)
+                if modifier.way == "!!":
+                    old.faces.append(new.value)
+                    old.value += new.value
+                else:
+                    dice.append(new)
+                    if modifier.way == "!":
+                        old.exploded = True
+                    else:
+                        old.kept, old.rerolled = False, True
+                if modifier.way != "ro" and modifier.test.passes(new.value):
+                    following.append(old if modifier.way == "!!" else new)
+            wave = following
+
+
+def _select(modifier: Keep | Bound, dice: list[Landed]) -> None:
+    kept = [landed for landed in dice if landed.kept]
+    if isinstance(modifier, Bound):
+        for landed in kept:
+            landed.value = modifier.apply(landed.value)
+        return
+    window = modifier.window(len(kept))
+    for place, landed in enumerate(sorted(kept, key=lambda landed: landed.value)):
+        landed.kept = place in window
+
+
+def _score(dice: list[Landed], success: Test | None) -> int:
+    values = [landed.value for landed in dice if landed.kept]
+    return sum(map(success.passes, values) if success else values)

@@ -1,0 +1,156 @@
+"""The ways in which one argument can take the next words of a line."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.campaign.model import SIDES, Character
+from engine.dice.parser import looks_like_dice, parse_start
+from engine.errors import Refusal
+from engine.language.kinds import Args, Kind, Number, Text, Who
+from engine.language.phrases import Notation, Several, Words
+from engine.language.words import Word, as_typed
+from engine.text import cite, find, fold, listing, quote, starting
+
+if TYPE_CHECKING:
+    from engine.draft import Draft
+
+_MOST_WORDS_IN_A_NAME = 5
+
+
+class Fit(IntEnum):
+    """How well a word fits its place, best first."""
+
+    EXACT = 0
+    NAME = 1
+    PREFIX = 2
+    ANY_TEXT = 3
+
+
+class Match(NamedTuple):
+    """A value, the fit of each word that it took, and a spelling that will always mean the same."""
+
+    value: Any
+    fits: tuple[Fit, ...]
+    spelling: str
+
+
+def matches(kind: Kind, words: Sequence[Word], draft: "Draft", args: Args) -> Iterator[Match]:
+    """Yield each way to read the start of `words`. A Refusal says why no further word fits."""
+    match kind:
+        case Several() | Who(each=True):
+            yield from _several(words, draft, isinstance(kind, Several) and kind.numbered)
+        case Who(sides=True) if not words[0].quoted and fold(words[0].text) in SIDES:
+            yield Match(fold(words[0].text), (Fit.EXACT,), words[0].raw)
+        case Who():
+            for size, character, fit in _named(words, draft):
+                yield Match(character, (fit,) * size, quote(character.name))
+        case Notation() if not find(words[0].text, kind.words):
+            yield _expression(words)
+        case Notation():
+            yield Match(fold(words[0].text), (Fit.EXACT,), words[0].raw)
+        case Words():
+            text = kind.read(words[0].text if len(words) == 1 and not kind.as_typed else as_typed(words))
+            yield Match(text, (Fit.ANY_TEXT,) * len(words), quote(text))
+        case _:
+            choices = kind.choices(draft, args)
+            for size in range(min(len(words), _MOST_WORDS_IN_A_NAME), 1, -1):
+                if choice := find("".join(word.text for word in words[:size]), choices):
+                    yield Match(kind.read(choice, draft, args), (Fit.EXACT,) * size, quote(choice))
+            yield read_word(kind, words[0].text, draft, args)
+
+
+def read_word(kind: Kind, text: str, draft: "Draft", args: Args) -> Match:
+    """Read one word as it is, or else as the only one of the kind's choices that begins so."""
+    try:
+        return Match(
+            kind.read(text, draft, args),
+            (Fit.ANY_TEXT if isinstance(kind, Text) else Fit.EXACT,),
+            quote(text),
+        )
+    except Refusal:
+        candidates = starting(text, kind.choices(draft, args)) if fold(text) else []
+        if not candidates:
+            raise
+    if len(candidates) > 1:
+        raise Refusal(f"{cite(text)} could be {listing(candidates)}. Type more of it.")
+    return Match(kind.read(candidates[0], draft, args), (Fit.PREFIX,), quote(candidates[0]))
+
+
+def characters_in(word: Word, text: str, draft: "Draft") -> list[Character]:
+    """Read a keyword's list of characters, as in `half=gob*,Ogre`."""
+    roster = draft.roster(word)
+    if whole := roster.exact(text):
+        return [whole]
+    return [it for part in text.split(",") for it in roster.group(word, part) or [roster.one(part)]]
+
+
+def _named(
+    words: Sequence[Word], draft: "Draft", numbered: bool = False
+) -> Iterator[tuple[int, Character, Fit]]:
+    """Yield the characters that `words` can begin with. An exact name needs no quotes round its spaces."""
+    roster = draft.roster(words[0])
+    texts = [word.text[: word.equals] if numbered else word.text for word in words[:_MOST_WORDS_IN_A_NAME]]
+    for size in range(len(texts), 1, -1):
+        if any(word.equals for word in words[: size - 1]) or not all(map(fold, texts[:size])):
+            continue
+        if character := roster.exact("".join(texts[:size])):
+            yield size, character, Fit.NAME
+    yield 1, roster.one(texts[0]), Fit.NAME if roster.exact(texts[0]) else Fit.PREFIX
+
+
+def _several(words: Sequence[Word], draft: "Draft", numbered: bool) -> Iterator[Match]:
+    """Yield the best list of characters for each number of words taken."""
+    reached: dict[int, tuple[dict[str, Any], tuple[Fit, ...]]] = {0: ({}, ())}
+    for at in range(len(words) + 1):
+        if at not in reached:
+            continue
+        chosen, fits = reached.pop(at)
+        if at and len(words) - at <= 50:  # What follows a list is short, so spare the copying.
+            names = (quote((it[0] if numbered else it).name) for it in chosen.values())
+            yield Match(list(chosen.values()), fits, " ".join(names))
+        try:
+            for size, some, fit in _next_of_several(words[at : at + _MOST_WORDS_IN_A_NAME], draft, numbered):
+                given = words[at + size - 1].assignment if numbered else None
+                number = Number().read(given[2]) if given else None
+                more = {it.id: (it, number) if numbered else it for it in some}
+                reached.setdefault(at + size, (chosen | more, fits + (fit,) * size))
+                draft.cup.charge(len(some) // 4)
+        except Refusal as refusal:
+            if not reached:
+                raise Stuck(str(refusal), at) from None
+
+
+def _next_of_several(
+    words: Sequence[Word], draft: "Draft", numbered: bool
+) -> Iterator[tuple[int, list[Character], Fit]]:
+    if not words:
+        return
+    first = words[0]
+    if group := draft.roster(first).group(first, first.text[: first.equals] if numbered else first.text):
+        yield 1, group, Fit.EXACT
+    else:
+        yield from ((size, [character], fit) for size, character, fit in _named(words, draft, numbered))
+
+
+def _expression(words: Sequence[Word]) -> Match:
+    if not looks_like_dice(words[0].text):
+        raise Refusal(f"{cite(words[0].text)} is not a number or dice, such as 7 or 2d6+1.")
+    spelled = [word.text if word.quoted else word.raw for word in words]
+    try:
+        expression, rest = parse_start(" ".join(spelled))
+    except Refusal as refusal:
+        raise Stuck(str(refusal), len(words)) from None
+    size = len(words)
+    while rest:
+        size -= 1
+        rest = rest[: -len(spelled[size]) - 1]
+    return Match(expression, (Fit.EXACT,) * max(1, size), as_typed(words[: max(1, size)]))
+
+
+class Stuck(Refusal):
+    """A refusal that came after some words did fit. The reading that got furthest explains a bad line."""
+
+    def __init__(self, message: str, progress: int) -> None:
+        super().__init__(message)
+        self.progress = progress

@@ -1,0 +1,78 @@
+"""Kinds that only the common commands use. Most take several words, so the binder knows each by name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.campaign.model import Character
+from engine.dice.parser import parse
+from engine.dice.syntax import Expression
+from engine.language.declare import Field
+from engine.language.kinds import Args, Kind, Number, Text
+from engine.rulesets.scene import Scene
+
+if TYPE_CHECKING:
+    from engine.draft import Draft
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    """`WHO...`, as a list of characters. If `numbered`, each is paired with its `=N`, or None."""
+
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Notation(Kind):
+    """A dice expression, which may have spaces in it, or else one of the `words`."""
+
+    words: tuple[str, ...] = ()
+
+    def read(self, value: object, scene: Scene, args: Args) -> Expression:
+        return parse(str(value))
+
+    def choices(self, scene: Scene, args: Args) -> tuple[str, ...]:
+        return self.words
+
+
+@dataclass(frozen=True)
+class Words(Text):
+    """All the words that are neither keywords nor flags, as one text. `as_typed` keeps any quotes."""
+
+    as_typed: bool = False
+
+
+@dataclass(frozen=True)
+class Verbatim(Kind):
+    """The rest of the line, exactly as typed."""
+
+
+@dataclass(frozen=True)
+class Nested(Kind):
+    """The rest of the line as a Phrase: a command, or with `arguments`, only the arguments of one."""
+
+    arguments: bool = False
+
+
+class EntryNumber(Number):
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> int:
+        return super().read(str(value).removeprefix("#"))
+
+
+class Assignment(NamedTuple):
+    key: str
+    operator: str
+    value: str
+
+
+class Setting(NamedTuple):
+    field: Field
+    value: Any
+
+
+@dataclass(frozen=True)
+class Assignments(Kind):
+    """`FIELD=VALUE...`. `settings` lists what can be set, for completion and forms; `open`, if more can."""
+
+    settings: Callable[["Draft", Character | None], Mapping[str, Setting]]
+    open: Callable[["Draft"], bool] = lambda draft: False

@@ -1,0 +1,54 @@
+"""Finds characters by what people type. It knows only those whom the seat can see."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from engine.campaign.model import SIDES, Character
+from engine.errors import Refusal
+from engine.language.words import Word
+from engine.text import advice, cite, fold, listing, quote
+
+
+class Roster:
+    def __init__(self, characters: Iterable[Character]) -> None:
+        self._by_name = {fold(character.name): character for character in characters}
+        self._by_prefix: dict[str, Character] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [character.name for character in self._by_name.values()]
+
+    def exact(self, text: str) -> Character | None:
+        return self._by_name.get(fold(text))
+
+    def one(self, text: str) -> Character:
+        """Return the character of this name, or the only one whose name begins so."""
+        prefix = fold(text)
+        if found := self._by_name.get(prefix) or self._by_prefix.get(prefix):
+            return found
+        matches = [it for name, it in self._by_name.items() if prefix and name.startswith(prefix)]
+        if len(matches) == 1:
+            return self._by_prefix.setdefault(prefix, matches[0])
+        if matches:
+            raise Refusal(
+                f"{cite(text)} could be {listing(it.name for it in matches)}. Type more of the name."
+            )
+        if not self._by_name:
+            raise Refusal(f"There is no character {cite(text)}. Add one with: add {quote(text[:40])}")
+        raise Refusal(f"There is no character {cite(text)}. {advice(text, self.names)}")
+
+    def group(self, word: Word, text: str) -> list[Character] | None:
+        """Return those meant by `party`, `foes` or `gob*`, or None if the text is not a word for several."""
+        key = fold(text)
+        if word.quoted or self.exact(text):
+            return None
+        if key in SIDES:
+            found = [it for it in self._by_name.values() if it.side == key and not it.away]
+        elif "*" in key:
+            pattern = key.replace("[", "[[]").replace("?", "[?]")
+            found = [it for name, it in self._by_name.items() if fnmatchcase(name, pattern)]
+        else:
+            return None
+        if not found:
+            raise Refusal(f"Nobody here matches {cite(text)}.")
+        return found

@@ -1,0 +1,40 @@
+"""Writes out how a command is typed."""
+
+from engine.language.declare import Arg, Command, Keyword
+from engine.language.kinds import Flag, Number, Who
+from engine.language.phrases import Several
+from engine.seats import Seat
+
+
+def label(argument: Arg | Keyword) -> str:
+    if argument.label:
+        return argument.label
+    if isinstance(argument, Keyword) and isinstance(argument.kind, Number):
+        return "N"
+    if isinstance(argument, Keyword) and isinstance(argument.kind, Who):
+        return "WHO"
+    several = isinstance(argument.kind, Several) or argument.kind == Who(each=True)
+    return argument.name.upper() + "..." * several
+
+
+def spelled(argument: Arg | Keyword) -> str:
+    if isinstance(argument, Arg):
+        return label(argument)
+    if isinstance(argument.kind, Flag):
+        return argument.name
+    value = f"={label(argument)}"
+    return argument.name + (value if argument.bare is None else f"[{value}]")
+
+
+def is_required(argument: Arg | Keyword) -> bool:
+    return not argument.optional if isinstance(argument, Arg) else argument.required
+
+
+def allowed(command: Command, seat: Seat) -> list[Arg | Keyword]:
+    return [it for it in command.arguments if isinstance(it, Arg) or seat.is_gm or not it.gm_only]
+
+
+def usage(command: Command, seat: Seat, brief: bool = False) -> str:
+    """If `brief`, leave out the keywords that are optional."""
+    shown = [it for it in allowed(command, seat) if not brief or isinstance(it, Arg) or it.required]
+    return " ".join([command.name, *(spelled(it) if is_required(it) else f"[{spelled(it)}]" for it in shown)])

@@ -1,0 +1,15 @@
+"""The sizes past which the answer is a quick refusal."""
+
+LINE = 10_000
+NAME = 80
+NUMBER = 1_000_000_000
+TOTAL = 10**15
+DICE = 1_000
+DICE_IN_A_COMMAND = 20_000
+SIDES = 1_000_000
+BRACKETS = 50
+NESTING = 20
+DRAWS = 1_000
+FILE_BYTES = 2_000_000
+CHARACTERS = 1_000
+SEATS = 64

@@ -1,0 +1,1 @@
+"""Looking back and ahead: filters, exports, statistics and charts."""

@@ -1,0 +1,104 @@
+"""Log filters. They are matched against a seat's view of an entry, so a search gives no secret away."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from engine.campaign.entries import Entry
+from engine.campaign.model import Campaign, new_id
+from engine.errors import Refusal
+from engine.seats import Seat
+from engine.storage.history import History
+from engine.text import cite, clean, fold, plain, starting
+from engine.views.entries import EntryView, view_entry
+
+# Words that a view adds to an entry, and that its stored record therefore lacks.
+_LABELS = "(amends typed, seeded, secret, undone) # »"
+
+
+def filters_in(text: str) -> list[str]:
+    """Split filters typed on one line. Quotes hold spaces, as in `"outcome:very bad"`."""
+    return [word.replace('"', "") for word in re.findall(r'(?:[^\s"]|"[^"]*"?)+', text)]
+
+
+class Query:
+    def __init__(self, filters: Sequence[str], seat: Seat, campaign: Campaign) -> None:
+        self._seat = seat
+        self._campaign = campaign
+        self._tests: list[Callable[[EntryView], bool]] = []
+        self._needles: list[str] = []
+        for text in map(clean, filters):
+            key, colon, value = text.partition(":")
+            add = {
+                "who": self._who,
+                "rules": self._rules,
+                "outcome": self._outcome,
+                "session": self._session,
+                "tag": self._tag,
+            }
+            if colon and key.lower() in add:
+                if value.strip():
+                    add[key.lower()](value.strip())
+            else:
+                self._words(text)
+
+    def matches(self, view: EntryView) -> bool:
+        return all(test(view) for test in self._tests)
+
+    def pages(
+        self, history: History, backwards: bool = False, after: int = 0, before: int | None = None
+    ) -> list[Iterator[EntryView]]:
+        def matching(entries: Iterator[Entry]) -> Iterator[EntryView]:
+            views = (view_entry(entry, self._seat.reader, history.index) for entry in entries)
+            return (view for view in views if view and self.matches(view))
+
+        remarked = set(history.index.remarks) if self._needles else set()
+        return [
+            *map(
+                matching,
+                history.pages(self._needles, backwards=backwards, after=after, before=before, also=remarked),
+            )
+        ]
+
+    def _words(self, text: str) -> None:
+        wanted = plain(text)
+        self._tests.append(lambda view: wanted in plain(view.text))
+        self._needles += [
+            word for word in wanted.split() if word not in _LABELS and not set(word) & set("#(),")
+        ]
+
+    def _who(self, name: str) -> None:
+        characters = self._campaign.characters
+        visible = {it.name: id for id, it in characters.items() if self._seat.sees(it)}
+        names = [it for it in visible if fold(it) == fold(name)] or starting(name.rstrip("*"), visible)
+        ids = {visible[it] for it in names}
+        # Someone who has been removed since is found by the id that their name would have made.
+        past = fold(new_id(name.rstrip("*")))
+
+        def is_meant(id: str) -> bool:
+            stem = fold(id.partition("~")[0])
+            return id in ids or (
+                id not in characters and (stem.startswith(past) if "*" in name else stem == past)
+            )
+
+        self._tests.append(lambda view: any(map(is_meant, view.about)))
+        self._needles.append("about = ")
+
+    def _rules(self, name: str) -> None:
+        self._tests.append(lambda view: fold(view.rules).startswith(fold(name)))
+
+    def _outcome(self, text: str) -> None:
+        def same(outcome: str | None) -> bool:
+            return outcome is not None and fold(outcome) == fold(text)
+
+        self._tests.append(lambda view: same(view.outcome) or any(same(it.outcome) for it in view.verdicts))
+        self._needles += ["outcome = "]
+
+    def _session(self, number: str) -> None:
+        if not (number.isascii() and number.isdigit() and len(number) < 10):
+            raise Refusal(f"{cite(number)} is not a session's number. Try session:3.")
+        self._tests.append(lambda view: view.session == int(number))
+        self._needles.append(f"session = {int(number)}")
+
+    def _tag(self, tag: str) -> None:
+        self._tests.append(lambda view: fold(tag) in map(fold, view.tags))
+        self._needles.append("tags = ")

@@ -1,0 +1,47 @@
+"""Odds in words and pictures: one line for while a roll is typed, and a chart for the `odds` command."""
+
+from collections.abc import Mapping
+
+from engine.dice.odds import Odds
+from engine.lines import Span, Spans
+from engine.review.charts import distribution, outcome_table, percent, tone
+
+
+def odds_line(odds: Odds) -> Spans:
+    if not odds.outcomes:
+        return (Span(_summary(odds), "dim"),)
+    outcomes = list(odds.outcomes)
+    # Of a long list, the outcomes that are next to impossible would only crowd the line.
+    shown = [it for it in outcomes if len(outcomes) <= 7 or odds.outcomes[it] >= 0.01]
+    gap = "   " if len(shown) <= 5 else " "
+    parts = [
+        (Span(f"{gap}{it} ", "dim"), Span(percent(odds.outcomes[it]), tone(it, outcomes))) for it in shown
+    ]
+    spans = [span for pair in parts for span in pair]
+    return (Span(spans[0].text.lstrip(), "dim"), *spans[1:]) if spans else (Span(_summary(odds), "dim"),)
+
+
+def odds_chart(title: str, odds: Odds, compared: Mapping[str, Odds]) -> list[Spans]:
+    lines: list[Spans] = [(Span(title, "name"), Span(f"   {_summary(odds)}" if odds.totals else "", "dim"))]
+    if odds.totals:
+        lines += distribution(odds)
+    if odds.outcomes:
+        cases = compared or {"": odds}
+        outcomes = dict.fromkeys(outcome for case in cases.values() for outcome in case.outcomes)
+        lines += [(), *outcome_table(cases, list(outcomes))]
+    if odds.left_out:
+        lines.append(
+            (
+                Span(
+                    f"Explosions are cut off, which leaves out a chance of {float(odds.left_out):.2g}.", "dim"
+                ),
+            )
+        )
+    return lines
+
+
+def _summary(odds: Odds) -> str:
+    if not odds.totals:
+        return ""
+    high = "up" if odds.left_out else f"to {max(odds.totals)}"
+    return f"from {min(odds.totals)} {high}, mean {float(odds.mean or 0):.2f}"

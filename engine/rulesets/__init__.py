@@ -1,0 +1,1 @@
+"""The plugin interface, the discovery of plugins, and the three bundled games."""

@@ -1,0 +1,53 @@
+"""Reads a sheet, options or shared state, as stored, against the fields that a ruleset declares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from engine.campaign.model import COMMON_FIELDS, Tree, with_key
+from engine.campaign.trees import as_data
+from engine.errors import Refusal
+from engine.language.declare import Field
+from engine.language.kinds import Kind, Number
+from engine.rulesets.scene import Scene
+from engine.text import find, fold
+
+# Called with a key, what is wrong with it, and whether that is only a warning.
+Complain = Callable[[str, str, bool], None]
+
+
+def field_named(word: str, fields: Sequence[Field]) -> Field | None:
+    return next((field for field in fields if find(word, (field.name, *field.aliases))), None)
+
+
+def read_fields(
+    stored: Tree, fields: Sequence[Field], other: Kind | None, scene: Scene, complain: Complain | None = None
+) -> dict[str, Any]:
+    """Return the clean values with defaults filled in, passing over those that are complained of."""
+    values = {
+        field.name: field.default(scene) if callable(field.default) else field.default for field in fields
+    }
+    seen: dict[str, str] = {}
+    for key, value in stored.items():
+        field = field_named(key, fields)
+        name, kind = (field.name, field.kind) if field else (key.strip(), other)
+        if complain and (twin := seen.setdefault(fold(name), key)) != key:
+            complain(key, f"This is the same key as {twin}. Keep one.", False)
+        if kind is None or (not field and isinstance(value, Mapping | list | bool)):
+            continue
+        try:
+            values[name] = kind.read(value, scene, {})
+        except Refusal as refusal:
+            if complain:
+                # Where other fields are numbers, other text is plainly the owner's own note.
+                complain(key, str(refusal), not field and isinstance(kind, Number))
+    return values
+
+
+def write_field(stored: Tree, fields: Sequence[Field], name: str, value: Any) -> dict[str, Any]:
+    """Return `stored` with a field changed, under the spelling that its key already has."""
+    if find(name, COMMON_FIELDS):
+        raise Refusal(f"{name} belongs to every character, so a ruleset cannot keep a field of that name.")
+    field = field_named(name, fields)
+    spellings = (field.name, *field.aliases) if field else (name,)
+    key = next((key for key in stored if find(key, spellings)), spellings[0])
+    return with_key(stored, key, None if value is None else as_data(value))

@@ -1,0 +1,272 @@
+"""The opposed roll: a colour and a d3 each, with the attacker free to try again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from tableside import (
+    FOE_DICE,
+    Actor,
+    Arg,
+    Args,
+    Choice,
+    Die,
+    Field,
+    ListOf,
+    Number,
+    Part,
+    Pool,
+    Record,
+    Refusal,
+    Result,
+    Scene,
+    Span,
+    Style,
+    TableOf,
+    Text,
+    Thrown,
+    Who,
+    command,
+    private,
+    show_outcome,
+)
+
+_CIRCLE = ("black", "red", "orange", "yellow", "green", "blue", "purple", "white")
+_ALIASES = {"violet": "purple"}
+_TONES: dict[str, Style] = {"attacker": "good", "tie": "mixed", "defender": "bad"}
+
+# A colour's place on its die, where each trumps the next, and the d3 with its modifiers.
+Hand = tuple[int, int]
+
+
+def _in_circle_order(colours: list[str]) -> list[str]:
+    if len(set(colours)) != len(colours) or len(colours) < 3:
+        raise Refusal(f"A rainbow die has 3 to 8 different colours of {', '.join(_CIRCLE)}.")
+    return sorted(colours, key=_CIRCLE.index)
+
+
+OPTIONS = (
+    Field(
+        "colours",
+        ListOf(Choice("colour", _CIRCLE, _ALIASES), _in_circle_order),
+        ["red", "yellow", "green", "blue", "purple", "white"],
+        "The colours on the rainbow die",
+        aliases=("colors",),
+    ),
+    Field("rerolls", Number(0), 1, "How often an attacker may roll again in a round"),
+    Field(
+        "duel-dice", Choice("kind of dice", ("rainbow", "d6")), "rainbow", "d6 plays a duel with plain dice"
+    ),
+)
+_ROUND = Record(
+    {
+        "attacker": Text(),
+        "defender": Text(),
+        "colour": Text(),
+        "number": Number(),
+        "mod": Number(),
+        "rerolls": Number(1),
+        "outcome": Choice("outcome", ("defender", "tie")),
+    }
+)
+STATE = (
+    Field("round", _ROUND, None, "The open round, with the defender's standing roll"),
+    Field(
+        "points", TableOf(Text(), TableOf(Text(), Number(0))), {}, "Each duellist's points against each other"
+    ),
+)
+
+
+def _trump_order(scene: Scene) -> list[str]:
+    return list("654321") if scene.options["duel-dice"] == "d6" else list(scene.options["colours"])
+
+
+def _pool(scene: Scene, who: Actor, key: str, bonus: int) -> Pool:
+    order, plain = _trump_order(scene), scene.options["duel-dice"] == "d6"
+    # The plain dice need two names, because which shows what matters.
+    dice = (
+        (Die("trump d6", range(1, 7)), Die.of(6))
+        if plain
+        else (Die("rainbow die", order, _ALIASES), Die.of(3))
+    )
+
+    def hand(faces: Sequence[Any]) -> Hand:
+        return order.index(str(faces[0])), ((faces[1] + 1) // 2 if plain else faces[1]) + bonus
+
+    return Pool(dice, hand, owner=who, key=key)
+
+
+def _judge(colours: int) -> Callable[[Hand, Hand], Result]:
+    def judge(attack: Hand, defence: Hand) -> Result:
+        gap = (defence[0] - attack[0]) % colours
+        trump = gap in (1, colours - 1)
+        lead = (1 if gap == 1 else -1) if trump else attack[1] - defence[1]
+        return Result(None, "attacker" if lead > 0 else "defender" if lead < 0 else "tie", {"trump": trump})
+
+    return judge
+
+
+def _open_round(scene: Scene) -> Mapping[str, Any] | None:
+    round = scene.state["round"]
+    if (
+        round
+        and {round["attacker"], round["defender"]} <= set(scene.actors)
+        and round["colour"] in _trump_order(scene)
+    ):
+        return dict(round)
+    return None
+
+
+def _round_to_play(scene: Scene) -> tuple[Mapping[str, Any], Actor, Actor]:
+    round = _open_round(scene)
+    if not round or not scene.actors[round["attacker"]].controlled:
+        raise Refusal("You have no duel round open. Begin one: duel ATTACKER DEFENDER")
+    return round, scene.actors[round["attacker"]], scene.actors[round["defender"]]
+
+
+@command(
+    "duel",
+    "Play a round of an opposed roll",
+    Arg("who", Who(), "Who attacks", label="ATTACKER"),
+    Arg("defender", Who(), "Who defends"),
+    FOE_DICE,
+    players=True,
+    rolls=True,
+)
+def duel(scene: Scene, args: Args) -> None:
+    attacker, defender = args["who"], args["defender"]
+    if attacker == defender:
+        raise Refusal("A duel takes two. Name someone else.")
+    if round := _open_round(scene):
+        raise Refusal(
+            f"{scene.actors[round['attacker']].name} has a round open, and must first reroll or stand."
+        )
+    mine, theirs = attacker.modifiers("mod", args), defender.modifiers("mod")
+    pools = [_pool(scene, attacker, "dice", _sum(mine)), _pool(scene, defender, "foe-dice", _sum(theirs))]
+    order = _trump_order(scene)
+    result, (attack, defence) = scene.roll(pools, _judge(len(order)))
+    scene.say(attacker, " duels ", defender)
+    standing = {"colour": order[defence.value[0]], "number": defence.value[1], "mod": args["mod"]}
+    against = private(defender, Span(" against ", "dim"), _shown(defence, theirs))
+    _settle(
+        scene,
+        attacker,
+        defender,
+        result,
+        (private(attacker, _shown(attack, mine)), against),
+        standing,
+        scene.options["rerolls"],
+    )
+
+
+@command(
+    "reroll", "Roll the attacker's dice again, against the defender's standing roll", players=True, rolls=True
+)
+def reroll(scene: Scene, args: Args) -> None:
+    round, attacker, defender = _round_to_play(scene)
+    mine = attacker.modifiers("mod", {"mod": args["mod"] + round["mod"]})
+    order = _trump_order(scene)
+    # A pool of no dice, so that the odds know whose secret the standing roll is.
+    standing = Pool((), lambda faces: (order.index(round["colour"]), round["number"]), owner=defender)
+    result, (attack, _) = scene.roll(
+        [_pool(scene, attacker, "dice", _sum(mine)), standing], _judge(len(order))
+    )
+    scene.say(attacker, " rolls again against ", defender)
+    against = private(defender, Span(" against ", "dim"), f"{round['colour']} {round['number']}")
+    _settle(
+        scene,
+        attacker,
+        defender,
+        result,
+        (private(attacker, _shown(attack, mine)), against),
+        round,
+        round["rerolls"] - 1,
+    )
+
+
+@command("stand", "Close the round as it stands", players=True)
+def stand(scene: Scene, args: Args) -> None:
+    round, attacker, defender = _round_to_play(scene)
+    scene.say(attacker, " stands against ", defender)
+    scene.record({}, outcome=round["outcome"])
+    _settle(scene, attacker, defender, Result(None, round["outcome"]), "", round, 0)
+
+
+def _settle(
+    scene: Scene, attacker: Actor, defender: Actor, result: Result, dice: Part, standing: Args, rerolls: int
+) -> None:
+    """Leave the round open, or close it and give the scorer a point."""
+    outcome = str(result.outcome)
+    still_open = outcome != "attacker" and rerolls > 0
+    points = scene.state["points"]
+    score = [
+        points.get(one.id, {}).get(other.id, 0) + (outcome == role and not still_open)
+        for role, one, other in (("attacker", attacker, defender), ("defender", defender, attacker))
+    ]
+    for one, other, own in ((attacker, defender, score[0]), (defender, attacker, score[1])):
+        points = {**points, one.id: {**points.get(one.id, {}), other.id: own}}
+    scene.keep("points", points)
+    round = {"attacker": attacker.id, "defender": defender.id, "rerolls": rerolls, "outcome": outcome}
+    scene.keep("round", {**standing, **round} if still_open else None)
+    scene.record({"open": still_open, "score": score})
+
+    trump = private(attacker, private(defender, " by a trump")) if result.details.get("trump") else ""
+    scene.say(dice, show_outcome(outcome, _TONES[outcome]), trump)
+    if still_open:
+        scene.say(attacker, Span(" may reroll or stand", "dim"))
+        scene.offer("reroll")
+    else:
+        scene.say(_score_line(attacker, defender, score))
+
+
+@command("duel end", "Finish all duels, and clear their scores")
+def duel_end(scene: Scene, args: Args) -> None:
+    if not scene.state["points"]:
+        raise Refusal("There is no duel to end.")
+    scene.say("The duel ends")
+    for line in _scores(scene):
+        scene.say(line)
+    forget(scene)
+
+
+def forget(scene: Scene) -> None:
+    scene.keep("round", None)
+    scene.keep("points", None)
+
+
+def check_options(scene: Scene, options: Args) -> None:
+    if _open_round(scene) and any(options[key] != scene.options[key] for key in ("colours", "duel-dice")):
+        raise Refusal("A duel round is open. Before changing its dice, reroll or stand.")
+
+
+def panel(scene: Scene) -> list[Part]:
+    round = _open_round(scene)
+    waiting = [(scene.actors[round["attacker"]], Span(": reroll or stand", "mixed"))] if round else []
+    return [*_scores(scene), *waiting]
+
+
+def _scores(scene: Scene) -> list[Part]:
+    points, actors = scene.state["points"], scene.actors
+    pairs = {frozenset((one, other)): (one, other) for one in reversed(points) for other in points[one]}
+    return [
+        _score_line(actors[one], actors[other], [points[one][other], points.get(other, {}).get(one, 0)])
+        for one, other in pairs.values()
+        if one in actors and other in actors
+    ]
+
+
+def _score_line(one: Actor, other: Actor, score: Sequence[int]) -> Part:
+    return Span("Duel: ", "dim"), one, " ", Span(f"{score[0]}–{score[1]}", "total"), " ", other
+
+
+def _shown(thrown: Thrown, modifiers: Sequence[tuple[str, int]]) -> Part:
+    colour, number = thrown.faces
+    counts = thrown.value[1] - _sum(modifiers)
+    dice = Span(f"[{colour} {number}{f'→{counts}' if counts != number else ''}]", "kept")
+    return dice, [(f" {amount:+} ", Span(name, "dim")) for name, amount in modifiers]
+
+
+def _sum(modifiers: Sequence[tuple[str, int]]) -> int:
+    return sum(number for _, number in modifiers)
+
+
+COMMANDS = (duel, reroll, stand, duel_end)

@@ -1,0 +1,113 @@
+"""Roll High: a handful of d6 turns a rank into a number."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from engine.rulesets.myn.low import ROLL_LOW
+from engine.rulesets.myn.ranks import Trait, ladder_of, level_of, traits_of
+from tableside import (
+    WHO,
+    Arg,
+    Args,
+    Die,
+    Flag,
+    Keyword,
+    Kind,
+    Number,
+    Pool,
+    Refusal,
+    Result,
+    Scene,
+    Span,
+    Text,
+    command,
+    private,
+    show_sum,
+)
+
+_MOST_DICE = 1000
+_END = r"(-?[0-9]{1,9}(?:\.[0-9]{1,6})?)"
+
+
+class _TraitOrNumber(Trait):
+    def read(self, value: object, scene: Scene, args: Args) -> Any:
+        if str(value).isdigit():
+            return Number(1, _MOST_DICE).read(value)
+        return super().read(value, scene, args)
+
+
+class _Scale(Kind):
+    def read(self, value: object, scene: Scene, args: Args) -> list[Fraction]:
+        if not (match := re.fullmatch(rf"{_END}\.\.{_END}", str(value))):
+            raise Refusal("Say what a 1 and a 6 mean, as in scale=110..60.")
+        return [Fraction(match[1]), Fraction(match[2])]
+
+
+def dice_for(scene: Scene, rank: str) -> int:
+    ladder = ladder_of(scene)
+    table: Sequence[int] = scene.options["high-dice"][: len(ladder.names)]
+    place = ladder.middle + level_of(scene, rank)
+    nearest = max(0, min(place, len(table) - 1))
+    return max(1, table[nearest] + place - nearest)
+
+
+def highest(faces: Sequence[int]) -> int:
+    return max(faces) + max(0, faces.count(6) - 1)
+
+
+def lowest(faces: Sequence[int]) -> int:
+    return min(faces) - max(0, faces.count(1) - 1)
+
+
+def on_scale(total: int, one: Fraction, six: Fraction) -> int | float:
+    value = one + (six - one) * (total - 1) / 5
+    if one * six >= 0 and value * (one + six) < 0:
+        value = Fraction(0)
+    return int(value) if value.denominator == 1 else float(value)
+
+
+@command(
+    "high",
+    "Roll High, for a number",
+    replace(WHO, optional=True, help="Who rolls"),
+    Arg(
+        "of",
+        _TraitOrNumber(),
+        "By default, the rank of their last Roll Low",
+        optional=True,
+        label="TRAIT|RANK|N",
+    ),
+    Keyword("scale", _Scale(), "What a 1 and a 6 mean", label="A..B"),
+    Keyword("unit", Text(), "The scale's unit", label="TEXT"),
+    Keyword("invert", Flag(), "Take the lowest die, less 1 for each further 1"),
+    players=True,
+    rolls=True,
+)
+def high(scene: Scene, args: Args) -> None:
+    who, scale, unit = args["who"], args["scale"], args["unit"]
+    of = args["of"] or (who and scene.last_outcome(who, ROLL_LOW))
+    if not of:
+        whose = f"{who.name} has made no Roll Low yet. " if who else ""
+        raise Refusal(f"{whose}Give a trait, a rank or a number of dice, as in: high 3")
+    dice = of if isinstance(of, int) else dice_for(scene, traits_of(who).get(of, of))
+    if dice > _MOST_DICE:
+        raise Refusal(f"A roll has at most {_MOST_DICE:,} dice.")
+    modifiers = who.modifiers("mod", args) if who else [("mod", args["mod"])]
+    bonus = sum(number for _, number in modifiers)
+    best, extreme = (min, 1) if args["invert"] else (max, 6)
+
+    def counted(faces: Sequence[int]) -> list[int]:
+        return [at for at, face in enumerate(faces) if face == extreme] or [faces.index(best(faces))]
+
+    def judge(value: int) -> Result:
+        return Result(value + bonus, None, {"value": scale and on_scale(value + bonus, *scale), "unit": unit})
+
+    pool = Pool([Die.of(6)] * dice, lowest if args["invert"] else highest, owner=who, counted=counted)
+    result, (thrown,) = scene.roll([pool], judge)
+    basis = f", {dice}d6" if isinstance(of, int) else f", {of} ({dice}d6)"
+    scene.say((who, " · ") if who else "", "Roll High", private(who, basis, ", inverted" * args["invert"]))
+    meaning = (" → ", Span(f"{result.details['value']:,} {unit or ''}".strip(), "good")) if scale else ""
+    scene.say(show_sum(who, thrown.shown, modifiers, result.total), meaning)

@@ -1,0 +1,130 @@
+"""Finds the rulesets, and loads each when it is first used. A bad one costs only itself."""
+
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import NoReturn
+
+from engine.commands import COMMON
+from engine.errors import Refusal, cause
+from engine.folders import config_folder
+from engine.language.declare import Command
+from engine.rulesets.declarative import name_in, read_ruleset
+from engine.rulesets.ruleset import INTERFACE, Ruleset
+from engine.rulesets.vetting import objections
+from engine.storage.faults import Faults
+from engine.text import advice, cite, clean, find, fold
+
+GROUP = "tableside.rulesets"
+_BUNDLED = "bundled"
+
+
+@dataclass
+class Source:
+    """Where a ruleset comes from and, once it has been tried, how that went."""
+
+    name: str
+    origin: str
+    make: Callable[[], object]
+    ruleset: Ruleset | None = None
+    failure: str | None = None
+
+    def load(self) -> Ruleset | None:
+        if self.ruleset or self.failure:
+            return self.ruleset
+        try:
+            with redirect_stdout(sys.stderr):  # What a plugin prints must not end up in JSON.
+                made = self.make()
+            self.failure = " ".join(objections(made, self.name)) or None
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            self.failure = clean(str(error)) if isinstance(error, Refusal) else cause(error)
+        if not self.failure and isinstance(made, Ruleset):
+            self.ruleset = made
+        return self.ruleset
+
+
+class Registry:
+    """A name goes to its first claimant: bundled, then packages, then `folder`'s files, then the user's."""
+
+    def __init__(self, folder: Path | None = None, extra: Collection[Ruleset] = ()) -> None:
+        self.sources = [*map(_given, extra), *_packages(), *_files(folder), *_files(config_folder())]
+        self.missing: dict[str, str] = {}
+        self._by_name: dict[str, Source] = {}
+        self._stand_ins: dict[str, Ruleset] = {}
+        self._commands: dict[str, Mapping[str, Command]] = {}
+        for source in self.sources:
+            if (first := self._by_name.setdefault(fold(source.name), source)) is not source:
+                source.failure = f"The name {source.name} is taken ({first.origin})."
+
+    @property
+    def names(self) -> list[str]:
+        return [source.name for source in self._by_name.values()]
+
+    def load(self, name: str) -> Ruleset:
+        if not (source := self._by_name.get(fold(name))):
+            raise Refusal(f"There is no ruleset {cite(name)}. {advice(name, self.names)}")
+        if not (ruleset := source.load()):
+            raise Refusal(f"The ruleset {source.name} ({source.origin}) cannot be used. {source.failure}")
+        return ruleset
+
+    def in_use(self, name: str) -> Ruleset:
+        """Return a campaign's ruleset. One that cannot be had gets a stand-in, and a message in `missing`."""
+        if name not in self._stand_ins:
+            try:
+                return self.load(name)
+            except Refusal as refusal:
+                install = f" Or install the package that provides it, or put {name}.toml in rulesets/ beside the campaign."
+                self.missing[name] = f"{refusal}{'' if find(name, self.names) else install}"
+                self._stand_ins[name] = _stand_in(name)
+        return self._stand_ins[name]
+
+    def loaded_among(self, names: Collection[str]) -> list[Ruleset]:
+        sources = (source for source in self._by_name.values() if source.name in names)
+        return [ruleset for source in sources if (ruleset := source.load())]
+
+    def commands(self, ruleset: Ruleset) -> Mapping[str, Command]:
+        """Return every command under a ruleset, by its folded words."""
+        if ruleset.name not in self._commands:
+            commands = (*ruleset.commands, *COMMON)
+            self._commands[ruleset.name] = {" ".join(map(fold, it.name.split())): it for it in commands}
+        return self._commands[ruleset.name]
+
+
+def _given(ruleset: Ruleset) -> Source:
+    return Source(ruleset.name, "given", lambda: ruleset)
+
+
+def _packages() -> list[Source]:
+    def origin(point: EntryPoint) -> str:
+        name = point.dist.name if point.dist else point.module
+        return _BUNDLED if name == "tableside" else f"package {name}"
+
+    sources = [Source(clean(point.name), origin(point), point.load) for point in entry_points(group=GROUP)]
+    return sorted(sources, key=lambda source: source.origin != _BUNDLED)
+
+
+def _files(folder: Path | None) -> Iterator[Source]:
+    for path in sorted((folder / "rulesets").glob("*.toml")) if folder else ():
+        yield Source(name_in(path), str(path), partial(_from_file, path))
+
+
+def _from_file(path: Path) -> Ruleset:
+    faults = Faults(path)
+    ruleset = read_ruleset(path, faults)
+    faults.check()
+    return ruleset
+
+
+def _stand_in(name: str) -> Ruleset:
+    def initiative(scene: object, who: object) -> NoReturn:
+        raise Refusal(f"The ruleset {name} is missing, so give each initiative, as in: Mira=12")
+
+    return Ruleset(
+        interface=INTERFACE, name=name, title=f"{name} (missing)", commands=(), initiative=initiative
+    )

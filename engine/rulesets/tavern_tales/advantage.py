@@ -1,0 +1,223 @@
+"""Advantage, whether one's own, an item's or a side's, and traits."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from tableside import (
+    WHO,
+    Actor,
+    Arg,
+    Args,
+    Choice,
+    Field,
+    Keyword,
+    Number,
+    Part,
+    Record,
+    Refusal,
+    Scene,
+    Span,
+    TableOf,
+    Text,
+    Who,
+    command,
+    private,
+)
+
+CATEGORY = Choice("category", ("combat", "exploration", "interaction"), {"social": "interaction"})
+_HELD = TableOf(CATEGORY, Number(0))
+_SIDES = ("party", "foes")
+
+SHEET = (
+    Field("advantage", _HELD, {}, "Their own advantage, by category", managed=True),
+    Field("items", TableOf(Text(), _HELD), {}, "Items that carry advantage", managed=True),
+    Field(
+        "traits",
+        TableOf(Text(), Record({"category": CATEGORY, "up": Number()}, {"up": 1})),
+        {},
+        "Traits that increase rolls",
+        managed=True,
+    ),
+)
+STATE = tuple(Field(side, _HELD, {}, f"The group advantage of the {side}") for side in _SIDES)
+
+
+class Purse:
+    """Where advantage is held: by a side, by a character, or by one of a character's items."""
+
+    def __init__(self, scene: Scene, holder: Actor | str, item: str | None = None) -> None:
+        self.scene, self.holder, self.item = scene, holder, item
+
+    @property
+    def held(self) -> Mapping[str, int]:
+        if isinstance(self.holder, str):
+            return dict(self.scene.state[self.holder])
+        sheet = self.holder.sheet
+        return dict(sheet["items"].get(self.item, {}) if self.item else sheet["advantage"])
+
+    def add(self, category: str, amount: int) -> int:
+        """Add or take away, down to 0, and return what is left."""
+        left = max(0, self.held.get(category, 0) + amount)
+        held = {key: number for key, number in {**self.held, category: left}.items() if number}
+        if isinstance(self.holder, str):
+            self.scene.keep(self.holder, held)
+        elif self.item:
+            self.scene.set(self.holder, "items", {**self.holder.sheet["items"], self.item: held})
+        else:
+            self.scene.set(self.holder, "advantage", held)
+        return left
+
+
+def purses(scene: Scene, who: Actor) -> dict[str, Purse]:
+    """Return what a character can spend from, by the word that chooses it, in the order of spending."""
+    items = {item: Purse(scene, who, item) for item in who.sheet["items"]}
+    group = {} if who.away else {who.side: Purse(scene, who.side)}
+    return {"own": Purse(scene, who), **items, **group}
+
+
+def spend(scene: Scene, who: Actor, category: str, source: str | None = None) -> Part:
+    """Use up one advantage, and return the words that say so."""
+    for name, purse in purses(scene, who).items():
+        if source in (None, name) and purse.held.get(category):
+            left = purse.add(category, -1)
+            origin = "" if name == "own" else f" of the {name}"
+            return Span(f"spent 1 {category} advantage{origin}, {left} left", "dim")
+    raise Refusal(f"{who.name} has no {category} advantage{f' from {source}' if source else ''}")
+
+
+@command(
+    "advantage",
+    "Grant advantage, or with a negative number take it away",
+    Arg("who", Who(sides=True), "A character, or party or foes for group advantage"),
+    Arg("category", CATEGORY, "The rolls that it is good for"),
+    Arg("amount", Number(), "How much", optional=True, default=1, label="N"),
+    Keyword("item", Text(), "An item that carries it, for whoever holds that", label="NAME"),
+)
+def grant(scene: Scene, args: Args) -> None:
+    who, category, amount, item = args["who"], args["category"], args["amount"], args["item"]
+    if isinstance(who, str) and item:
+        raise Refusal("An item needs someone to hold it. Name a character.")
+    item = item and Text.among(item, who.sheet["items"])
+    if item and item.lower() in ("own", *_SIDES):
+        raise Refusal(f"spend={item} means something else, so an item cannot have that name.")
+    left = Purse(scene, who, item).add(category, amount)
+    holder = Span(f"The {who}", "name") if isinstance(who, str) else (who, f"'s {item}" if item else "")
+    line = (holder, f": {amount:+} {category} advantage", Span(f" · now {left}", "dim"))
+    scene.say(_for_side(who, line) if isinstance(who, str) else private(who, line))
+
+
+@command(
+    "share",
+    "Turn your own advantage into group advantage",
+    WHO,
+    Arg("category", CATEGORY, "Which advantage"),
+    Arg("amount", Number(1), "How much", optional=True, default=1, label="N"),
+    players=True,
+)
+def share(scene: Scene, args: Args) -> None:
+    who, category, amount = args["who"], args["category"], args["amount"]
+    own = Purse(scene, who)
+    if (held := own.held.get(category, 0)) < amount:
+        raise Refusal(f"{who.name} has {held or 'no'} {category} advantage of their own.")
+    own.add(category, -amount)
+    pooled = Purse(scene, who.side).add(category, amount)
+    sharing = f" shares {amount} {category} advantage"
+    scene.say(private(who, who, sharing, Span(f" · the {who.side} now {pooled}", "dim")))
+
+
+def _items_in_reach(scene: Scene, args: Args) -> Sequence[str]:
+    return list({item: None for it in scene.actors.values() if it.controlled for item in it.sheet["items"]})
+
+
+@command(
+    "give",
+    "Hand over an item, with its advantage",
+    Arg("item", Choice("item", _items_in_reach), "An item that carries advantage"),
+    Arg("to", Who(), "Who gets it", label="WHO"),
+    Keyword("from", Who(), "Who gives it, if several have one"),
+    players=True,
+)
+def give(scene: Scene, args: Args) -> None:
+    item, to = args["item"], args["to"]
+    givers = [args["from"]] if args["from"] else scene.actors.values()
+    holders = [it for it in givers if it.controlled and it != to and item in it.sheet["items"]]
+    if len(holders) != 1:
+        raise Refusal(
+            f"Several have a {item}. Say whose with from=WHO."
+            if holders
+            else f"Nobody has a {item} to give {to.name}."
+        )
+    for category, amount in Purse(scene, holders[0], item).held.items():
+        Purse(scene, holders[0], item).add(category, -amount)
+        Purse(scene, to, Text.among(item, to.sheet["items"])).add(category, amount)
+    scene.say(holders[0], f" gives the {item} to ", to)
+
+
+@command("expire", "End everyone's own and group advantage of a category", Arg("category", CATEGORY))
+def expire(scene: Scene, args: Args) -> None:
+    _expire(scene, args["category"])
+    scene.say(f"{args['category'].capitalize()} advantage expires")
+
+
+def expire_combat(scene: Scene) -> None:
+    if expired := _expire(scene, "combat"):
+        public = any(it == "party" or (isinstance(it, Actor) and not it.npc) for it in expired)
+        scene.say(_for_side("party" if public else "foes", "Combat advantage expires"))
+
+
+def _expire(scene: Scene, category: str) -> list[Actor | str]:
+    holders: list[Actor | str] = [*scene.actors.values(), *_SIDES]
+    expired = [holder for holder in holders if Purse(scene, holder).held.get(category)]
+    for holder in expired:
+        purse = Purse(scene, holder)
+        purse.add(category, -purse.held[category])
+    return expired
+
+
+@command(
+    "trait",
+    "Give a trait, which increases rolls made with using=NAME",
+    WHO,
+    Arg("name", Text(), "What it is called"),
+    Arg("category", CATEGORY, "The rolls that it increases"),
+    Keyword("up", Number(), "By how many steps; 0 takes the trait away", default=1),
+)
+def trait(scene: Scene, args: Args) -> None:
+    who, up = args["who"], args["up"]
+    traits = who.sheet["traits"]
+    name = Text.among(args["name"], traits)
+    scene.set(who, "traits", {**traits, name: {"category": args["category"], "up": up} if up else None})
+    change = f" has the trait {name}: {args['category']} {up:+}" if up else f" loses the trait {name}"
+    scene.say(private(who, who, change))
+
+
+def describe(scene: Scene, who: Actor) -> list[Part]:
+    sheet = who.sheet
+    held = {"Advantage": sheet["advantage"], **sheet["items"]}
+    traits = {name: f"{it['category']} {it['up']:+}" for name, it in sheet["traits"].items()}
+    lines = {name: _amounts(some) for name, some in held.items() if some} | traits
+    return [(Span(f"{name}: ", "dim"), text) for name, text in lines.items()]
+
+
+def badge(scene: Scene, who: Actor) -> str:
+    held: Counter[str] = sum(map(Counter, (who.sheet["advantage"], *who.sheet["items"].values())), Counter())
+    return f"adv {held['combat']}" if held["combat"] else ""
+
+
+def panel(scene: Scene) -> list[Part]:
+    pools = {side: held for side, held in scene.state.items() if held}
+    return [
+        _for_side(side, (Span(f"{side.capitalize()}: ", "dim"), _amounts(held)))
+        for side, held in pools.items()
+    ]
+
+
+def _amounts(held: Mapping[str, int]) -> str:
+    return ", ".join(f"{category} {amount}" for category, amount in held.items())
+
+
+def _for_side(side: str, line: Part) -> Part:
+    return line if side == "party" else private("gm", line)
+
+
+COMMANDS = (grant, share, give, expire, trait)

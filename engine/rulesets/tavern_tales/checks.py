@@ -1,0 +1,271 @@
+"""The 3d20 roll, and the checks and contests made of it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.rulesets.tavern_tales.advantage import CATEGORY, purses, spend
+from tableside import (
+    FOE_DICE,
+    WHO,
+    Actor,
+    Arg,
+    Args,
+    Choice,
+    Die,
+    Flag,
+    Keyword,
+    Number,
+    Part,
+    Pool,
+    Refusal,
+    Result,
+    Scene,
+    Span,
+    Style,
+    Thrown,
+    Who,
+    command,
+    private,
+    show_outcome,
+    show_sum,
+)
+
+STATS = ("brawn", "finesse", "mind", "spirit")
+TIERS: dict[str, Style] = {
+    "very bad": "bad",
+    "bad": "bad",
+    "mixed": "mixed",
+    "good": "good",
+    "very good": "good",
+}
+_TIER_NAMES = list(TIERS)
+_STEP_NAMES = {-2: "greatly decreased", -1: "decreased", 1: "increased", 2: "greatly increased"}
+_ENDINGS: dict[str, Style] = {"loss": "bad", "tie": "mixed", "win": "good"}
+_DICE = (Die.of(20),) * 3
+
+STAT = Arg("stat", Choice("stat", STATS), "The stat that is added")
+KEYWORDS = (
+    Keyword("up", Number(), "Steps up: 1 keeps the highest die, 2 counts as a 20", modifier=True),
+    Keyword("down", Number(), "Steps down: 1 keeps the lowest die, 2 counts as a 1", modifier=True),
+    Keyword("in", CATEGORY, "The roll's category; in a fight, combat", label="CATEGORY"),
+    Keyword(
+        "spend",
+        Choice("source of advantage", lambda scene, args: list(purses(scene, args["who"]))),
+        "Spend 1 advantage for a step up: their own first, then an item's, then the group's",
+        bare=True,
+        label="SOURCE",
+    ),
+    Keyword(
+        "using",
+        Choice("trait", lambda scene, args: list(args["who"].sheet["traits"])),
+        "A trait that increases the roll",
+        label="TRAIT",
+    ),
+    Keyword("force", Flag(), "Allow a trait outside its category", gm_only=True),
+    Keyword("vs", Who(), "The NPC that the roll is against", label="NPC"),
+    Keyword("foe-spends", Flag(), "In Single Roll, the NPC spends 1 advantage for a step down", gm_only=True),
+)
+DECLARED: dict[str, Any] = {
+    "players": True,
+    "rolls": True,
+    "shorthands": {
+        "increased": "up=1",
+        "decreased": "down=1",
+        "greatly-increased": "up=2",
+        "greatly-decreased": "down=2",
+    },
+    "compare": {"decreased": "down=1", "plain": "", "increased": "up=1"},
+}
+
+
+@dataclass
+class Attempt:
+    """One character's 3d20, with everything that steps it up or down or adds to it."""
+
+    who: Actor
+    stat: str
+    key: str = "dice"
+    steps: list[tuple[str, int]] = field(default_factory=list)
+    modifiers: list[tuple[str, int]] = field(default_factory=list)
+    spent: list[Part] = field(default_factory=list)
+
+    @classmethod
+    def by(cls, who: Actor, stat: str, args: Args | None = None, key: str = "dice") -> "Attempt":
+        steps = who.modifiers("up", args) + [(name, -number) for name, number in who.modifiers("down", args)]
+        return cls(who, stat, key, steps, [(stat, who.sheet[stat]), *who.modifiers("mod", args)])
+
+    @property
+    def step(self) -> int:
+        return max(-2, min(2, sum(number for _, number in self.steps)))
+
+    @property
+    def bonus(self) -> int:
+        return sum(number for _, number in self.modifiers)
+
+    @property
+    def pool(self) -> Pool:
+        step = self.step
+        if abs(step) == 2:
+            return Pool(_DICE, lambda faces: 20 if step > 0 else 1, owner=self.who, key=self.key, idle=True)
+
+        def kept(faces: Sequence[int]) -> int:
+            return sorted(faces)[1 + step]
+
+        return Pool(_DICE, kept, owner=self.who, key=self.key, counted=lambda it: [it.index(kept(it))])
+
+    def heading(self) -> Part:
+        reasons = ", ".join(f"{name} {number:+}" for name, number in self.steps if name not in ("up", "down"))
+        stepped = f", {_STEP_NAMES[self.step]}" if self.step else ""
+        return f" · {self.stat}", private(self.who, stepped, Span(reasons and f" ({reasons})", "dim"))
+
+    def working(self, thrown: Thrown) -> Part:
+        automatic = (
+            (" " * bool(thrown.faces), Span(f"[auto {thrown.value}]", "kept")) if abs(self.step) == 2 else ""
+        )
+        return show_sum(self.who, (thrown.shown, automatic), self.modifiers, thrown.value + self.bonus)
+
+
+def tier_of(total: int, bands: Sequence[int]) -> str:
+    return _TIER_NAMES[bisect_right(bands, total)]
+
+
+def never_rolls(scene: Scene, who: Actor) -> bool:
+    return who.npc and scene.options["mode"] == "single"
+
+
+def prepare(scene: Scene, args: Args, foe: Actor | None, category: str | None = None) -> Attempt:
+    """Read the arguments of `check`, spending whatever advantage they call for."""
+    who = args["who"]
+    attempt = Attempt.by(who, args["stat"], args)
+    category = category or args["in"] or ("combat" if who.in_fight else None)
+
+    def needed_category() -> str:
+        if category is None:
+            raise Refusal(
+                "Outside a fight, say the roll's category: in=combat, in=exploration or in=interaction."
+            )
+        return category
+
+    if name := args["using"]:
+        trait = who.sheet["traits"][name]
+        if not args["force"] and trait["category"] != needed_category():
+            raise Refusal(
+                f"{name} is for {trait['category']}, not {category}. The game master may add force."
+            )
+        attempt.steps.append((name, trait["up"]))
+    if source := args["spend"]:
+        attempt.spent.append(
+            private(who, spend(scene, who, needed_category(), None if source is True else source))
+        )
+        attempt.steps.append(("up", 1))
+    if args["foe-spends"]:
+        if scene.options["mode"] != "single":
+            raise Refusal("foe-spends is for Single Roll. In Multi Roll, an NPC uses spend on its own roll.")
+        if foe is None or not foe.npc:
+            raise Refusal("Say which NPC spends, as in: vs=Pirate foe-spends")
+        attempt.spent.append(private(foe, foe, " ", spend(scene, foe, needed_category())))
+        attempt.steps.append(("down", -1))
+    return attempt
+
+
+def resolve(scene: Scene, attempt: Attempt, heading: Part) -> Result:
+    """Roll an attempt against the five tiers, and report it."""
+    bonus, bands = attempt.bonus, scene.options["bands"]
+    result, (thrown,) = scene.roll(
+        [attempt.pool], lambda kept: Result(kept + bonus, tier_of(kept + bonus, bands), {"kept": kept})
+    )
+    scene.say(heading, attempt.heading())
+    scene.say(attempt.working(thrown), show_outcome(str(result.outcome), TIERS[str(result.outcome)]))
+    for line in attempt.spent:
+        scene.say(line)
+    return result
+
+
+@command(
+    "check", "Roll 3d20 and add a stat", Arg("who", Who(each=True), "Who rolls"), STAT, *KEYWORDS, **DECLARED
+)
+def check(scene: Scene, args: Args) -> None:
+    who, foe = args["who"], args["vs"]
+    if never_rolls(scene, who):
+        instead = f'check PLAYER {args["stat"]} vs="{who.name}"'
+        raise Refusal(f"In Single Roll an NPC never rolls. Have a player roll instead: {instead}")
+    resolve(scene, prepare(scene, args, foe), (who, (" against ", foe) if foe else ""))
+
+
+@command(
+    "contest",
+    "Two roll the same stat, and the higher total wins",
+    WHO,
+    Arg("rival", Who(), "Who they are up against"),
+    STAT,
+    *KEYWORDS,
+    FOE_DICE,
+    **DECLARED,
+)
+def contest(scene: Scene, args: Args) -> None:
+    who, rival = args["who"], args["rival"]
+    if who == rival:
+        raise Refusal("A contest takes two. Name someone else.")
+    if never_rolls(scene, who) and never_rolls(scene, rival):
+        raise Refusal("In Single Roll an NPC never rolls, so decide a contest between two of them yourself.")
+    mine = prepare(scene, args, args["vs"] or rival)
+    theirs = Attempt.by(rival, args["stat"], key="foe-dice")
+    bonus, other, bands = mine.bonus, theirs.bonus, scene.options["bands"]
+
+    def by_tier(total: int, sign: int) -> str:
+        return _ending(sign * (bisect_right(bands, total) - _TIER_NAMES.index("mixed")))
+
+    if never_rolls(scene, rival):
+        attempts = [mine]
+        result, thrown = scene.roll(
+            [mine.pool], lambda kept: Result(kept + bonus, by_tier(kept + bonus, 1), {"kept": kept})
+        )
+    elif never_rolls(scene, who):
+        # What would have helped the NPC's roll hinders the player's.
+        theirs.steps += [("up", -number) for _, number in mine.steps]
+        theirs.modifiers += [(name, -number) for name, number in mine.modifiers[1:]]
+        theirs.key = "foe-dice" if args["foe-dice"] else "dice"
+        attempts, other = [theirs], theirs.bonus
+        result, thrown = scene.roll(
+            [theirs.pool], lambda kept: Result(None, by_tier(kept + other, -1), {"against": kept + other})
+        )
+    else:
+        attempts = [mine, theirs]
+        result, thrown = scene.roll(
+            [mine.pool, theirs.pool],
+            lambda a, b: Result(a + bonus, _ending(a + bonus - b - other), {"kept": a, "against": b + other}),
+        )
+    scene.say(
+        who,
+        " against ",
+        rival,
+        attempts[0].heading(),
+        show_outcome(str(result.outcome), _ENDINGS[str(result.outcome)]),
+    )
+    for attempt, dice in zip(attempts, thrown, strict=True):
+        scene.say(
+            attempt.who,
+            ": ",
+            attempt.working(dice),
+            theirs.heading() if attempt is not attempts[0] and theirs.steps else "",
+        )
+    for line in mine.spent:
+        scene.say(line)
+
+
+def _ending(lead: int) -> str:
+    return "win" if lead > 0 else "loss" if lead < 0 else "tie"
+
+
+def initiative(scene: Scene, who: Actor) -> int:
+    attempt = Attempt.by(who, "finesse")
+    if never_rolls(scene, who):
+        total: int = 10 + who.sheet["finesse"]
+        scene.say(who, " · ", show_sum(who, "10", attempt.modifiers[:1], total))
+        return total
+    bonus = attempt.bonus
+    _, (thrown,) = scene.roll([attempt.pool], lambda kept: Result(kept + bonus))
+    scene.say(who, " · ", attempt.working(thrown))
+    return int(thrown.value + bonus)

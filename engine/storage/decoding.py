@@ -1,0 +1,105 @@
+"""From a file's bytes, as people really save them, to TOML data."""
+
+import codecs
+import re
+import stat
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from engine import limits
+from engine.errors import Refusal, cause
+from engine.text import cite
+
+STRING_OR_COMMENT = r'''"""(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#[^\n]*'''
+_ODD_SPACE = re.compile(
+    STRING_OR_COMMENT + "|(?P<space>[\u00a0\u2000-\u200b\u202f\u3000\ufeff\x1a])", re.DOTALL
+)
+_DEEPEST = 40
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise Refusal(f"{path} is not a file.")
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise Refusal(f"There is no file {path}.") from None
+    except (OSError, ValueError) as error:
+        raise Refusal(f"{path} cannot be read: {cause(error)}.") from None
+    if len(data) > limits.FILE_BYTES:
+        raise Refusal(f"{path.name} is past the limit of {limits.FILE_BYTES // 10**6} MB.")
+    return data
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(decode(read_bytes(path), path), path)[1]
+
+
+def decode(data: bytes, path: Path) -> str:
+    """Decode UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    try:
+        if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+            return data.decode("utf-32")
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return data.decode("utf-16")
+        if 0 in data[:2]:
+            return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+        try:
+            return data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            if not data.decode("utf-8", "ignore").isascii():
+                raise  # Part of it is UTF-8, so either reading would garble some letters.
+            return data.decode("windows-1252")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(
+            f"{path.name}: line {line}: This is not readable text. Retype it, and save as UTF-8."
+        ) from None
+
+
+def parse_toml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
+    """Return the text with plain line ends and spaces, and the data in it."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        try:
+            tree = tomli.loads(text)
+        except tomli.TOMLDecodeError:
+            text = _ODD_SPACE.sub(lambda match: " " if match["space"] else match[0], text)
+            tree = tomli.loads(text)
+        _check_depth(tree, 0)
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1].strip()
+        raise Refusal(
+            f"{path.name}: line {error.lineno}: {error.msg} in {cite(line)}. {_mend(line, error.msg)}".strip()
+        ) from None
+    except (RecursionError, ValueError):
+        raise Refusal(
+            f"{path.name}: A value nests more than {_DEEPEST} deep, or a number is too long."
+        ) from None
+    return text, tree
+
+
+def _check_depth(value: Any, depth: int) -> None:
+    if depth > _DEEPEST or (isinstance(value, int) and value.bit_length() > 64):
+        raise ValueError
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _check_depth(inner, depth + 1)
+
+
+def _mend(line: str, message: str) -> str:
+    if re.search("[“”„‘’«»]", line):
+        return 'Change its curly quotes to straight ones: ".'
+    if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        return "Finish the merge that git began here."
+    if "overwrite" in message or "twice" in message:
+        return "That key is already there. Keep one."
+    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        return "Write true or false in lower case."
+    if re.search(r"=\s*(\w*[^\W\d_]|[^\W\d])", line):
+        return "Put text in double quotes."
+    if re.match(r"[^=\"'\[]*(\w \w|[^\x00-\x7f])[^=]*=", line):
+        return "Put a key with spaces or accents in double quotes."
+    return "A line is key = value, or a [heading]."

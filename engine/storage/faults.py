@@ -1,0 +1,111 @@
+"""Collects everything that is wrong with a file, so that a person can mend it all at once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from engine.campaign.model import Tree
+from engine.errors import Refusal
+from engine.language.kinds import Number
+from engine.text import clean, closest, count, fold
+
+T = TypeVar("T")
+_MOST_GUESSES = 500
+
+
+class Fault(NamedTuple):
+    text: str
+    is_warning: bool
+
+
+class Faults:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.found: list[Fault] = []
+        self._guesses: dict[tuple[str, Sequence[str]], str | None] = {}
+
+    @property
+    def errors(self) -> list[str]:
+        return [fault.text for fault in self.found if not fault.is_warning]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [fault.text for fault in self.found if fault.is_warning]
+
+    def add(self, where: str, message: str, is_warning: bool) -> None:
+        place = ": ".join(filter(None, (self.path.name, "warning" * is_warning, where[:200])))
+        self.found.append(Fault(clean(f"{place}: {message.partition(chr(10))[0]}"), is_warning))
+
+    def error(self, where: str, message: str) -> None:
+        self.add(where, message, False)
+
+    def warn(self, where: str, message: str) -> None:
+        self.add(where, message, True)
+
+    def suspect(self, where: str, key: str, known: Sequence[str]) -> None:
+        """Warn of an unknown key that is close to a known one. Guessing is slow, so there is a limit."""
+        if (key, known) not in self._guesses and len(self._guesses) < _MOST_GUESSES:
+            self._guesses[key, known] = closest(key, known, likeness=0.8)
+        if near := self._guesses.get((key, known)):
+            self.warn(where, f"Is this a misspelling of {near}?")
+
+    def read(self, where: str, reader: Callable[[Any], T], value: object) -> T | None:
+        try:
+            return reader(value)
+        except Refusal as refusal:
+            self.error(where, str(refusal))
+            return None
+
+    def check(self) -> None:
+        """Refuse the file if it has an error."""
+        if errors := self.errors:
+            more = f"\n…and {count(len(errors) - 5, 'more fault')}. tableside validate lists them all."
+            raise Refusal("\n".join(errors[:5]) + more * (len(errors) > 5))
+
+
+class Keys:
+    """A table whose `known` keys may be spelled in any case, with spaces, hyphens or underscores."""
+
+    def __init__(self, table: object, where: str, known: tuple[str, ...], faults: Faults) -> None:
+        self.where, self.faults = where, faults
+        self.values: dict[str, Any] = {}
+        self.unknown: dict[str, Any] = {}
+        names = {fold(name): name for name in known}
+        for key, value in table_at(table, where, faults).items():
+            if name := names.get(fold(key)):
+                self.values[name] = value
+            else:
+                self.unknown[key] = value
+                faults.suspect(self.at(key), key, known)
+
+    def at(self, key: str) -> str:
+        return f"{self.where}.{key}" if self.where else key
+
+    def get(self, key: str, reader: Callable[[Any], T], required: bool = False) -> T | None:
+        if key in self.values:
+            return self.faults.read(self.at(key), reader, self.values[key])
+        if required:
+            self.faults.error(self.where, f'It lacks {key}. Add a line: {key} = "..."')
+        return None
+
+    def table(self, key: str) -> Tree:
+        return table_at(self.values.get(key, {}), self.at(key), self.faults)
+
+    def check_format(self, newest: int) -> None:
+        if (format := self.get("format", Number(1).read) or 1) > newest:
+            raise Refusal(
+                f"{self.faults.path.name} is in format {format}, and this Tableside reads up to format {newest}. "
+                "Upgrade Tableside; the file has not been touched."
+            )
+
+
+def table_at(value: object, where: str, faults: Faults) -> Tree:
+    """Return a value that must be a table, and whose keys must not be spellings of one another."""
+    if not isinstance(value, Mapping):
+        faults.error(where, "This should be a table: a [heading] with key = value lines below it.")
+        return {}
+    seen: dict[str, str] = {}
+    for key in value:
+        if (twin := seen.setdefault(fold(key), key)) != key:
+            faults.error(f"{where}.{key}".lstrip("."), f"This is the same key as {twin}. Keep one.")
+    return value

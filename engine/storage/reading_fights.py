@@ -1,0 +1,97 @@
+"""Reads the fight and effects from TOML data. A character deleted by hand has simply left the fight."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine.campaign.model import BOOKMARK, Character, Fight, Place
+from engine.dice.parser import parse
+from engine.errors import Refusal
+from engine.language.kinds import Flag, Number, Text
+from engine.limits import LINE
+from engine.storage.faults import Faults, Keys
+from engine.text import cite, fold, slug
+
+_EFFECT = ("rounds", "until", "of", "under_way", "hurt", "rules", "modifiers")
+
+
+def read_effect(value: object, where: str, faults: Faults) -> dict[str, Any]:
+    keys = Keys(value, where, _EFFECT, faults)
+    modifiers = keys.table("modifiers")
+    effect = {
+        "rounds": keys.get("rounds", Number(1).read),
+        "until": keys.get("until", _moment),
+        "of": keys.get("of", Text().read),
+        "under_way": keys.get("under_way", Flag().read),
+        "hurt": keys.get("hurt", _plain_dice),
+        "rules": keys.get("rules", _ruleset_name, required=bool(modifiers)),
+        "modifiers": {
+            key: faults.read(keys.at(key), Number().read, it) or 0 for key, it in modifiers.items()
+        },
+    }
+    return {key: value for key, value in effect.items() if value}
+
+
+def read_fight(
+    value: object,
+    rules: str,
+    characters: Mapping[str, Character],
+    id_of: Callable[[object], str],
+    faults: Faults,
+) -> Fight | None:
+    keys = Keys(value, "fight", ("rules", "round", "turn", "shown", "order"), faults)
+    listed = keys.values.get("order")
+    if not isinstance(listed, list):
+        faults.error("fight.order", 'This should be a list: [{ id = "mira", initiative = 12 }]')
+        return None
+    places: dict[str, Place] = {}
+    for number, item in enumerate(listed, 1):
+        item_keys = Keys(item, f"fight.order[{number}]", ("id", "initiative", "gone", "bookmark"), faults)
+        id = BOOKMARK if item_keys.get("bookmark", Flag().read) else item_keys.get("id", id_of, required=True)
+        if id in places:
+            faults.error(item_keys.where, f"{cite(id)} is in the order twice. Keep one.")
+        elif id is not None:
+            gone = bool(item_keys.get("gone", Flag().read)) or id not in characters
+            places[id] = Place(id, item_keys.get("initiative", Number().read) or 0, gone)
+
+    fight = Fight(
+        keys.get("rules", _ruleset_name) or rules,
+        tuple(places.values()),
+        "",
+        keys.get("round", Number(1).read) or 1,
+    )
+    if not fight.present:
+        return None
+    turn = keys.get("turn", id_of) or fight.present[0]
+    if turn not in places:
+        faults.error("fight.turn", f"{cite(turn)} is not in the order.")
+        return None
+    onwards = [place.id for place in fight.order[list(places).index(turn) :] if not place.gone]
+    fight = (
+        replace(fight, turn=onwards[0])
+        if onwards
+        else replace(fight, turn=fight.present[0], round=fight.round + 1)
+    )
+    if "shown" not in keys.values:
+        return fight
+    shown = Keys(keys.values["shown"], "fight.shown", ("turn", "round"), faults)
+    return replace(
+        fight, shown=(shown.get("turn", Text(LINE).read) or "", shown.get("round", Number(1).read) or 1)
+    )
+
+
+def _ruleset_name(value: object) -> str:
+    return slug(Text().read(value))
+
+
+def _moment(value: object) -> str:
+    if fold(str(value)) not in ("start", "end"):
+        raise Refusal(f'{cite(value)} is neither "start" nor "end".')
+    return fold(str(value))
+
+
+def _plain_dice(value: object) -> str:
+    expression = parse(Text(LINE).read(value))
+    if expression.references:
+        raise Refusal("An effect's damage cannot use a sheet's @fields.")
+    return expression.text

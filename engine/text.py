@@ -1,0 +1,100 @@
+"""People's words: making them safe to show, comparing them, and quoting them back."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+# Only the accents of alphabets: in other scripts a combining mark makes a different letter.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_JOINERS = re.compile(r"[\s_-]+")
+_STROKED = str.maketrans("øłđı’", "oldi'")
+
+
+def clean(text: str) -> str:
+    """Return `text` as one line that cannot command a terminal and can be encoded."""
+    if text.isprintable():
+        return text
+    return _SURROGATES.sub("\ufffd", _CONTROLS.sub("", _BREAKS.sub(" ", text)))
+
+
+def plain(text: str) -> str:
+    """Drop case and accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).casefold().translate(_STROKED)
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """Drop case, accents, spaces, hyphens and underscores: two words match when their folds are equal."""
+    return _JOINERS.sub("", plain(word))
+
+
+def slug(name: str) -> str:
+    """Spell a name as an identifier: "Zoë D'Arcy" is `zoe-darcy`."""
+    return "-".join(re.findall(r"[^\W_]+", plain(name).replace("'", "")))
+
+
+def find(word: str, names: Iterable[str]) -> str | None:
+    """Return the name that `word` matches whole."""
+    wanted = fold(word)
+    return next((name for name in names if fold(name) == wanted), None)
+
+
+def starting(word: str, names: Iterable[str]) -> list[str]:
+    """Return the names that begin with `word`."""
+    wanted = fold(word)
+    return [name for name in names if fold(name).startswith(wanted)]
+
+
+def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | None:
+    """Return the name that `word` is probably a misspelling of."""
+    from difflib import get_close_matches
+
+    folded = {fold(name): name for name in names}
+    matches = get_close_matches(fold(word)[:80], folded, n=1, cutoff=likeness)
+    return folded[matches[0]] if matches else None
+
+
+def listing(items: Iterable[object], last: str = "or", most: int = 12) -> str:
+    """Join items as a sentence does: "a, b or c"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def advice(word: str, names: Iterable[str]) -> str:
+    """Say what to type in place of `word`: its likely spelling, or else the choices."""
+    names = list(names)
+    if near := closest(word, names):
+        return f"Did you mean {near}?"
+    return f"Try {listing(names)}." if names else "There are none yet."
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def cite(value: object) -> str:
+    """Repeat someone's input in a message, cut to a length that can be read."""
+    text = clean(str(value))
+    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+
+
+def quote(word: str) -> str:
+    """Spell `word` so that the command line reads it back as one word."""
+    if word and not re.search(r"""[\s"“”=*]|^['#]|,'""", word):
+        return word
+    return '"' + word.replace('"', '""') + '"'
+
+
+def to_json(data: object) -> str:
+    """JSON escapes C0 controls itself. DEL and the C1 controls can command a terminal too."""
+    text = json.dumps(data, ensure_ascii=False, default=str)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -1,0 +1,240 @@
+"""The characters and the fight, as one seat may see them."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from engine.campaign import order
+from engine.campaign.model import Character, Fight
+from engine.commands.assigning import sheet_settings
+from engine.commands.effects import doings
+from engine.commands.talk import show_call
+from engine.draft import Draft
+from engine.errors import Refusal
+from engine.lines import Span, Spans, text_of
+from engine.report import render
+from engine.rulesets.scene import Part
+from engine.seats import knows
+from engine.text import clean, quote
+
+
+class EffectView(NamedTuple):
+    name: str
+    rounds: int | None
+    doings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class CharacterView:
+    """What the seat may not know is None. `key` lasts through a renaming, and gives no old name away."""
+
+    key: str
+    name: str
+    npc: bool
+    ally: bool
+    hidden: bool
+    away: bool
+    player: str | None
+    mine: bool
+    hp: int | None
+    max_hp: int | None
+    temp: int | None
+    health: str | None
+    effects: Sequence[EffectView]
+
+
+class Combatant(NamedTuple):
+    """`badge` gives the ruleset's word on them. It reads their sheet, so it is left until they are drawn."""
+
+    character: CharacterView
+    initiative: int
+    badge: Callable[[], str]
+
+
+@dataclass(frozen=True)
+class FightView:
+    round: int
+    turn: CharacterView | None
+    next: CharacterView | None
+    order: Sequence[Combatant]
+
+
+class CallView(NamedTuple):
+    character: CharacterView
+    text: str
+
+
+@dataclass(frozen=True)
+class TableView:
+    name: str
+    rules: str
+    title: str
+    other_rulesets: Sequence[str]
+    session: int
+    session_title: str
+    characters: Sequence[CharacterView]
+    fight: FightView | None
+    panel: Sequence[Spans]
+    calls: Sequence[CallView]
+    present: Sequence[str]
+    trouble: str | None
+
+
+class FieldView(NamedTuple):
+    """`roll` is the routine roll that uses this field, if there is one."""
+
+    name: str
+    value: str
+    roll: str | None
+
+
+@dataclass(frozen=True)
+class SheetView:
+    fields: Sequence[FieldView]
+    lines: Sequence[Spans]
+
+
+def key_of(character: Character) -> str:
+    return _key(character.id)
+
+
+@lru_cache(maxsize=4096)
+def _key(id: str) -> str:
+    return hashlib.blake2s(id.encode(), digest_size=8).hexdigest()
+
+
+def view_table(draft: Draft) -> TableView:
+    game, seat, campaign = draft.game, draft.seat, draft.campaign
+    views = {id: _view_character(draft, it) for id, it in campaign.characters.items() if seat.sees(it)}
+    calls = [
+        CallView(views[id], text_of(render(show_call(draft, line), seat.reader)))
+        for id, line in campaign.calls.items()
+        if draft.controls(campaign.characters[id])
+    ]
+    session, trouble = game.history.index.session, game.store.trouble
+    return TableView(
+        name=game.title,
+        rules=campaign.rules,
+        title=clean(draft.ruleset.title),
+        other_rulesets=[name for name in draft.registry.names if name != campaign.rules and seat.is_gm],
+        session=session.number,
+        session_title=session.title,
+        characters=list(views.values()),
+        fight=_view_fight(draft, campaign.fight, views) if campaign.fight else None,
+        panel=_drawn(draft, lambda: draft.ruleset.panel(draft)),
+        calls=calls,
+        present=list(dict.fromkeys(it.name for it in game.present)),
+        trouble=trouble and (trouble if seat.is_gm else "The game master's file is not up to date."),
+    )
+
+
+def view_sheet(draft: Draft, character: Character) -> SheetView | None:
+    if not knows(draft.seat.reader, character):
+        return None
+    actor, fields = draft.actor(character), []
+    routine = next((it for it in draft.ruleset.commands if it.rolls and draft.seat.may(it.role)), None)
+
+    def fill() -> Sequence[Part]:
+        rollable: Sequence[str] = ()
+        if routine and len(routine.positional) == 2 and draft.controls(character):
+            rollable = routine.positional[1].kind.choices(draft, {"who": actor})
+        for name, (field, value) in sheet_settings(draft, character).items():
+            roll = (
+                f"{routine.name} {quote(character.name)} {quote(name)}"
+                if routine and name in rollable
+                else None
+            )
+            fields.append(
+                FieldView(clean(name), "" if value is None else clean(field.kind.show(value)), roll)
+            )
+        return draft.ruleset.describe(draft, actor)
+
+    lines = _drawn(draft, fill)
+    notes = [(Span(clean(line), "note"),) for line in character.notes.splitlines() if line.strip()]
+    return SheetView(fields, [*lines, *notes])
+
+
+def show_json(draft: Draft) -> dict[str, Any]:
+    view = view_table(draft)
+    characters = []
+    for seen, character in zip(
+        view.characters, filter(draft.seat.sees, draft.campaign.characters.values()), strict=True
+    ):
+        known = knows(draft.seat.reader, character)
+        missing = draft.campaign.rules in draft.registry.missing
+        sheet = dict(character.sheet(draft.campaign.rules)) if missing else draft.sheet_of(character)
+        plain = ("name", "npc", "ally", "hidden", "away", "player", "hp", "max_hp", "temp", "health")
+        characters.append(
+            {
+                **{key: getattr(seen, key) for key in plain},
+                "notes": character.notes if known else None,
+                "effects": [{"name": effect.name, "rounds": effect.rounds} for effect in seen.effects],
+                "sheet": sheet if known else None,
+            }
+        )
+    fight = view.fight and {
+        "round": view.fight.round,
+        "turn": view.fight.turn and view.fight.turn.name,
+        "order": [combatant.character.name for combatant in view.fight.order],
+    }
+    return {
+        "name": view.name,
+        "rules": view.rules,
+        "session": view.session,
+        "characters": characters,
+        "fight": fight,
+    }
+
+
+def _view_character(draft: Draft, character: Character) -> CharacterView:
+    known = knows(draft.seat.reader, character)
+    return CharacterView(
+        key=key_of(character),
+        name=character.name,
+        npc=character.npc,
+        ally=character.ally,
+        hidden=character.hidden,
+        away=character.away,
+        player=character.seat,
+        mine=draft.seat.plays(character),
+        hp=character.hp if known else None,
+        max_hp=character.max_hp if known else None,
+        temp=character.temp if known else None,
+        health=character.health,
+        effects=[
+            EffectView(clean(name), effect.rounds, [*map(clean, doings(effect))] if known else ())
+            for name, effect in character.effects.items()
+        ],
+    )
+
+
+def _view_fight(draft: Draft, fight: Fight, views: dict[str, CharacterView]) -> FightView:
+    characters = draft.campaign.characters
+    turn, round = (fight.turn, fight.round) if fight.turn in views else fight.shown or ("", fight.round)
+    coming = (it.id for it in order.coming(fight) if it.id in views and order.can_act(it, characters))
+    places = [place for place in fight.order if not place.gone and place.id in views]
+    return FightView(
+        round=round,
+        turn=views.get(turn) if turn in fight.present else None,
+        next=views.get(next(coming, "")),
+        order=[
+            Combatant(views[it.id], it.initiative, partial(_badge, draft, characters[it.id])) for it in places
+        ],
+    )
+
+
+def _badge(draft: Draft, character: Character) -> str:
+    if not knows(draft.seat.reader, character):
+        return ""
+    return "".join(map(text_of, _drawn(draft, lambda: [draft.ruleset.badge(draft, draft.actor(character))])))
+
+
+def _drawn(draft: Draft, hook: Callable[[], Sequence[Part]]) -> list[Spans]:
+    """Render what a plugin adds to a pane. If it fails, the pane says so and play goes on."""
+    try:
+        with draft.under(draft.ruleset):
+            return [line for part in hook() if (line := render(part, draft.seat.reader))]
+    except Refusal as refusal:
+        return [(Span(clean(str(refusal)), "bad"),)] if draft.seat.is_gm else []

@@ -1,0 +1,23 @@
+"""Tableside's public interface: the table, for scripts, and what a ruleset plugin is made of.
+
+The names in `__all__` keep working in every later release. `engine` and `tui` are private, and so is any
+attribute that begins with an underscore or that docs/plugins.md and docs/scripting.md do not name.
+"""
+
+from engine.dice.die import Die
+from engine.dice.pools import Formula, Pool, Result, Thrown
+from engine.errors import Refusal
+from engine.language.declare import FACES, FOE_DICE, WHO, Arg, Command, Field, Keyword, command
+from engine.language.kinds import Args, Choice, Flag, Kind, ListOf, Number, Record, TableOf, Text, Who
+from engine.lines import Span, Style
+from engine.rulesets.conformance import check_ruleset
+from engine.rulesets.ruleset import Ruleset
+from engine.rulesets.scene import Actor, Part, Scene, private, show_outcome, show_sum
+from engine.table import Table
+
+__all__ = [
+    "FACES", "FOE_DICE", "WHO", "Actor", "Arg", "Args", "Choice", "Command", "Die", "Field", "Flag", "Formula",
+    "Keyword", "Kind", "ListOf", "Number", "Part", "Pool", "Record", "Refusal", "Result", "Ruleset", "Scene",
+    "Span", "Style", "Table", "TableOf", "Text", "Thrown", "Who", "check_ruleset", "command", "private",
+    "show_outcome", "show_sum",
+]  # fmt: skip

@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Play
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Keep every test, and every process that it starts, out of the user's real folders."""
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    """Open a campaign, from a ruleset's name or from a file's text, and play any lines given."""
+    opened = []
+
+    def start(rules_or_text="tavern-tales", *lines):
+        play = Play.new(tmp_path / f"campaign{len(opened) or ''}.toml", rules_or_text)
+        opened.append(play)
+        for line in lines:
+            play(line)
+        return play
+
+    yield start
+    for play in opened:
+        play.game.close()

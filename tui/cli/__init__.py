@@ -1,0 +1,79 @@
+"""The `tableside` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.errors import Refusal, cause
+from tui.cli import campaigns, dice, hosting, screen
+
+
+class _Tableside(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no subcommand, the arguments are those of the screen."""
+        own = (*self.commands, "--help", "-h", "--version")
+        if not ctx.resilient_parsing and (not args or args[0] not in own):
+            if args and args[0].isalpha() and not Path(args[0]).exists():
+                ctx.fail(f"There is no command or file {args[0]!r}.")
+            args = [screen.play.name or "", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except Refusal as refusal:
+            click.echo(str(refusal), err=True)
+            ctx.exit(1)
+        except OSError as error:
+            # Output has nowhere to go, so stop Python from trying again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                click.echo(f"{error.filename or 'Output'}: {cause(error)}.", err=True)
+                ctx.exit(1)
+
+
+@click.group(
+    cls=_Tableside,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[FILE [--take-over] | COMMAND ...]",
+    commands=[screen.play, *campaigns.COMMANDS, *dice.COMMANDS, *hosting.COMMANDS],
+)
+@click.version_option(package_name="tableside", prog_name="tableside", message="%(prog)s %(version)s")
+def tableside() -> None:
+    """Run a tabletop role-playing game from the keyboard.
+
+    With no command, open the screen on FILE: by default the last campaign, or at first a copy of the starter.
+
+    \b
+    Examples:
+      tableside
+      tableside new salt-road.toml --rules myn
+      tableside run salt-road.toml "add Ila climbing=Good" "check Ila climbing"
+      tableside log salt-road.toml who:Ila --format md
+      tableside odds 4d6kh3
+    """
+
+
+@tableside.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script for shell completion.
+
+    In bash or zsh, for example: eval "$(tableside completion bash)"
+    """
+    from click.shell_completion import get_completion_class
+
+    if completer := get_completion_class(shell):
+        click.echo(completer(tableside, {}, "tableside", "_TABLESIDE_COMPLETE").source())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    tableside(prog_name="tableside")

@@ -1,0 +1,8 @@
+"""The screen, and hosting it."""
+
+import click
+
+
+@click.command()
+def play() -> None:
+    """Open the screen."""

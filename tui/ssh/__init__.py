@@ -1,0 +1,1 @@
+"""Hosting a table over SSH. Only `serve` imports asyncssh."""

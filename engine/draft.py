@@ -149,6 +149,8 @@ class Draft(Scene):
         if not isinstance(result.total, int | None) or not isinstance(result.outcome, str | None):
             raise TypeError("a Result's total is a whole number and its outcome is text")
         id, who = (owners[0].id, owners[0].name) if owners else (None, None)
+        if owners and self.report.masking and not self.report.actors:
+            self.report.who = owners[0]  # A roll such as a duel's second names nobody on its line.
         outcome = result.outcome and clean(result.outcome)
         self.report.verdicts.append(Verdict(name or self.report.verb, id, who, result.total, outcome))
         self.report.total, self.report.outcome = result.total, outcome
@@ -162,12 +164,9 @@ class Draft(Scene):
 
         def draw(die: Die) -> Face:
             face = self.cup.draw(die, pool.key)
-            if throws and (throws[-1].key, throws[-1].die, throws[-1].private) == (
-                pool.key,
-                die.name,
-                private,
-            ):
-                throws[-1].faces.append(face)
+            last = throws[-1] if throws else None
+            if last and last.key == pool.key and last.die == die.name and last.private == private:
+                last.faces.append(face)
             else:
                 marks = None if die.faces == range(1, len(die.faces) + 1) else list(die.faces[: limits.DICE])
                 throws.append(Throw(pool.key, die.name, len(die.faces), [face], marks, private))
@@ -189,7 +188,7 @@ class Draft(Scene):
 
     def record(self, details: Mapping[str, Any], outcome: str | None = None) -> None:
         self.report.details |= as_data(details)
-        self.report.outcome = outcome or self.report.outcome
+        self.report.outcome = clean(outcome) if outcome else self.report.outcome
 
     def tag(self, tag: str) -> None:
         self.report.tags.append(clean(tag))

@@ -73,6 +73,10 @@ class Character:
         sheet = self.extra.get(rules)
         return sheet if isinstance(sheet, Mapping) else {}
 
+    def with_effect(self, name: str, effect: Effect | None) -> "Character":
+        """Return them with this effect, or with None, without it."""
+        return replace(self, effects=with_key(self.effects, name, effect))
+
     def renamed(self, name: str) -> "Character":
         """A player character keeps the seat that it was added with."""
         return replace(self, name=name, player=self.seat or self.player)

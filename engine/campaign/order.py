@@ -20,6 +20,22 @@ def cursor(fight: Fight) -> int:
     return (position(fight, fight.turn) or 0) if bookmark is None else bookmark
 
 
+def follower(fight: Fight, id: str) -> str:
+    """Return whose place comes after this one in the round. After the last, that is BOOKMARK."""
+    ids = [place.id for place in fight.order]
+    return next((it for it in ids[ids.index(id) + 1 :] if it != BOOKMARK), BOOKMARK)
+
+
+def resuming(fight: Fight, follower: str | None) -> Fight:
+    """Have the round go on with this `follower`, or with None, from the place of whoever has the turn."""
+    order = [place for place in fight.order if place.id != BOOKMARK]
+    if follower is not None:
+        at = next((at for at, place in enumerate(order) if place.id == follower), len(order))
+        if not any(place.id == fight.turn for place in order[max(0, at - 1) : at + 1]):
+            order.insert(at, Place(BOOKMARK, order[min(at, len(order) - 1)].initiative, gone=True))
+    return replace(fight, order=tuple(order))
+
+
 def coming(fight: Fight) -> list[Place]:
     """Return every place, in the order that they will come round."""
     at = cursor(fight) + 1

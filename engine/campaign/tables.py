@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from engine.campaign.model import Tree
@@ -10,7 +10,7 @@ from engine.dice.parser import parse
 from engine.dice.roller import calculate, constant
 from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Wrapped
 from engine.errors import Refusal
-from engine.limits import TOTAL
+from engine.limits import DICE, SIDES, TOTAL
 from engine.text import cite
 
 _ROW = re.compile(r"(-?[0-9]{1,10})(?:\s*(?:-|–|\.\.)\s*(-?[0-9]{1,10})|(\+))?")
@@ -84,15 +84,11 @@ def extent(node: Node, values: Mapping[str, int]) -> tuple[int, int]:
         case Chain():
             ends = extent(node.terms[0], values)
             for operator, term in zip(node.operators, node.terms[1:], strict=True):
-                if TOTAL in ends:
-                    continue
-                corners = [calculate(operator, a, b) for b in extent(term, values) for a in ends]
-                ends = min(corners), min(TOTAL, max(corners))
+                ends = _combined(operator, ends, extent(term, values))
             return ends
         case Dice():
-            members = [(int(node.die.faces[0]), int(node.die.faces[-1]))] * min(
-                1000, constant(node.size, values)
-            )
+            size = min(DICE, constant(node.size, values))
+            members = [(int(node.die.faces[0]), int(node.die.faces[-1]))] * size
         case Group():
             members = [extent(member, values) for member in node.members]
         case _:
@@ -106,3 +102,16 @@ def extent(node: Node, values: Mapping[str, int]) -> tuple[int, int]:
         elif isinstance(modifier, Again) and modifier.way[0] == "!":
             highs = [TOTAL] * len(highs)
     return (0, len(highs)) if node.success else (sum(lows), min(TOTAL, sum(highs)))
+
+
+def _combined(operator: str, left: tuple[int, int], right: tuple[int, int]) -> tuple[int, int]:
+    """Return the bounds of a sum, difference, product or quotient. TOTAL stands for no bound at all."""
+    others = list(right)
+    if operator == "/" and right != (0, 0):
+        others = [it for it in (*right, -1, 1) if it and right[0] <= it <= right[1]]
+    corners = []
+    for a, b in product(left, others):
+        corner = a * b if operator == "*" else calculate(operator, a, b)
+        endless = abs(corner) > TOTAL or (TOTAL in (abs(a), abs(b)) and abs(corner) > TOTAL // SIDES)
+        corners.append((TOTAL if corner > 0 else -TOTAL) if endless else corner)
+    return min(corners), max(corners)

@@ -8,6 +8,7 @@ from engine import limits
 from engine.campaign.model import SIDES, Character, new_id
 from engine.commands.amounts import roll_amount
 from engine.commands.assigning import assign, character_settings, is_open, new_character_settings
+from engine.commands.calls import drop_calls, rename_in_calls
 from engine.commands.turns import withdraw
 from engine.dice.syntax import Expression
 from engine.draft import Draft, show_hp
@@ -56,27 +57,39 @@ def bring_in(
     added = []
     for name in names:
         character = draft.put(replace(pattern, id=new_id(name, draft.campaign.characters, places), name=name))
-        if hp:
-            points = (
-                max(1, roll_amount(draft, hp, character)[0]) if hp.has_dice else roll_amount(draft, hp)[0]
-            )
-            character = draft.put(replace(character, hp=points, max_hp=max(points, pattern.max_hp or 0)))
         fill_in(character)
-        if draft.now(character).hp is None:
-            with draft.under(draft.ruleset):
-                starting = draft.ruleset.starting_hp(draft, draft.actor(character))
-                starting = starting and min(Number(0, limits.TOTAL).read(starting), limits.NUMBER)
-            draft.put(replace(draft.now(character), hp=starting, max_hp=starting))
-        character = draft.now(character)
-        kind = "ally" if character.ally else "NPC" if character.npc else ""
-        kind = ", ".join(filter(None, (kind, "hidden" * character.hidden)))
-        draft.say("Added ", character, Span(f" ({kind})" if kind else "", "dim"), show_hp(character))
+        character = _with_hit_points(draft, draft.now(character), hp)
+        draft.say("Added ", character, Span(_description(character), "dim"), show_hp(character))
         added.append(character)
     return added
 
 
+def _with_hit_points(draft: Draft, character: Character, hp: Expression | None) -> Character:
+    """Give a newcomer the hit points asked for, or else those that the ruleset starts everyone with."""
+    if hp:
+        points = roll_amount(draft, hp, character)[0]
+        if hp.has_dice:
+            points = max(1, points)
+        most = points if character.max_hp is None else character.max_hp
+        return draft.put(replace(character, hp=min(points, most), max_hp=most))
+    if character.hp is not None:
+        return character
+    with draft.under(draft.ruleset):
+        starting = draft.ruleset.starting_hp(draft, draft.actor(character))
+        if starting is not None:
+            starting = min(Number(0, limits.TOTAL).read(starting), limits.NUMBER)
+    return draft.put(replace(draft.now(character), hp=starting, max_hp=starting))
+
+
+def _description(character: Character) -> str:
+    words = ["ally"] if character.ally else ["NPC"] if character.npc else []
+    if character.hidden:
+        words.append("hidden")
+    return f" ({', '.join(words)})" if words else ""
+
+
 def _numbered(draft: Draft, name: str, count: int) -> list[str]:
-    numbered = re.compile(re.escape(fold(name)) + r"([0-9]{1,9})")
+    numbered = re.compile(re.escape(fold(name)) + r"([0-9]+)")
     matches = (numbered.fullmatch(fold(character.name)) for character in draft.campaign.characters.values())
     highest = max((int(match[1]) for match in matches if match), default=0)
     return [f"{name} {number}" for number in range(highest + 1, highest + count + 1)]
@@ -112,6 +125,7 @@ def set_fields(draft: Draft, args: Args) -> None:
 def rename(draft: Draft, args: Args) -> None:
     _check_name(draft, args["name"], args["who"])
     draft.say(args["who"], " is now called ", draft.put(args["who"].renamed(args["name"])))
+    rename_in_calls(draft, args["who"].name, args["name"])
 
 
 @common("remove", "Remove characters from the campaign", Arg("who", Several(), "Who goes"))
@@ -130,10 +144,8 @@ def _remove(draft: Draft, characters: Sequence[Character]) -> None:
     gone = {character.id for character in characters}
     for character in characters:
         draft.say("Removed ", character)
-    draft.update(
-        characters={id: it for id, it in draft.campaign.characters.items() if id not in gone},
-        calls={id: call for id, call in draft.campaign.calls.items() if id not in gone},
-    )
+    draft.update(characters={id: it for id, it in draft.campaign.characters.items() if id not in gone})
+    drop_calls(draft, characters)
     withdraw(draft, gone)
 
 

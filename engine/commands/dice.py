@@ -1,5 +1,6 @@
 """Rolling, rolling over, and asking for the odds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.campaign.entries import Entry
@@ -67,7 +68,8 @@ def amend(draft: Draft, args: Args) -> None:
     for entry in chain:
         take_back(draft, entry, [change for change in entry.changes if change.path[0] != "calls"], chain)
 
-    draft.cup.keep(_faces(first))
+    draft.selected = None  # Dice that were nobody's stay so.
+    draft.cup.keep(_faces(chain))
     draft.cup.used_typed = first.typed
     report.note, report.strikes = first.note, (first.id,)
     if is_secret(first, history.index):
@@ -75,11 +77,15 @@ def amend(draft: Draft, args: Args) -> None:
     perform_trusted(draft, split(first.again or ""), args["arguments"])
 
 
-def _faces(entry: Entry) -> dict[str, list[Face]]:
-    faces: dict[str, list[Face]] = {}
-    for throw in entry.throws:
-        faces.setdefault(throw.key, []).extend(throw.faces)
-    return faces
+def _faces(chain: Sequence[Entry]) -> dict[str, list[Face]]:
+    """Return the faces of a roll and its amendments, latest first. One that went unused since still stands."""
+    kept: dict[str, list[Face]] = {}
+    for entry in chain:
+        for key in {throw.key for throw in entry.throws}:
+            faces = [face for throw in entry.throws if throw.key == key for face in throw.faces]
+            later = kept.get(key, [])
+            kept[key] = later + faces[len(later) :]
+    return kept
 
 
 def perform_trusted(draft: Draft, allowed: Phrase, added: Phrase | None) -> None:

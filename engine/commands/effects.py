@@ -1,11 +1,10 @@
-"""Putting effects on characters, and taking them off. `turns` counts them down."""
+"""Putting effects on characters, and taking them off. `passing` counts them down."""
 
 from collections.abc import Sequence
 
 from engine.campaign.model import Character, Effect
 from engine.commands.assigning import new_value, setting_named
 from engine.commands.health import check_have_hp
-from engine.commands.turns import with_effect
 from engine.dice.roller import constant
 from engine.draft import Draft
 from engine.errors import Refusal
@@ -62,15 +61,11 @@ def effect(draft: Draft, args: Args) -> None:
             modifiers=modifiers,
         )
         name = find(args["name"], bearer.effects) or args["name"]
-        draft.put(with_effect(bearer, name, new))
+        draft.put(bearer.with_effect(name, new))
         does = ", ".join(doings(new))
-        draft.say(
-            bearer,
-            " gains ",
-            Span(name, "mixed"),
-            Private(bearer, does and f" ({does})"),
-            _lasting(new, anchor),
-        )
+        draft.say(bearer, " gains ", Span(name, "mixed"), Private(bearer, f" ({does})" if does else ""))
+        with draft.report.concerning(bearer):
+            draft.say(_lasting(new, anchor))
 
 
 def doings(effect: Effect) -> list[str]:
@@ -81,7 +76,7 @@ def doings(effect: Effect) -> list[str]:
 def _lasting(effect: Effect, anchor: Character) -> Part:
     if not effect.rounds:
         return ""
-    rounds = Span(f" · {count(effect.rounds, 'round')}", "dim")
+    rounds = Span(count(effect.rounds, "round"), "dim")
     whose = Span(f", to the {effect.until} of {anchor.name}'s turn", "dim")
     return rounds, Private(None, whose) if anchor.hidden else whose
 
@@ -99,7 +94,7 @@ def _borne(scene: Scene, args: Args) -> Sequence[str]:
 def clear(draft: Draft, args: Args) -> None:
     for bearer in args["who"]:
         if name := find(args["name"], bearer.effects):
-            draft.say(draft.put(with_effect(bearer, name, None)), "'s ", Span(name, "mixed"), " is cleared")
+            draft.say(draft.put(bearer.with_effect(name, None)), "'s ", Span(name, "mixed"), " is cleared")
 
 
 COMMANDS = (effect, clear)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.campaign import order
 from engine.campaign.model import Character, Fight, Place
-from engine.commands.turns import end_fight, pass_turn, running_fight, step_back, withdraw
+from engine.commands.turns import begin_fight, end_fight, move, pass_turn, running_fight, step_back, withdraw
 from engine.draft import Draft
 from engine.errors import Refusal
 from engine.language.declare import DICE, WHO, Arg, common
@@ -33,10 +33,7 @@ def fight_start(draft: Draft, args: Args) -> None:
     draft.say("A fight begins")
     rolled = [(who, _initiative(draft, draft.ruleset.name, who, given)) for who, given in entrants]
     rolled.sort(key=lambda pair: (-pair[1], pair[0].npc))
-    places = tuple(Place(who.id, initiative) for who, initiative in rolled)
-    draft.update(fight=Fight(draft.ruleset.name, places, places[0].id))
-    draft.report.memo["fight"] = "start"
-    pass_turn(draft, opening=True)
+    begin_fight(draft, [Place(who.id, initiative) for who, initiative in rolled])
 
 
 @common("fight end", "End the fight and its timed effects")
@@ -71,13 +68,14 @@ def join(draft: Draft, args: Args) -> None:
     entrants: Entrants = args["entrants"] or ([(draft.selected, None)] if draft.selected else [])
     if not entrants:
         raise Refusal("Say who joins, as in: join Ogre, or join Ogre=12")
+    present = set(fight.present)
     for who, given in entrants:
-        if who.id in fight.present:
+        if who.id in present:
             raise Refusal(f"{who.name} is already in the fight. To move them: init {quote(who.name)} N")
         draft.say(who, " joins the fight")
         initiative = _initiative(draft, fight.rules, who, given)
         fight = order.by_initiative(fight, who, initiative, draft.campaign.characters)
-    draft.update(fight=fight)
+        move(draft, who.id, fight)
 
 
 @common("leave", "Take combatants out of the fight", Arg("who", Several(), "Who leaves"))
@@ -93,7 +91,7 @@ def leave(draft: Draft, args: Args) -> None:
 )
 def init(draft: Draft, args: Args) -> None:
     who, fight = args["who"], _fight_with(draft, args["who"])
-    draft.update(fight=order.by_initiative(fight, who, args["initiative"], draft.campaign.characters))
+    move(draft, who.id, order.by_initiative(fight, who, args["initiative"], draft.campaign.characters))
     draft.say(who, "'s initiative is now ", Span(str(args["initiative"]), "total"))
 
 
@@ -108,9 +106,8 @@ def reorder(draft: Draft, args: Args) -> None:
     who, other = args["who"], args["other"]
     if who == other:
         raise Refusal(f"{who.name} cannot go {args['where']} themselves. Name someone else.")
-    draft.update(
-        fight=order.beside(_fight_with(draft, who, other), who.id, other.id, args["where"] == "after")
-    )
+    fight = _fight_with(draft, who, other)
+    move(draft, who.id, order.beside(fight, who.id, other.id, args["where"] == "after"))
     draft.say(who, f" now goes {args['where']} ", other)
 
 

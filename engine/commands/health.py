@@ -11,7 +11,7 @@ from engine.language.declare import DICE, Arg, Keyword, common
 from engine.language.kinds import Args
 from engine.language.phrases import Notation, Several
 from engine.lines import Span
-from engine.rulesets.scene import Private
+from engine.rulesets.scene import Part, Private
 from engine.text import quote
 
 
@@ -32,17 +32,17 @@ def check_have_hp(characters: Sequence[Character]) -> None:
 )
 def hurt(draft: Draft, args: Args) -> None:
     check_have_hp(args["who"])
+    everyone = {character.id for character in args["who"]}
     for character in args["half"] or ():
-        if character not in args["who"]:
+        if character.id not in everyone:
             raise Refusal(f"{character.name} takes half, but is not among those hurt.")
     halved = {character.id for character in args["half"] or ()}
     amount, working = roll_amount(draft, args["amount"])
     for character in args["who"]:
         half = character.id in halved
-        draft.say(draft.wound(character, amount // 2 if half else amount, " (half)" * half))
-    draft.say(working if any(not it.hidden for it in args["who"]) else Private(None, working))
+        draft.say(draft.wound(character, amount // 2 if half else amount, " (half)" if half else ""))
     draft.record({"damage": amount})
-    _finish(draft, amount)
+    _finish(draft, args["who"], amount, working)
 
 
 @common(
@@ -60,13 +60,13 @@ def heal(draft: Draft, args: Args) -> None:
         hp = character.max_hp if amount is None else min(character.max_hp, character.hp + amount)
         gained = Private(character, (" ", Span(str(hp - character.hp), "good")))
         draft.say(character, " heals", gained, show_hp(draft.put(replace(character, hp=hp))))
-    draft.say(working if any(not it.hidden for it in args["who"]) else Private(None, working))
-    _finish(draft, amount)
+    _finish(draft, args["who"], amount, working)
 
 
-def _finish(draft: Draft, amount: int | None) -> None:
+def _finish(draft: Draft, targets: Sequence[Character], amount: int | None, working: Part) -> None:
     """Only an amount that was rolled makes the entry a roll, with a total, that can be amended."""
     if draft.report.throws:
+        draft.say(Private(None, working) if all(it.hidden for it in targets) else working)
         draft.report.total = amount
     else:
         draft.report.again = None

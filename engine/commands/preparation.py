@@ -1,6 +1,7 @@
 """What a game master prepares: encounters, macros and random tables."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, cast
@@ -96,22 +97,28 @@ def macro(draft: Draft, args: Args) -> None:
     DICE,
 )
 def draw(draft: Draft, args: Args) -> None:
-    notation, rows = rows_of(draft.campaign.tables[args["table"]])
+    drawing = _Drawing(draft)
+    table = drawing.table(args["table"])
     if draft.counting:
-        draft.roll([Formula(notation)], lambda total: Result(total, _row(rows, total, args["table"])))
-    thrown = draft.throw(Formula(notation), secret=True)
-    text = _Drawing(draft).fill(_row(rows, thrown.value, args["table"]), depth=1)
+        draft.roll([table.dice], lambda total: Result(total, table.row(total)))
+    thrown = draft.throw(table.dice, secret=True)
+    text = drawing.fill(table.row(thrown.value), depth=1)
     working = show_sum(None, thrown.shown, (), thrown.value)
     draft.say(Private(None, (Span(args["table"], "name"), " · ", working)))
     draft.say(Span(text or "(nothing)", "total"))
     draft.record({"roll": thrown.value}, outcome=text)
 
 
-def _row(rows: Sequence[tuple[int, int, str]], total: int, table: str) -> str:
-    for low, high, text in rows:
-        if low <= total <= high:
-            return text
-    raise Refusal(f"The table {table} has no row for {total}.")
+class _Table:
+    def __init__(self, name: str, tree: Tree) -> None:
+        notation, rows = rows_of(tree)
+        self.name, self.dice, self.rows = name, Formula(parse(notation)), sorted(rows)
+
+    def row(self, total: int) -> str:
+        at = bisect_right(self.rows, total, key=lambda row: row.low) - 1
+        if at < 0 or total > self.rows[at].high:
+            raise Refusal(f"The table {self.name} has no row for {total}. Add one in the campaign file.")
+        return self.rows[at].text
 
 
 class _Drawing:
@@ -122,6 +129,13 @@ class _Drawing:
         self.tables: Tree = draft.campaign.tables
         self.draws = 1
         self.length = 0
+        self._names = {fold(name): name for name in self.tables}
+        self._read: dict[str, _Table] = {}
+
+    def table(self, name: str) -> _Table:
+        if name not in self._read:
+            self._read[name] = _Table(name, self.tables[name])
+        return self._read[name]
 
     def fill(self, text: str, depth: int) -> str:
         self.length += len(text)
@@ -135,16 +149,15 @@ class _Drawing:
         self.draws += 1
         if self.draws > limits.DRAWS:
             raise Refusal(f"One command makes at most {limits.DRAWS:,} draws.")
-        if name := find(inside, self.tables):
-            notation, rows = rows_of(self.tables[name])
-            self.draft.cup.charge(len(rows) // 100)
-            return self.fill(_row(rows, self.roll(notation), name), depth + 1)
+        if name := self._names.get(fold(inside)):
+            table = self.table(name)
+            return self.fill(table.row(self.roll(table.dice)), depth + 1)
         if not looks_like_dice(inside) or "@" in inside:
             raise Refusal(f"There is no table {cite(inside)}. {advice(inside, self.tables)}")
-        return str(self.roll(inside))
+        return str(self.roll(Formula(inside)))
 
-    def roll(self, notation: str) -> int:
-        return int(self.draft.throw(Formula(notation, key="nested"), secret=True).value)
+    def roll(self, dice: Formula) -> int:
+        return int(self.draft.throw(replace(dice, key="nested"), secret=True).value)
 
 
 COMMANDS = (encounter, encounter_save, macro, draw)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from engine.campaign.model import Character, with_key
+from engine.commands.calls import show_call
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
 from engine.draft import Draft
@@ -14,7 +15,7 @@ from engine.language.kinds import Args, Choice, Who
 from engine.language.phrases import Nested, Several, Verbatim
 from engine.language.words import split
 from engine.lines import Span
-from engine.rulesets.scene import Part, Private, Scene
+from engine.rulesets.scene import Private, Scene
 from engine.seats import GM, reader_of
 from engine.text import find, listing
 
@@ -56,8 +57,9 @@ def whisper(draft: Draft, args: Args) -> None:
     Arg("command", Nested(), "The roll, such as check brawn"),
 )
 def ask(draft: Draft, args: Args) -> None:
+    command, arguments = look_up(draft, args["command"])
     for who in args["who"]:
-        command, arguments = look_up(draft, args["command"])
+        draft.cup.charge(len(str(arguments)) // 8)
         draft.selected = who
         call = interpret(draft, split(command.name).then(arguments))
         if not call.command.rolls or call.command.role != "player":
@@ -68,27 +70,7 @@ def ask(draft: Draft, args: Args) -> None:
             raise Refusal("Dice are typed with the answer, as in: answer dice=3,5")
         line = call.spelling + (f" # {call.note}" if call.note else "")
         draft.update(calls=with_key(draft.campaign.calls, who.id, line))
-        draft.say(who, " is asked to roll: ", show_call(draft, line))
-
-
-def show_call(draft: Draft, line: str) -> Part:
-    """Write a call as players may read it: without the game master's keywords, or hidden names."""
-    phrase = split(line)
-    command = draft.commands.get(phrase.words[0].text) if phrase.words else None
-    secret_keys = [keyword.name for keyword in command.keywords if keyword.gm_only] if command else []
-    hidden = [character.name for character in draft.campaign.characters.values() if character.hidden]
-    parts: list[Part] = []
-    for word in phrase.words:
-        key, operator, value = word.assignment or (word.text, "", "")
-        if find(key, secret_keys):
-            parts.append(Private(None, f" {word.raw}"))
-        elif parts and find(value or key, hidden):
-            parts.append(
-                Private(None, f" {word.raw}", f" {key}{operator}Someone" if operator else " Someone")
-            )
-        else:
-            parts.append(f" {word.raw}" if parts else word.raw)
-    return parts, Span(f" # {phrase.note.text}" if phrase.note else "", "note")
+        draft.say(who, " is asked to roll", Private(who, (": ", show_call(draft, line))))
 
 
 @common(
@@ -113,10 +95,11 @@ def ask_cancel(draft: Draft, args: Args) -> None:
 )
 def answer(draft: Draft, args: Args) -> None:
     waiting = _asked(draft)
-    who = args["asked"] or (draft.selected if draft.selected in waiting else waiting[0] if waiting else None)
+    if not waiting:
+        raise Refusal("No roll is being called for.")
+    who = args["asked"] or (draft.selected if draft.selected in waiting else waiting[0])
     if who not in waiting:
-        others = f" You can answer for {listing(it.name for it in waiting)}." if waiting else ""
-        raise Refusal(f"No roll is being called for{f' from {who.name}' if who else ''}.{others}")
+        raise Refusal(f"You can answer only for {listing(it.name for it in waiting)}.")
     line = draft.campaign.calls[who.id]
     draft.update(calls=with_key(draft.campaign.calls, who.id, None))
     draft.selected = who

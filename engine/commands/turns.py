@@ -1,40 +1,46 @@
-"""Passing the turn, and stepping back. Effects count down, hurt and end here and nowhere else."""
+"""Passing the turn, and stepping back.
 
-from collections.abc import Collection
+For `back`, an entry's memo has under `fight` one of these: "start" or "end"; a passing, with the `turn` and
+`round` that it left; `moved`, for a change of places; or `back`, the earliest entry that was stepped over.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.campaign import order
-from engine.campaign.model import BOOKMARK, Character, Effect, Fight, Place, Tree
-from engine.campaign.trees import effect_tree
-from engine.commands.amounts import roll_amount
-from engine.dice.parser import parse
-from engine.draft import Draft, show_hp
+from engine.campaign.model import BOOKMARK, Fight, Place, Tree
+from engine.commands.passing import Passing, reverse, show_ending
+from engine.draft import Draft
 from engine.errors import Refusal
 from engine.lines import Span
-from engine.rulesets.scene import Part, Private
+from engine.rulesets.scene import Private
+
+
+class _Marker(NamedTuple):
+    """The turn and the round as players see them."""
+
+    turn: str
+    round: int
 
 
 def running_fight(draft: Draft) -> Fight:
     if draft.campaign.fight is None:
-        raise Refusal("There is no fight." + " Begin one with: fight start" * draft.seat.is_gm)
+        advice = " Begin one with: fight start" if draft.seat.is_gm else ""
+        raise Refusal(f"There is no fight.{advice}")
     return draft.campaign.fight
 
 
-def with_effect(character: Character, name: str, effect: Effect | None) -> Character:
-    effects = {**character.effects, name: effect}
-    return replace(character, effects={key: it for key, it in effects.items() if it is not None})
-
-
-def withdraw(draft: Draft, ids: Collection[str]) -> None:
-    """Take combatants out of the fight, if there is one. A turn of theirs passes."""
-    if not (fight := draft.campaign.fight):
-        return
-    draft.update(fight=(fight := order.without(fight, ids)))
-    if not fight.present:
-        end_fight(draft)
-    elif fight.turn in ids:
-        pass_turn(draft)
+def begin_fight(draft: Draft, places: Sequence[Place]) -> None:
+    fight = Fight(draft.ruleset.name, tuple(places), places[0].id)
+    draft.update(fight=fight)
+    draft.report.memo["fight"] = "start"
+    passing = Passing(draft)
+    fight = _walk(draft, fight, 0, passing)
+    draft.say(Span(f"Round {fight.round}", "rule"))
+    _arrive(draft, fight, _Marker("", fight.round))
+    for line in passing.lines:
+        draft.say(line)
 
 
 def end_fight(draft: Draft) -> None:
@@ -43,8 +49,8 @@ def end_fight(draft: Draft) -> None:
     draft.report.memo["fight"] = "end"
     for character in draft.campaign.characters.values():
         for name in [name for name, effect in character.effects.items() if effect.rounds]:
-            character = draft.put(with_effect(character, name, None))
-            draft.say(_ended(character, name))
+            character = draft.put(character.with_effect(name, None))
+            draft.say(show_ending(character, name))
     campaign = draft.campaign
     sheets = (key for character in campaign.characters.values() for key in character.extra)
     for ruleset in draft.registry.loaded_among({campaign.rules, *campaign.state, *sheets}):
@@ -52,174 +58,131 @@ def end_fight(draft: Draft) -> None:
             ruleset.on_fight_end(draft)
 
 
-def pass_turn(draft: Draft, opening: bool = False) -> None:
-    """Go on to the next who can act. When `opening` a fight, no turn is under way yet."""
-    fight = running_fight(draft)
-    passing = _Passing(draft)
-    places = fight.order
-    at, round = (len(places), 0) if opening else (order.cursor(fight), fight.round)
-    if not opening:
-        passing.reach(fight.turn, "end")
-    while True:
-        at += 1
-        if at >= len(places):
-            at, round = 0, round + 1
-            passing.new_round({place.id for place in places})
-        if (place := places[at]).id == BOOKMARK:
-            continue
-        passing.reach(place.id, "start")
-        if order.can_act(place, draft.campaign.characters):
-            passing.suffer(place.id)
-        characters = draft.campaign.characters
-        if order.can_act(place, characters) or not (
-            place.gone or any(order.can_act(it, characters) for it in places)
-        ):
-            break
-        passing.reach(place.id, "end")
+def withdraw(draft: Draft, ids: Collection[str]) -> None:
+    """Take combatants out of the fight, if there is one. A turn of theirs passes."""
+    if not draft.campaign.fight:
+        return
+    fight = order.without(draft.campaign.fight, ids)
+    draft.update(fight=fight)
+    if not fight.present:
+        end_fight(draft)
+    elif fight.turn in ids:
+        pass_turn(draft)
 
-    arrived = replace(
-        fight, order=tuple(it for it in places if it.id != BOOKMARK), turn=place.id, round=round
-    )
-    _arrive(
-        draft,
-        arrived,
-        ("", 0) if opening else _shown(draft, fight),
-        announce_round=round != fight.round or opening,
-    )
+
+def move(draft: Draft, id: str, moved: Fight) -> None:
+    """Take up an order in which one combatant has a new place, noting where their old one was."""
+    fight = running_fight(draft)
+    if order.position(fight, id) is not None:
+        memo = draft.report.memo.setdefault("fight", {"moved": []})
+        memo["moved"].append([id, order.follower(fight, id)])
+    draft.update(fight=moved)
+
+
+def pass_turn(draft: Draft) -> None:
+    left = running_fight(draft)
+    marker, passing = _marker(draft, left), Passing(draft)
+    passing.reach(left.turn, "end")
+    fight = _walk(draft, left, order.cursor(left) + 1, passing)
+
+    # Players hear of a new round only with the first turn in it that they can see.
+    rule, hidden = Span(f"Round {fight.round}", "rule"), draft.campaign.characters[fight.turn].hidden
+    for_gm = rule if fight.round != left.round else ""
+    for_players = rule if fight.round != marker.round and not hidden else ""
+    draft.say(Private(None, for_gm, for_players))
+    _arrive(draft, fight, marker)
     for line in passing.lines:
         draft.say(line)
-    if not opening:
-        draft.report.memo["fight"] = passing.memo(fight)
+
+    memo: dict[str, Any] = {"turn": left.turn, "round": left.round, "shown": list(marker)}
+    if order.position(left, BOOKMARK) is not None:
+        memo["bookmark"] = order.follower(left, BOOKMARK)
+    draft.report.memo["fight"] = memo | passing.memo()
 
 
 def step_back(draft: Draft) -> None:
+    """Return to the latest turn of someone who is still in the fight, reversing each passing since."""
     fight = running_fight(draft)
-    id, memo = _last_passing(draft)
-    order_now = [place for place in fight.order if place.id != BOOKMARK]
-    ids = [place.id for place in order_now]
-    turn, round = memo["turn"], memo["round"]
-    if turn not in fight.present:
-        start = ids.index(turn if turn in ids else fight.turn)
-        earlier = [it for it in reversed(ids[:start]) if it in fight.present]
-        if not earlier and round == 1:
+    passings: list[Tree] = []
+    moves: list[Sequence[str]] = []
+    for id, memo in _memos(draft):
+        if "moved" in memo:
+            moves[:0] = memo["moved"]
+            continue
+        passings.append(memo)
+        if memo["turn"] in fight.present:
+            draft.report.memo["fight"] = {"back": id}
+            break
+    else:
+        if passings:
             raise Refusal("Whoever had the turn before has left the fight. To bring them back, use undo.")
-        turn, round = (earlier[0], round) if earlier else (fight.present[-1], round - 1)
-    elif "bookmark" in memo:
-        at = ids.index(memo["bookmark"]) if memo["bookmark"] in ids else len(ids)
-        order_now.insert(at, Place(BOOKMARK, order_now[min(at, len(ids) - 1)].initiative, gone=True))
-    shown = (memo["shown"][0], memo["shown"][1])
-    _arrive(draft, replace(fight, order=tuple(order_now), turn=turn, round=round), shown, False, "Back to ")
-    _restore(draft, memo)
-    draft.report.memo["fight"] = {"back": id}
+        raise Refusal("This is the first turn of the fight, so there is none to go back to.")
+
+    fight = replace(fight, turn=memo["turn"], round=memo["round"])
+    fight = order.resuming(fight, _resumes_at(memo, moves))
+    _arrive(draft, fight, _Marker(*memo["shown"]), "Back to ")
+    for passing in passings:
+        reverse(draft, passing)
 
 
-def _shown(draft: Draft, fight: Fight) -> tuple[str, int]:
-    """Return the turn and the round that players see."""
+def _walk(draft: Draft, fight: Fight, at: int, passing: Passing) -> Fight:
+    """Go round from a position to the first who can act. Every place on the way has its start and end."""
+    places, round = fight.order, fight.round
+
+    def can_act(place: Place) -> bool:
+        return order.can_act(place, draft.campaign.characters)
+
+    while True:
+        if at == len(places):
+            at, round = 0, round + 1
+            passing.begin_round({place.id for place in places})
+        place = places[at]
+        passing.reach(place.id, "start")
+        if can_act(place):
+            passing.suffer(place.id)
+        # When all have fallen, the turn rests with the first of them.
+        if not place.gone and (can_act(place) or not any(map(can_act, places))):
+            return order.resuming(replace(fight, turn=place.id, round=round), None)
+        passing.reach(place.id, "end")
+        at += 1
+
+
+def _marker(draft: Draft, fight: Fight) -> _Marker:
     holder = draft.campaign.characters.get(fight.turn)
-    return fight.shown if fight.shown and (holder is None or holder.hidden) else (fight.turn, fight.round)
+    if fight.shown and (holder is None or holder.hidden):
+        return _Marker(*fight.shown)
+    return _Marker(fight.turn, fight.round)
 
 
-def _arrive(
-    draft: Draft, fight: Fight, shown: tuple[str, int], announce_round: bool, prefix: str = ""
-) -> None:
+def _arrive(draft: Draft, fight: Fight, marker: _Marker, prefix: str = "") -> None:
+    """Give the turn. If it is a hidden character's, players go on seeing `marker`."""
     holder = draft.campaign.characters[fight.turn]
-    draft.update(fight=replace(fight, shown=(shown[0], max(1, shown[1])) if holder.hidden else None))
-    rule = Span(f"Round {fight.round}", "rule")
-    players_learn = not prefix and fight.round != shown[1] and (not holder.hidden or not shown[1])
-    draft.say(Private(None, rule if announce_round else "", rule if players_learn else ""))
+    draft.update(fight=replace(fight, shown=(marker.turn, marker.round) if holder.hidden else None))
     draft.say(prefix, holder, "'s turn")
-    draft.report.who = draft.report.who or (holder if draft.report.verb in ("next", "back") else None)
+    if draft.report.verb in ("next", "back"):
+        draft.report.who = holder
 
 
-def _last_passing(draft: Draft) -> tuple[int, Tree]:
-    stepped_over = set()
+def _memos(draft: Draft) -> Iterator[tuple[int, Tree]]:
+    """Yield this fight's moves, and the passings that no `back` has stepped over, latest first."""
+    stepped_to = None
     for entry in draft.game.history.standing("memo = "):
         memo = entry.memo.get("fight")
         if isinstance(memo, str):
-            break
-        if memo and "back" in memo:
-            stepped_over.add(memo["back"])
-        elif memo and entry.id not in stepped_over:
-            return entry.id, memo
-    raise Refusal("This is the first turn of the fight, so there is none to go back to.")
+            return
+        if not memo:
+            continue
+        stepped_over = stepped_to is not None and entry.id >= stepped_to
+        if "moved" in memo or ("turn" in memo and not stepped_over):
+            yield entry.id, memo
+        elif "back" in memo and not stepped_over:
+            stepped_to = memo["back"]
 
 
-def _restore(draft: Draft, memo: Tree) -> None:
-    for counted in memo.get("effects", ()):
-        if character := draft.campaign.characters.get(counted["id"]):
-            name, now = counted["name"], character.effects.get(counted["name"])
-            if (now and effect_tree(now)) == counted.get("after"):
-                draft.put(with_effect(character, name, Effect(**counted["before"])))
-                if now is None:
-                    draft.say(character, " has ", Span(name, "mixed"), " again")
-    for dealt in memo.get("dealt", ()):
-        if (character := draft.campaign.characters.get(dealt["id"])) and character.hp is not None:
-            hp = min(character.max_hp or 0, character.hp + dealt["hp"])
-            healed = draft.put(replace(character, hp=hp, temp=character.temp + dealt["temp"]))
-            draft.say(healed, " heals", Private(healed, f" {dealt['hp'] + dealt['temp']}"), show_hp(healed))
-
-
-def _ended(character: Character, name: str) -> Part:
-    return character, "'s ", Span(name, "mixed"), " ends"
-
-
-class _Passing:
-    """What happens to effects between one turn and the next, kept so that `back` can reverse it."""
-
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.lines: list[Part] = []
-        self._before = draft.campaign.characters
-        self._shown = _shown(draft, running_fight(draft))
-        self._timed: dict[str, list[tuple[str, str]]] = {}
-        for character in self._before.values():
-            for name, effect in character.effects.items():
-                if effect.rounds:
-                    self._timed.setdefault(effect.of or character.id, []).append((character.id, name))
-
-    def reach(self, anchor: str, moment: str) -> None:
-        for id, name in self._timed.get(anchor, ()):
-            character = self.draft.campaign.characters[id]
-            if not (effect := character.effects.get(name)) or effect.until != moment:
-                continue
-            rounds = (effect.rounds or 1) - (not effect.under_way)
-            self.draft.put(
-                with_effect(
-                    character, name, replace(effect, rounds=rounds, under_way=False) if rounds else None
-                )
-            )
-            if not rounds:
-                self.lines.append(_ended(character, name))
-
-    def new_round(self, placed: Collection[str]) -> None:
-        """An effect that counts by someone with no place in the order counts at the top of the round."""
-        for anchor in self._timed if self.draft.report.verb != "fight start" else ():
-            if anchor not in placed:
-                self.reach(anchor, "start")
-                self.reach(anchor, "end")
-
-    def suffer(self, id: str) -> None:
-        for name, effect in self.draft.campaign.characters[id].effects.items():
-            if effect.hurt:
-                character = self.draft.campaign.characters[id]
-                amount, working = roll_amount(self.draft, parse(effect.hurt), character)
-                rolled = Private(character, (" · ", working)) if working else ""
-                self.lines.append((self.draft.wound(character, amount, f" from {name}"), rolled))
-
-    def memo(self, left: Fight) -> dict[str, Any]:
-        memo: dict[str, Any] = {"turn": left.turn, "round": left.round, "shown": list(self._shown)}
-        if (at := order.position(left, BOOKMARK)) is not None:
-            memo["bookmark"] = left.order[at + 1].id if at + 1 < len(left.order) else BOOKMARK
-        for id, before in self._before.items():
-            if (after := self.draft.campaign.characters[id]) is before:
-                continue
-            for name, effect in before.effects.items():
-                if (now := after.effects.get(name)) != effect:
-                    counted = {"id": id, "name": name, "before": effect_tree(effect)}
-                    memo.setdefault("effects", []).append(
-                        counted | ({"after": effect_tree(now)} if now else {})
-                    )
-            if (before.hp, before.temp) != (after.hp, after.temp):
-                lost = {"hp": (before.hp or 0) - (after.hp or 0), "temp": before.temp - after.temp}
-                memo.setdefault("dealt", []).append({"id": id, **lost})
-        return memo
+def _resumes_at(passing: Tree, moves: Sequence[Sequence[str]]) -> str | None:
+    """If the turn's holder is no longer where the round had got to, return who is next from there."""
+    spot: str | None = passing.get("bookmark")
+    for id, follower in moves:
+        if id == (passing["turn"] if spot is None else spot):
+            spot = follower
+    return spot

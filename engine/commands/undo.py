@@ -16,6 +16,8 @@ from engine.seats import GM, ONLOOKER
 from engine.text import cite, fold
 from engine.views.entries import is_secret, readable
 
+_LONGEST_QUOTE = 56
+
 
 def entry_numbered(draft: Draft, id: int) -> Entry:
     history = draft.game.history
@@ -46,7 +48,7 @@ def undo(draft: Draft, args: Args) -> None:
     if entry.id in history.index.struck:
         raise Refusal(f"Entry {entry.id} is already undone.")
     if not entry.undoable:
-        raise Refusal(f"Entry {entry.id} is itself an {entry.verb}. Use undo or redo without a number.")
+        raise Refusal(f"Entry {entry.id} is itself an undo or a redo. Type either without a number.")
     take_back(draft, entry, entry.changes, [entry])
     draft.report.strikes, draft.report.restores = (entry.id,), entry.strikes
     _announce(draft, "Undid", entry)
@@ -68,12 +70,11 @@ def take_back(draft: Draft, entry: Entry, changes: Sequence[Change], together: S
     history = draft.game.history
     if changes:
         ignored = {it.id for it in together}
-        arrivals = [change.path[1] for change in changes if change.is_character and change.before is None]
+        arrivals = {change.path[1] for change in changes if change.is_character and change.before is None}
         for later in history.standing("changes = ", after=entry.id):
-            built_on = _overlap(later.changes, changes) or (
-                later.changes and set(arrivals) & set(later.about)
-            )
-            if built_on and later.undoable and later.id not in ignored:
+            if not later.changes or not later.undoable or later.id in ignored:
+                continue
+            if _overlap(later.changes, changes) or arrivals.intersection(later.about):
                 raise _in_the_way(draft, entry, later, "taken back")
     _make(draft, entry, inverse(changes), "taken back")
 
@@ -139,8 +140,12 @@ def _announce(draft: Draft, did: str, entry: Entry) -> None:
     named = tuple(dict.fromkeys([GM, *(it for line in entry.lines for it in (*line.only, *line.but))]))
     for reader in (*named, ONLOOKER):
         if headline := _headline(entry, reader):
-            spans = (Span(f"{did} {entry.id}: ", "label"), Span(text_of(headline), "dim"))
+            spans = (Span(f"{did} {entry.id}: ", "label"), Span(_shortened(text_of(headline)), "dim"))
             report.lines.append(Line(spans, but=named) if reader == ONLOOKER else Line(spans, only=(reader,)))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1].rstrip()}…"
 
 
 COMMANDS = (undo, redo)

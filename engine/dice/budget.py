@@ -2,6 +2,9 @@
 
 from engine.errors import Refusal
 
+_TOO_MUCH = "Those odds are past the limit of about a second's work. Try fewer or smaller dice."
+_MOST_BITS = 13_000  # Python will not write out a number of more than 4,300 digits.
+
 
 class Budget:
     """About a second, in estimated microseconds. Each step pays its estimate before it starts."""
@@ -11,7 +14,10 @@ class Budget:
 
     def spend(self, microseconds: float) -> None:
         if microseconds > self._left:
-            raise Refusal(
-                "Those odds are past the limit of about a second's work. Try fewer or smaller dice."
-            )
+            raise Refusal(_TOO_MUCH)
         self._left -= microseconds
+
+    @staticmethod
+    def check_length(denominator: int) -> None:
+        if denominator.bit_length() > _MOST_BITS:
+            raise Refusal(_TOO_MUCH)

@@ -1,12 +1,14 @@
 """The exact chances of a dice expression. Imported on first use, because icepool is slow to load."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import ceil, lcm, log, log2
+from math import ceil, inf, lcm, log, log2, prod
+from typing import cast
 
 import icepool
+from icepool.evaluator import SizeEvaluator, SumEvaluator
 
 from engine import limits
 from engine.dice.budget import Budget
@@ -21,6 +23,7 @@ Hands = Mapping[Hand, Fraction]
 
 _NEGLIGIBLE = 1e-6
 _DEEPEST = 30
+_MOST_FACES = 200  # icepool recurses for each face of a pool.
 # What each kind of step costs, in the budget's microseconds.
 _PER_FRACTION = 6
 _PER_OUTCOME = 12
@@ -68,11 +71,10 @@ class _Counter:
         size = max(0, constant(node.size, self.values))
         if size > limits.DICE:
             raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
-        first_keep = next((at for at, it in enumerate(node.modifiers) if isinstance(it, Keep)), None)
-        alone, together = (
-            node.modifiers[:first_keep],
-            node.modifiers[first_keep:] if first_keep is not None else (),
-        )
+        modifiers = _simplified(node)
+        first_keep = next((at for at, it in enumerate(modifiers) if isinstance(it, Keep)), len(modifiers))
+        # Until something is kept or dropped, each die goes its own way.
+        alone, together = modifiers[:first_keep], modifiers[first_keep:]
         one = self.fresh(node.die)
         for modifier in alone:
             one = self.modify(one, modifier, node.die)
@@ -80,16 +82,26 @@ class _Counter:
             return self.repeat(self.scored(one, node.success, size), size)
         if all(len(hand) == 1 for hand in one) and not any(isinstance(it, Again) for it in together):
             return self.pool([self.scored(one, None, size)] * size, together, node.success)
-        # Keeping from a number of dice that varies has no short cut: follow every hand.
-        hands = self.product([one] * size)
-        for modifier in together:
-            hands = self.modify(hands, modifier, node.die)
-        return self.scored(hands, node.success, 1)
+        return self.scored(self.follow(one, size, together, node.die), node.success, 1)
+
+    def follow(self, one: Hands, size: int, modifiers: Sequence[Modifier], die: Die) -> Hands:
+        """Follow every hand, as is needed to keep from a number of dice that varies."""
+        first = modifiers[0]
+        # The highest few of all the dice are among the highest few of any part, so the rest can go early.
+        early = isinstance(first, Keep) and first.way in ("kh", "kl")
+        one = self.modify(one, first, die) if early else one
+        hands: Hands = {(): Fraction(1)}
+        for _ in range(size):
+            hands = self.product([hands, one])
+            hands = self.modify(hands, first, die) if early else hands
+        for modifier in modifiers:
+            hands = self.modify(hands, modifier, die)
+        return hands
 
     def repeat(self, die: icepool.Die[int], times: int) -> icepool.Die[int]:
         outcomes = times * (die.max_outcome() - die.min_outcome()) + 1
         if times > 1:
-            self.budget.spend(outcomes * times * (len(die) + 6) * _bulk([die] * times) / 4)
+            self.budget.spend(outcomes * (times - 1) * (len(die) + 8) * _bulk([die] * times) / 9)
         total: icepool.Die[int] = icepool.Die([0])
         for _ in range(times):
             total = total + die
@@ -109,20 +121,29 @@ class _Counter:
                 dice = [die.map(modifier.apply, star=False) for die in dice]
         if not window:
             return icepool.Die([0])
-        kinds = {die: dice.count(die) for die in set(dice)}
+        self.budget.spend(len(dice) * _PER_OUTCOME)
+        kinds = Counter(dice)
         faces = {face for die in kinds for face in die}
-        splits = 1
-        for copies in kinds.values():
-            splits *= (copies + 1) * (copies + 2) // 2
+        # The dice are dealt out from the nearer end, as far as the last one kept.
+        depth = min(window.stop, len(dice) - window.start)
+        if depth == 1:
+            self.budget.spend(len(faces) * (len(dice) * _bulk(dice) * 2 + _PER_OUTCOME))
+            best = icepool.highest(dice) if window.start else icepool.lowest(dice)
+            return best.map(lambda face: int(success.passes(face)), star=False) if success else best
+        dealt = (min(copies, depth) for copies in kinds.values())
+        splits = prod((copies + 1) * (copies + 2) // 2 for copies in dealt)
         states = len(window) * (1 if success else max(faces) - min(faces)) + 1
-        self.budget.spend(len(faces) * splits * (states * _bulk(dice) / 4 + 15))
+        dealing = min(splits, 10**9) * (states * 0.3 + 15) + 4 * depth * len(dice) * _bulk(dice)
+        self.budget.spend(inf if len(faces) > _MOST_FACES else len(faces) * dealing + len(dice) ** 2 / 4)
         chosen = icepool.Pool(dice)[window.start : window.stop]
+        # The shared evaluators behind a pool's own sum() and size() keep all their working for ever.
         if success:
-            return chosen.keep_outcomes([face for face in faces if success.passes(face)]).size()
-        return chosen.sum()
+            passed = chosen.keep_outcomes([face for face in faces if success.passes(face)])
+            return cast("icepool.Die[int]", SizeEvaluator().evaluate(passed))
+        return cast("icepool.Die[int]", SumEvaluator().evaluate(chosen))
 
     def fresh(self, die: Die) -> Hands:
-        self.budget.spend(len(die.faces) * _PER_FRACTION * 4)
+        self.budget.spend(len(die.faces) * _PER_FRACTION)
         return {(int(face),): Fraction(1, len(die.faces)) for face in die.faces}
 
     def scored(self, hands: Hands, success: Test | None, copies: int) -> icepool.Die[int]:
@@ -137,7 +158,7 @@ class _Counter:
     def product(self, parts: Iterable[Hands]) -> Hands:
         hands: Hands = {(): Fraction(1)}
         for part in parts:
-            self.budget.spend(len(hands) * len(part) * _PER_FRACTION)
+            self.budget.spend(len(hands) * len(part) * (_cost(hands) + _cost(part)))
             hands = _gather(
                 (tuple(sorted(hand + more)), chance * also)
                 for hand, chance in hands.items()
@@ -146,7 +167,7 @@ class _Counter:
         return hands
 
     def modify(self, hands: Hands, modifier: Modifier, die: Die) -> Hands:
-        self.budget.spend(len(hands) * _PER_FRACTION)
+        self.budget.spend(len(hands) * 2 * _cost(hands))
         if isinstance(modifier, Keep):
             return _gather(
                 (tuple(hand[at] for at in modifier.window(len(hand))), chance)
@@ -159,9 +180,9 @@ class _Counter:
         def after(value: int) -> Hands:
             if not modifier.test.passes(value):
                 return {(value,): Fraction(1)}
-            if modifier.way == "!!":
-                return _gather(((value + sum(more),), chance) for more, chance in further.items())
-            return self.product([{(value,): Fraction(1)}, further]) if modifier.way == "!" else further
+            if modifier.way in ("ro", "rr"):
+                return further
+            return self.exploded({(value,): Fraction(1)}, further, modifier)
 
         return _gather(
             (result, chance * also)
@@ -180,8 +201,29 @@ class _Counter:
             return dict.fromkeys(clear, Fraction(1, len(clear)))
         hands: Hands = clear
         for _ in range(min(_DEEPEST, ceil(log(_NEGLIGIBLE, len(again) / len(fresh))) - 2)):
-            hands = {**clear, **self.product([again, hands])}
+            hands = _gather([*clear.items(), *self.exploded(again, hands, modifier).items()])
         return hands
+
+    def exploded(self, first: Hands, further: Hands, modifier: Again) -> Hands:
+        hands = self.product([first, further])
+        if modifier.way == "!":
+            return hands
+        self.budget.spend(len(hands) * _cost(hands))
+        return _gather(((sum(hand),), chance) for hand, chance in hands.items())
+
+
+def _simplified(node: Dice) -> Sequence[Modifier]:
+    """Dice that explode last and are only added up come to the same as compounded ones, which are quicker."""
+    last = node.modifiers[-1] if node.modifiers else None
+    if isinstance(last, Again) and last.way == "!" and not node.success:
+        return *node.modifiers[:-1], last._replace(way="!!")
+    return node.modifiers
+
+
+def _cost(hands: Hands) -> float:
+    """Estimate a step on one of these hands, which takes longer with more dice and longer fractions."""
+    hand = next(reversed(list(hands)))
+    return _PER_FRACTION / 2 + len(hand) / 20 + hands[hand].denominator.bit_length() / 200
 
 
 def _gather(pairs: Iterable[tuple[Hand, Fraction]]) -> Hands:

@@ -10,6 +10,7 @@ from typing import Any
 
 from engine.dice.budget import Budget
 from engine.dice.pools import Formula, Judge, Pool
+from engine.text import clean
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,7 @@ class Odds:
     outcomes: Mapping[str, Fraction]
     bands: Mapping[int, str]
     left_out: Fraction
-
-    @property
-    def mean(self) -> Fraction | None:
-        weight = sum(self.totals.values(), Fraction(0))
-        return sum(total * chance for total, chance in self.totals.items()) / weight if weight else None
+    mean: Fraction | None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -52,6 +49,7 @@ def odds_of(pools: Sequence[Pool | Formula], judge: Judge, budget: Budget | None
         if total is not None:
             totals[total] += weight
         if outcome is not None:
+            outcome = clean(outcome)
             outcomes[outcome] += weight
             if total is not None:
                 sums[outcome] += total * weight
@@ -59,13 +57,16 @@ def odds_of(pools: Sequence[Pool | Formula], judge: Judge, budget: Budget | None
 
     covered = prod((share for _, share in weighed), start=Fraction(1))
     unit = covered / cells.total()
+    budget.check_length(unit.denominator)
     worst_first = sorted(outcomes, key=lambda outcome: Fraction(sums[outcome], outcomes[outcome]))
     decided = all(len(some) == 1 for some in seen.values())
+    sum_of_totals = sum(total * weight for total, weight in totals.items())
     return Odds(
         totals={total: totals[total] * unit for total in sorted(totals)},
         outcomes={outcome: outcomes[outcome] * unit for outcome in worst_first},
         bands={total: some.pop() for total, some in seen.items()} if decided else {},
         left_out=1 - covered,
+        mean=Fraction(sum_of_totals, totals.total()) if totals else None,
     )
 
 

@@ -175,6 +175,8 @@ class _Parser:
     def modifiers(self, die: Die | None) -> tuple[tuple[Modifier, ...], Test | None]:
         modifiers: list[Modifier] = []
         while match := self.take(_MODIFIER):
+            if len(modifiers) == limits.BRACKETS:
+                self.fail(f"Dice take at most {limits.BRACKETS} modifiers.", match.start())
             way = match[0].lower()
             if way == "cs":
                 success = self.test() or self.fail("Say what counts as a success, as in cs>=7.")
@@ -191,8 +193,6 @@ class _Parser:
             else:
                 way = {"k": "kh", "d": "dl"}.get(way, way)
                 modifiers.append(Keep(way, self.number(digits[0]) if digits else 1))
-            if len(modifiers) > limits.BRACKETS:
-                self.fail(f"Dice take at most {limits.BRACKETS} modifiers.")
         return tuple(modifiers), None
 
     def again(self, way: str, die: Die | None, start: int) -> Again:

@@ -4,7 +4,7 @@ Random dice, typed dice and the odds all go through these same steps, so they ca
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from itertools import combinations_with_replacement, groupby, product
@@ -52,7 +52,8 @@ class Pool:
     `reduce` must not depend on the order among like dice. `owner` is who throws them, and `key` is the
     argument that types them. `counted` picks the positions to mark in the log; by default, all.
     `arrange` may rewrite typed faces before they are read. An `idle` pool is never rolled: it only records
-    typed faces, and `reduce` must not depend on them.
+    typed faces, and `reduce` must not depend on them. For a pool too large to count hand by hand, `hands`
+    lists just the faces that `reduce` can tell apart, each with the number of throws that it stands for.
     """
 
     dice: Sequence[Die]
@@ -63,6 +64,7 @@ class Pool:
     counted: Callable[[Sequence[Any]], Sequence[int]] | None = None
     arrange: Callable[[Sequence[str]], Sequence[str]] | None = None
     idle: bool = False
+    hands: Callable[[], Iterable[tuple[Sequence[Any], int]]] | None = None
 
     def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
         if len(self.dice) > limits.DICE:
@@ -77,14 +79,17 @@ class Pool:
         return Thrown(faces, self.reduce(faces), tuple(shown[1:]))
 
     def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
+        weights: Counter[Hashable] = Counter()
+        for faces, ways in self.hands() if self.hands else self._every_hand(budget):
+            weights[self.reduce(faces)] += ways
+        return weights, Fraction(1)
+
+    def _every_hand(self, budget: Budget) -> Iterator[tuple[Sequence[Face], int]]:
         runs = [(die, len(list(run))) for die, run in groupby(() if self.idle else self.dice)]
         hands = prod(comb(len(die.faces) + size - 1, size) for die, size in runs)
         budget.spend(min(hands, 10**9) * (4 + len(self.dice) / 4))
-        weights: Counter[Hashable] = Counter()
         for parts in product(*(_multisets(die, size) for die, size in runs)):
-            faces = [face for hand, _ in parts for face in hand]
-            weights[self.reduce(faces)] += prod(ways for _, ways in parts)
-        return weights, Fraction(1)
+            yield [face for hand, _ in parts for face in hand], prod([ways for _, ways in parts])
 
 
 @dataclass(frozen=True)

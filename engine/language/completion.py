@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.campaign.model import SIDES
+from engine import limits
+from engine.campaign.model import SIDES, Character
 from engine.errors import Refusal
 from engine.language.binder import Binder
 from engine.language.declare import Command
 from engine.language.dispatch import look_up
 from engine.language.kinds import Args, Kind, Who
 from engine.language.phrases import Assignments, Nested, Several, Verbatim
+from engine.language.readings import Search
 from engine.language.usage import allowed, usage
 from engine.language.words import Phrase, Word, split
 from engine.rulesets.ruleset import blamed_on
@@ -33,68 +35,86 @@ def complete(draft: "Draft", line: str) -> Hint:
         words, note = split(line)
     except Refusal as refusal:
         return Hint(usage=str(refusal))
-    # A word is still being typed unless a space follows it, outside any open quote.
-    cut = next((at for at, word in enumerate(words) if word.unclosed), len(words) - (not line[-1:].isspace()))
-    done = words[: max(0, cut)]
-    start = sum(len(word.gap + word.raw) for word in done) + (
-        len(words[cut].gap) if 0 <= cut < len(words) else 0
-    )
-    start = start if 0 <= cut < len(words) else len(line)
+    done, start = _finished(words, line)
     partial = line[start:].replace('"', "")
-
     options: list[str] = []
     shown = ""
     with suppress(Refusal), blamed_on(draft.ruleset):
-        command, options = _options(draft, done, partial, 0)
+        command, options = _options(draft, done, partial)
         if not done:
             command = look_up(draft, Phrase(words))[0]
         shown = usage(command, draft.seat) if command else ""
-    if note or (not line.strip()):
+    if note or not line.strip():
         return Hint(len(line), (), shown)
-    matching = (it for it in dict.fromkeys(options) if fold(it.replace('"', "")).startswith(fold(partial)))
-    return Hint(start, list(matching), shown)
+    matching = [it for it in dict.fromkeys(options) if fold(it.replace('"', "")).startswith(fold(partial))]
+    return Hint(start, matching, shown)
 
 
-def _options(
-    draft: "Draft", done: Sequence[Word], partial: str, depth: int
-) -> tuple[Command | None, list[str]]:
-    names = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
+def _finished(words: Sequence[Word], line: str) -> tuple[Sequence[Word], int]:
+    """Return the words that are finished, and where the one being typed starts."""
+    unfinished = [at for at, word in enumerate(words) if word.unclosed]
+    if words and not line[-1].isspace():
+        unfinished.append(len(words) - 1)
+    if not unfinished:
+        return words, len(line)
+    done = words[: unfinished[0]]
+    return done, sum(len(word.gap + word.raw) for word in done) + len(words[len(done)].gap)
+
+
+def _options(draft: "Draft", done: Sequence[Word], partial: str) -> tuple[Command | None, list[str]]:
+    """Return the command being typed, if it is known yet, and every word that could follow those done."""
+    verbs = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
     if not done:
-        macros = map(quote, draft.campaign.macros) if draft.seat.is_gm else ()
-        return None, [*(name.split()[0] for name in names), *macros]
-    seconds = [
-        name.split()[1] for name in names if len(done) == 1 and name.startswith(f"{fold(done[0].text)} ")
-    ]
+        macros = draft.campaign.macros if draft.seat.is_gm else ()
+        return None, [*(verb.split()[0] for verb in verbs), *map(quote, macros)]
+    begun = f"{fold(done[0].text)} "
+    second_words = [verb.removeprefix(begun) for verb in verbs if len(done) == 1 and verb.startswith(begun)]
     try:
         command, rest = look_up(draft, Phrase(tuple(done)))
     except Refusal:
-        return None, seconds
-    binder = Binder(command, rest, draft)
-    args: Args = {}
-    with suppress(Refusal):
-        args = binder.args_of(binder.read())
-    args = args or next((args for _, args in binder.openings), {})
+        return None, second_words
+    search = Binder(command, rest, draft).search
+    args = _args_so_far(search)
 
-    nested = [it for it in command.positional if it.kind == Nested()]
-    if (
-        nested
-        and depth < 3
-        and (args.get(nested[0].name) or any(arg in nested for arg, _ in binder.openings))
-    ):
-        draft.selected = args["who"][0] if args.get("who") else draft.selected
-        inner = args.get(nested[0].name)
-        found, options = _options(draft, inner.words if inner else (), partial, depth + 1)
-        if inner:
-            return found or command, options
-        seconds += options
-
-    options = [it for arg, so_far in binder.openings for it in values(draft, arg.name, arg.kind, so_far)]
-    last = [it for it in command.positional if isinstance(it.kind, Several)]
-    if last and binder.openings and binder.openings[0][1].get(last[0].name):
-        options += values(draft, last[0].name, last[0].kind, {})
+    options = _places(draft, search)
+    for arg in command.positional:
+        if arg.kind == Nested() and (args.get(arg.name) or any(it == arg for it, _ in search.openings)):
+            inner: Phrase = args.get(arg.name) or Phrase(())
+            found, inside = _nested_options(draft, inner, args.get("who"), partial)
+            if inner.words:
+                return found or command, inside
+            options += inside
     if not any(isinstance(arg.kind, Verbatim) for arg in command.positional):
         options += _keywords(draft, command, args, partial)
-    return command, [*options, *seconds]
+    return command, [*options, *second_words]
+
+
+def _args_so_far(search: Search) -> Args:
+    try:
+        return search.args_of(search.best())
+    except Refusal:
+        return search.openings[0][1] if search.openings else {}
+
+
+def _places(draft: "Draft", search: Search) -> list[str]:
+    """Return the words that could fill an open place, or lengthen a list of characters."""
+    options = [it for arg, before in search.openings for it in values(draft, arg.name, arg.kind, before)]
+    for arg in search.command.positional:
+        if isinstance(arg.kind, Several) and search.openings and search.openings[0][1].get(arg.name):
+            options += values(draft, arg.name, arg.kind, {})
+    return options
+
+
+def _nested_options(
+    draft: "Draft", inner: Phrase, asked: Sequence[Character] | None, partial: str
+) -> tuple[Command | None, list[str]]:
+    """Complete the command inside `secret`, `odds`, `macro` or `ask`. Whoever is asked is its WHO."""
+    draft.depth += 1
+    if draft.depth > limits.NESTING:
+        return None, []
+    if asked:
+        draft.selected = asked[0]
+    return _options(draft, inner.words, partial)
 
 
 def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:
@@ -103,10 +123,8 @@ def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:
         with suppress(KeyError):  # Its choices depend on an argument that is not there yet.
             return [quote(choice) for choice in kind.choices(draft, args)]
         return []
-    own = name in ("who", "asked")
-    characters = [
-        it for it in draft.campaign.characters.values() if (draft.controls if own else draft.seat.sees)(it)
-    ]
+    may_name = draft.controls if name in ("who", "asked") else draft.seat.sees
+    characters = filter(may_name, draft.campaign.characters.values())
     sides = draft.seat.is_gm and (isinstance(kind, Several) or kind.each or kind.sides)
     return [*(quote(it.name) for it in characters), *(SIDES if sides else ())]
 

@@ -96,7 +96,14 @@ class Command:
         return [it for it in self.arguments if isinstance(it, Keyword)]
 
 
-FACES = ListOf(Text())
+class _Face(Text):
+    """A Fate die's face may be a bare minus sign, which is no name."""
+
+    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> str:
+        return "-" if value == "-" else super().read(value)
+
+
+FACES = ListOf(_Face())
 DICE = Keyword("dice", FACES, "The faces of physical dice, with commas", label="FACES")
 FOE_DICE = Keyword("foe-dice", FACES, "The other side's physical dice", gm_only=True, label="FACES")
 MOD = Keyword("mod", Number(signed=True), "A flat modifier", modifier=True)

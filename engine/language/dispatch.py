@@ -93,7 +93,7 @@ def _unknown(draft: "Draft", verb: str) -> Refusal:
     names = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
     if longer := [name for name in names if name.startswith(f"{fold(verb)} ")]:
         return Refusal(f"Type {listing(longer)}.")
-    if draft.ruleset.name in draft.registry.missing:
+    if draft.ruleset.name in draft.registry.missing and draft.seat.is_gm:
         return Refusal(f"There is no command {cite(verb)}. {draft.registry.missing[draft.ruleset.name]}")
     near = closest(verb, [*names, *(draft.campaign.macros if draft.seat.is_gm else ())], likeness=0.65)
     advice = f"Did you mean {near}?" if near else "Type help for the list."

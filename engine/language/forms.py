@@ -1,15 +1,16 @@
 """A command's declaration as blanks to fill in, and the filled blanks as the line that they mean."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from engine.campaign.model import Character
 from engine.errors import Refusal
 from engine.language.completion import values as choices_for
 from engine.language.declare import FACES, Arg, Command, Keyword
 from engine.language.dispatch import look_up
-from engine.language.kinds import Flag, Who
-from engine.language.phrases import Assignments, Nested, Notation, Several, Verbatim, Words
+from engine.language.kinds import Flag, Kind, Who
+from engine.language.phrases import Assignments, Nested, Notation, Several, Verbatim, Words, is_several
+from engine.language.sorting import takes_rest
 from engine.language.usage import allowed, is_required
 from engine.language.words import split
 from engine.rulesets.ruleset import blamed_on
@@ -45,7 +46,11 @@ def form(draft: "Draft", verb: str, given: Mapping[str, str]) -> Form:
     command = look_up(draft, split(verb))[0]
     with blamed_on(draft.ruleset, unless=command.common):
         blanks = list(_blanks(draft, command, given))
-    line = " ".join(filter(None, (command.name, *(blank.spelling for blank in blanks))))
+    spelled = blanks
+    if takes_rest(command):  # A keyword after free text could be taken for a part of it.
+        keywords = [keyword.name for keyword in command.keywords]
+        spelled = sorted(blanks, key=lambda blank: blank.name not in keywords)
+    line = " ".join([command.name, *(blank.spelling for blank in spelled if blank.spelling)])
     if command.rolls or command.name == "draw":
         secret = given.get(_SECRET, NO)
         blanks.append(
@@ -71,8 +76,7 @@ def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Itera
         value = given.get(name, _likely(draft, argument, choices, taken))
         if isinstance(kind, Who | Several) and isinstance(argument, Arg):
             taken.append(value)
-            with suppress(Refusal):
-                character = draft.roster().one(value)
+            if character := _character(draft, argument, value):
                 handed = character if command.common else draft.actor(character)
                 args[name] = [character] if isinstance(kind, Several) else handed
         spelling = _spell(argument, value.strip(), choices)
@@ -82,6 +86,15 @@ def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Itera
     if command.rolls or command.name in ("hurt", "heal"):
         note = given.get(_NOTE, "")
         yield Blank(_NOTE, "What it is for", note, f"# {note.strip()}" if note.strip() else "")
+
+
+def _character(draft: "Draft", argument: Arg, value: str) -> Character | None:
+    """Return who a blank names. Later blanks show WHO's sheet, so a player's WHO is only ever their own."""
+    try:
+        character = draft.roster().one(value)
+    except Refusal:
+        return None
+    return character if argument.name != "who" or draft.controls(character) else None
 
 
 def _likely(draft: "Draft", argument: Arg | Keyword, choices: Sequence[str], taken: Sequence[str]) -> str:
@@ -110,22 +123,15 @@ def _spell(argument: Arg | Keyword, value: str, choices: Sequence[str]) -> str:
         if kind is FACES:
             value = ",".join(value.replace(",", " ").split())
         return f"{argument.name}={quote(value)}"
-    several = isinstance(kind, Several) or kind == Who(each=True)
     as_typed = isinstance(kind, Notation | Verbatim | Nested) or (isinstance(kind, Words) and kind.as_typed)
-    return value if as_typed or (several and value not in choices) else quote(value)
+    return value if as_typed or (is_several(kind) and value not in choices) else quote(value)
 
 
 def _assignments(draft: "Draft", kind: Assignments, who: Any, given: Mapping[str, str]) -> Iterator[Blank]:
     """Each field starts as it stands, and only one that is changed goes on the line."""
     for name, (field, present) in kind.settings(draft, who).items():
         is_flag = isinstance(field.kind, Flag)
-        start = (
-            (YES if present else NO)
-            if is_flag
-            else ""
-            if present is None
-            else clean(field.kind.show(present))
-        )
+        start = _shown(field.kind, present)
         value = given.get(name, start)
         spelling = f"{quote(name)}={quote(value.strip()) if value.strip() else ''}" if value != start else ""
         choices = (NO, YES) if is_flag else field.kind.choices(draft, {})
@@ -133,3 +139,9 @@ def _assignments(draft: "Draft", kind: Assignments, who: Any, given: Mapping[str
     if kind.open(draft):
         more = given.get(_MORE, "")
         yield Blank(_MORE, "Any further fields, each as NAME=VALUE", more, more.strip())
+
+
+def _shown(kind: Kind, value: Any) -> str:
+    if isinstance(kind, Flag):
+        return YES if value else NO
+    return "" if value is None else clean(kind.show(value))

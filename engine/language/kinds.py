@@ -179,7 +179,8 @@ class Who(Kind):
     """A character, handed over as an Actor.
 
     The argument named `who` is the one who acts: on the screen it defaults to the selection, and a player
-    may name only their own. With `each`, several may be named and the command runs once for each.
+    may name only their own. With `each`, several may be named and the command runs once for each;
+    `args["each"]` then lists them all.
     With `sides`, the words `party` and `foes` are accepted too, and handed over as they are.
     """
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.campaign.model import SIDES, Character
-from engine.dice.parser import looks_like_dice, parse_start
+from engine.dice.parser import looks_like_dice, parse, parse_start
 from engine.errors import Refusal
 from engine.language.kinds import Args, Kind, Number, Text, Who
 from engine.language.phrases import Notation, Several, Words
@@ -63,11 +64,8 @@ def matches(kind: Kind, words: Sequence[Word], draft: "Draft", args: Args) -> It
 def read_word(kind: Kind, text: str, draft: "Draft", args: Args) -> Match:
     """Read one word as it is, or else as the only one of the kind's choices that begins so."""
     try:
-        return Match(
-            kind.read(text, draft, args),
-            (Fit.ANY_TEXT if isinstance(kind, Text) else Fit.EXACT,),
-            quote(text),
-        )
+        fit = Fit.ANY_TEXT if isinstance(kind, Text) else Fit.EXACT
+        return Match(kind.read(text, draft, args), (fit,), quote(text))
     except Refusal:
         candidates = starting(text, kind.choices(draft, args)) if fold(text) else []
         if not candidates:
@@ -82,20 +80,26 @@ def characters_in(word: Word, text: str, draft: "Draft") -> list[Character]:
     roster = draft.roster(word)
     if whole := roster.exact(text):
         return [whole]
-    return [it for part in text.split(",") for it in roster.group(word, part) or [roster.one(part)]]
+    found: dict[str, Character] = {}
+    for part in text.split(","):
+        some = roster.group(word, part) or [roster.one(part)]
+        draft.cup.charge(len(some) // 4)
+        found |= {it.id: it for it in some}
+    return list(found.values())
 
 
 def _named(
     words: Sequence[Word], draft: "Draft", numbered: bool = False
 ) -> Iterator[tuple[int, Character, Fit]]:
     """Yield the characters that `words` can begin with. An exact name needs no quotes round its spaces."""
-    roster = draft.roster(words[0])
     texts = [word.text[: word.equals] if numbered else word.text for word in words[:_MOST_WORDS_IN_A_NAME]]
     for size in range(len(texts), 1, -1):
         if any(word.equals for word in words[: size - 1]) or not all(map(fold, texts[:size])):
             continue
-        if character := roster.exact("".join(texts[:size])):
+        # Trusted words come first, and one that a player adds must not finish a hidden name.
+        if character := draft.roster(words[size - 1]).exact("".join(texts[:size])):
             yield size, character, Fit.NAME
+    roster = draft.roster(words[0])
     yield 1, roster.one(texts[0]), Fit.NAME if roster.exact(texts[0]) else Fit.PREFIX
 
 
@@ -138,14 +142,14 @@ def _expression(words: Sequence[Word]) -> Match:
         raise Refusal(f"{cite(words[0].text)} is not a number or dice, such as 7 or 2d6+1.")
     spelled = [word.text if word.quoted else word.raw for word in words]
     try:
-        expression, rest = parse_start(" ".join(spelled))
+        length = len(parse_start(" ".join(spelled))[0].text)
+        ends = accumulate(len(text) + 1 for text in spelled)
+        size = next(size for size, end in enumerate(ends, 1) if end > length)
+        # It is read again, in case it ended inside a quoted word.
+        expression = parse(" ".join(spelled[:size]))
     except Refusal as refusal:
         raise Stuck(str(refusal), len(words)) from None
-    size = len(words)
-    while rest:
-        size -= 1
-        rest = rest[: -len(spelled[size]) - 1]
-    return Match(expression, (Fit.EXACT,) * max(1, size), as_typed(words[: max(1, size)]))
+    return Match(expression, (Fit.EXACT,) * size, as_typed(words[:size]))
 
 
 class Stuck(Refusal):

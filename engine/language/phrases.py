@@ -8,7 +8,7 @@ from engine.campaign.model import Character
 from engine.dice.parser import parse
 from engine.dice.syntax import Expression
 from engine.language.declare import Field
-from engine.language.kinds import Args, Kind, Number, Text
+from engine.language.kinds import Args, Kind, Number, Text, Who
 from engine.rulesets.scene import Scene
 
 if TYPE_CHECKING:
@@ -20,6 +20,10 @@ class Several(Kind):
     """`WHO...`, as a list of characters. If `numbered`, each is paired with its `=N`, or None."""
 
     numbered: bool = False
+
+
+def is_several(kind: Kind) -> bool:
+    return isinstance(kind, Several) or (isinstance(kind, Who) and kind.each)
 
 
 @dataclass(frozen=True)

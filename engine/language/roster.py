@@ -1,7 +1,8 @@
 """Finds characters by what people type. It knows only those whom the seat can see."""
 
+import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from fnmatch import translate
 
 from engine.campaign.model import SIDES, Character
 from engine.errors import Refusal
@@ -45,8 +46,8 @@ class Roster:
         if key in SIDES:
             found = [it for it in self._by_name.values() if it.side == key and not it.away]
         elif "*" in key:
-            pattern = key.replace("[", "[[]").replace("?", "[?]")
-            found = [it for name, it in self._by_name.items() if fnmatchcase(name, pattern)]
+            pattern = re.compile(translate(key.replace("[", "[[]").replace("?", "[?]")))
+            found = [self._by_name[name] for name in filter(pattern.match, self._by_name)]
         else:
             return None
         if not found:

@@ -1,8 +1,9 @@
 """Writes out how a command is typed."""
 
+from engine.errors import Refusal
 from engine.language.declare import Arg, Command, Keyword
 from engine.language.kinds import Flag, Number, Who
-from engine.language.phrases import Several
+from engine.language.phrases import is_several
 from engine.seats import Seat
 
 
@@ -13,8 +14,7 @@ def label(argument: Arg | Keyword) -> str:
         return "N"
     if isinstance(argument, Keyword) and isinstance(argument.kind, Who):
         return "WHO"
-    several = isinstance(argument.kind, Several) or argument.kind == Who(each=True)
-    return argument.name.upper() + "..." * several
+    return argument.name.upper() + ("..." if is_several(argument.kind) else "")
 
 
 def spelled(argument: Arg | Keyword) -> str:
@@ -38,3 +38,7 @@ def usage(command: Command, seat: Seat, brief: bool = False) -> str:
     """If `brief`, leave out the keywords that are optional."""
     shown = [it for it in allowed(command, seat) if not brief or isinstance(it, Arg) or it.required]
     return " ".join([command.name, *(spelled(it) if is_required(it) else f"[{spelled(it)}]" for it in shown)])
+
+
+def misuse(command: Command, seat: Seat, message: str) -> Refusal:
+    return Refusal(f"{message} Usage: {usage(command, seat, brief=True)}")

@@ -30,7 +30,11 @@ def bar(share: float, width: int) -> str:
 
 def tone(outcome: str, outcomes: Sequence[str]) -> Style:
     """Colour an outcome by where it stands between the worst and the best."""
-    lead = 2 * outcomes.index(outcome) - (len(outcomes) - 1)
+    return _tone_at(outcomes.index(outcome), len(outcomes))
+
+
+def _tone_at(place: int, places: int) -> Style:
+    lead = 2 * place - (places - 1)
     return "mixed" if lead == 0 else "good" if lead > 0 else "bad"
 
 
@@ -56,9 +60,7 @@ def axis(labels: Sequence[str], cell: int) -> Spans:
     every = ceil((max(map(len, labels)) + 1) / cell)
     text = " " * 7
     for at in range(0, len(labels), every):
-        text += (
-            labels[at].rjust(7 + (at + 1) * cell - len(text)) if at or every == 1 else labels[0].rjust(cell)
-        )
+        text += labels[at].rjust(7 + (at + 1) * cell - len(text))
     return (Span(text, "dim"),)
 
 
@@ -97,28 +99,19 @@ def distribution(odds: Odds) -> list[Spans]:
 def outcome_table(cases: Mapping[str, Odds], outcomes: Sequence[str]) -> list[Spans]:
     """Set the chance of each outcome side by side, a column for each case."""
     label = min(24, max(map(len, [*outcomes, "mean"])))
-    width = min(30, (WIDTH + 6 - label) // len(cases) - 9)
+    width = max(1, min(30, (WIDTH + 6 - label) // len(cases) - 9))
     peak = max(float(chance) for odds in cases.values() for chance in odds.outcomes.values())
     lines: list[Spans] = []
     if len(cases) > 1:
         lines.append((Span(" " * label), *(Span(f"  {name:<{width + 7}}", "name") for name in cases)))
-    for outcome in outcomes:
-        line = [Span(f"{outcome[:label]:>{label}}")]
+    for place, outcome in enumerate(outcomes):
+        line, style = [Span(f"{outcome[:label]:>{label}}")], _tone_at(place, len(outcomes))
         for odds in cases.values():
             chance = odds.outcomes.get(outcome, Fraction(0))
-            line += (
-                Span(f"  {percent(chance, 1):>6} "),
-                Span(bar(chance / peak, width), tone(outcome, outcomes)),
-            )
+            line += Span(f"  {percent(chance, 1):>6} "), Span(bar(chance / peak, width), style)
         lines.append(tuple(line))
     means = [odds.mean for odds in cases.values()]
     if len(cases) > 1 and None not in means:
-        lines.append(
-            (
-                Span(
-                    f"{'mean':>{label}}" + "".join(f"  {float(it or 0):6.2f} {'':{width}}" for it in means),
-                    "dim",
-                ),
-            )
-        )
+        cells = "".join(f"  {float(it or 0):6.2f} {'':{width}}" for it in means)
+        lines.append((Span(f"{'mean':>{label}}{cells}", "dim"),))
     return lines

@@ -12,7 +12,7 @@ from engine.text import cite, clean, fold, plain, starting
 from engine.views.entries import EntryView, view_entry
 
 # Words that a view adds to an entry, and that its stored record therefore lacks.
-_LABELS = "(amends typed, seeded, secret, undone) # »"
+_LABELS = "amends typed seeded secret undone"
 
 
 def filters_in(text: str) -> list[str]:
@@ -26,20 +26,19 @@ class Query:
         self._campaign = campaign
         self._tests: list[Callable[[EntryView], bool]] = []
         self._needles: list[str] = []
-        for text in map(clean, filters):
+        keyed = {
+            "who": self._who,
+            "rules": self._rules,
+            "outcome": self._outcome,
+            "session": self._session,
+            "tag": self._tag,
+        }
+        for text in dict.fromkeys(map(clean, filters)):
             key, colon, value = text.partition(":")
-            add = {
-                "who": self._who,
-                "rules": self._rules,
-                "outcome": self._outcome,
-                "session": self._session,
-                "tag": self._tag,
-            }
-            if colon and key.lower() in add:
-                if value.strip():
-                    add[key.lower()](value.strip())
-            else:
+            if not colon or key.lower() not in keyed:
                 self._words(text)
+            elif value.strip():  # One that is still being typed matches everything.
+                keyed[key.lower()](value.strip())
 
     def matches(self, view: EntryView) -> bool:
         return all(test(view) for test in self._tests)
@@ -52,19 +51,14 @@ class Query:
             return (view for view in views if view and self.matches(view))
 
         remarked = set(history.index.remarks) if self._needles else set()
-        return [
-            *map(
-                matching,
-                history.pages(self._needles, backwards=backwards, after=after, before=before, also=remarked),
-            )
-        ]
+        pages = history.pages(self._needles, backwards=backwards, after=after, before=before, also=remarked)
+        return [matching(page) for page in pages]
 
     def _words(self, text: str) -> None:
         wanted = plain(text)
         self._tests.append(lambda view: wanted in plain(view.text))
-        self._needles += [
-            word for word in wanted.split() if word not in _LABELS and not set(word) & set("#(),")
-        ]
+        # A record keeps a line in pieces, which part at punctuation: "Mira" and "'s turn".
+        self._needles += [word for word in re.findall(r"[^\W_]+", wanted) if word not in _LABELS]
 
     def _who(self, name: str) -> None:
         characters = self._campaign.characters

@@ -30,13 +30,8 @@ def odds_chart(title: str, odds: Odds, compared: Mapping[str, Odds]) -> list[Spa
         outcomes = dict.fromkeys(outcome for case in cases.values() for outcome in case.outcomes)
         lines += [(), *outcome_table(cases, list(outcomes))]
     if odds.left_out:
-        lines.append(
-            (
-                Span(
-                    f"Explosions are cut off, which leaves out a chance of {float(odds.left_out):.2g}.", "dim"
-                ),
-            )
-        )
+        cut = f"Explosions are cut off, which leaves out a chance of {float(odds.left_out):.2g}."
+        lines.append((Span(cut, "dim"),))
     return lines
 
 

@@ -72,6 +72,8 @@ def is_secret(entry: Entry, index: "Index") -> bool:
 def readable(entry: Entry, reader: str, index: "Index") -> bool:
     if reader != GM and reader not in entry.readers and is_secret(entry, index):
         return False
+    if reader != GM and entry.verb == "reveal" and entry.id in index.struck:
+        return False  # It repeats lines that are secret again.
     return any(line.is_for(reader) for line in entry.lines)
 
 
@@ -97,7 +99,7 @@ def view_entry(entry: Entry, reader: str, index: "Index") -> EntryView | None:
     if entry.verb in ("fight start", "join"):
         verdicts = [it for it in verdicts if it.id]
     details = {key: it for key, it in entry.details.items() if all_seeing or key not in entry.private_details}
-    if len(entry.verdicts) > 1:
+    if len(verdicts) > 1:
         details["rolls"] = [{"who": it.name, "total": it.total, "outcome": it.outcome} for it in verdicts]
 
     lines = [line.spans for line in entry.lines if line.is_for(reader)]

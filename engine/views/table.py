@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from engine.campaign import order
 from engine.campaign.model import Character, Fight
 from engine.commands.assigning import sheet_settings
+from engine.commands.calls import show_call
 from engine.commands.effects import doings
-from engine.commands.talk import show_call
 from engine.draft import Draft
 from engine.errors import Refusal
 from engine.lines import Span, Spans, text_of
@@ -141,14 +141,11 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
         if routine and len(routine.positional) == 2 and draft.controls(character):
             rollable = routine.positional[1].kind.choices(draft, {"who": actor})
         for name, (field, value) in sheet_settings(draft, character).items():
-            roll = (
-                f"{routine.name} {quote(character.name)} {quote(name)}"
-                if routine and name in rollable
-                else None
-            )
-            fields.append(
-                FieldView(clean(name), "" if value is None else clean(field.kind.show(value)), roll)
-            )
+            roll = None
+            if routine and name in rollable:
+                roll = f"{routine.name} {quote(character.name)} {quote(name)}"
+            shown = "" if value is None else clean(field.kind.show(value))
+            fields.append(FieldView(clean(name), shown, roll))
         return draft.ruleset.describe(draft, actor)
 
     lines = _drawn(draft, fill)

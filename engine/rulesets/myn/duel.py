@@ -146,16 +146,9 @@ def duel(scene: Scene, args: Args) -> None:
     result, (attack, defence) = scene.roll(pools, _judge(len(order)))
     scene.say(attacker, " duels ", defender)
     standing = {"colour": order[defence.value[0]], "number": defence.value[1], "mod": args["mod"]}
-    against = private(defender, Span(" against ", "dim"), _shown(defence, theirs))
-    _settle(
-        scene,
-        attacker,
-        defender,
-        result,
-        (private(attacker, _shown(attack, mine)), against),
-        standing,
-        scene.options["rerolls"],
-    )
+    against = private(defender, Span(" vs ", "dim"), _shown(defence, theirs))
+    dice = private(attacker, _shown(attack, mine)), against
+    _settle(scene, attacker, defender, result, dice, standing, scene.options["rerolls"])
 
 
 @command(
@@ -171,16 +164,9 @@ def reroll(scene: Scene, args: Args) -> None:
         [_pool(scene, attacker, "dice", _sum(mine)), standing], _judge(len(order))
     )
     scene.say(attacker, " rolls again against ", defender)
-    against = private(defender, Span(" against ", "dim"), f"{round['colour']} {round['number']}")
-    _settle(
-        scene,
-        attacker,
-        defender,
-        result,
-        (private(attacker, _shown(attack, mine)), against),
-        round,
-        round["rerolls"] - 1,
-    )
+    against = private(defender, Span(" vs ", "dim"), f"{round['colour']} {round['number']}")
+    dice = private(attacker, _shown(attack, mine)), against
+    _settle(scene, attacker, defender, result, dice, round, round["rerolls"] - 1)
 
 
 @command("stand", "Close the round as it stands", players=True)
@@ -198,18 +184,19 @@ def _settle(
     outcome = str(result.outcome)
     still_open = outcome != "attacker" and rerolls > 0
     points = scene.state["points"]
-    score = [
-        points.get(one.id, {}).get(other.id, 0) + (outcome == role and not still_open)
-        for role, one, other in (("attacker", attacker, defender), ("defender", defender, attacker))
-    ]
-    for one, other, own in ((attacker, defender, score[0]), (defender, attacker, score[1])):
+    score = []
+    for role, one, other in (("attacker", attacker, defender), ("defender", defender, attacker)):
+        own = points.get(one.id, {}).get(other.id, 0)
+        if outcome == role and not still_open:
+            own += 1
         points = {**points, one.id: {**points.get(one.id, {}), other.id: own}}
+        score.append(own)
     scene.keep("points", points)
     round = {"attacker": attacker.id, "defender": defender.id, "rerolls": rerolls, "outcome": outcome}
     scene.keep("round", {**standing, **round} if still_open else None)
     scene.record({"open": still_open, "score": score})
 
-    trump = private(attacker, private(defender, " by a trump")) if result.details.get("trump") else ""
+    trump = private(attacker, private(defender, " (trump)")) if result.details.get("trump") else ""
     scene.say(dice, show_outcome(outcome, _TONES[outcome]), trump)
     if still_open:
         scene.say(attacker, Span(" may reroll or stand", "dim"))

@@ -1,15 +1,17 @@
 """Roll High: a handful of d6 turns a rank into a number."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import comb
 from typing import Any
 
 from engine.rulesets.myn.low import ROLL_LOW
 from engine.rulesets.myn.ranks import Trait, ladder_of, level_of, traits_of
 from tableside import (
     WHO,
+    Actor,
     Arg,
     Args,
     Die,
@@ -62,6 +64,26 @@ def lowest(faces: Sequence[int]) -> int:
     return min(faces) - max(0, faces.count(1) - 1)
 
 
+def _hands(dice: int, faces: Sequence[int]) -> Iterator[tuple[list[int], int]]:
+    """Yield the dice that count, with the number of throws that give them. `faces` run from worst to best."""
+    for place, face in enumerate(faces[:-1], 1):
+        yield [face], place**dice - (place - 1) ** dice
+    for best in range(1, dice + 1):
+        yield [faces[-1]] * best, comb(dice, best) * 5 ** (dice - best)
+
+
+def _pool(dice: int, invert: bool, who: Actor | None) -> Pool:
+    order = range(6, 0, -1) if invert else range(1, 7)
+
+    def counted(faces: Sequence[int]) -> list[int]:
+        best = max(faces, key=order.index)
+        places = [at for at, face in enumerate(faces) if face == best]
+        return places if best == order[-1] else places[:1]
+
+    reduce = lowest if invert else highest
+    return Pool([Die.of(6)] * dice, reduce, owner=who, counted=counted, hands=lambda: _hands(dice, order))
+
+
 def on_scale(total: int, one: Fraction, six: Fraction) -> int | float:
     value = one + (six - one) * (total - 1) / 5
     if one * six >= 0 and value * (one + six) < 0:
@@ -97,16 +119,11 @@ def high(scene: Scene, args: Args) -> None:
         raise Refusal(f"A roll has at most {_MOST_DICE:,} dice.")
     modifiers = who.modifiers("mod", args) if who else [("mod", args["mod"])]
     bonus = sum(number for _, number in modifiers)
-    best, extreme = (min, 1) if args["invert"] else (max, 6)
-
-    def counted(faces: Sequence[int]) -> list[int]:
-        return [at for at, face in enumerate(faces) if face == extreme] or [faces.index(best(faces))]
 
     def judge(value: int) -> Result:
         return Result(value + bonus, None, {"value": scale and on_scale(value + bonus, *scale), "unit": unit})
 
-    pool = Pool([Die.of(6)] * dice, lowest if args["invert"] else highest, owner=who, counted=counted)
-    result, (thrown,) = scene.roll([pool], judge)
+    result, (thrown,) = scene.roll([_pool(dice, args["invert"], who)], judge)
     basis = f", {dice}d6" if isinstance(of, int) else f", {of} ({dice}d6)"
     scene.say((who, " · ") if who else "", "Roll High", private(who, basis, ", inverted" * args["invert"]))
     meaning = (" → ", Span(f"{result.details['value']:,} {unit or ''}".strip(), "good")) if scale else ""

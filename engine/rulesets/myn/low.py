@@ -19,7 +19,6 @@ from tableside import (
     Who,
     command,
     private,
-    show_outcome,
 )
 
 ROLL_LOW = "low"
@@ -64,8 +63,8 @@ def _roll_low(scene: Scene, who: Actor, rank: str, args: Args) -> tuple[Result, 
     if result.details["omen"]:
         scene.tag("omen")
         omen = private(who, "  ", Span("OMEN", "total"))
-    working = private(who, dice, Span("on ", "dim"), rank, added, " =")
-    return result, (working, show_outcome(str(result.outcome), _tone(result)), omen)
+    working = private(who, dice, Span("on ", "dim"), rank, added, " → ")
+    return result, (working, Span(str(result.outcome).upper(), _tone(result)), omen)
 
 
 def _tone(result: Result) -> Style:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from engine.rulesets.tavern_tales import advantage, checks, combat
+from engine.rulesets.tavern_tales import advantage, checks, combat, contests
 from tableside import Choice, Field, Flag, ListOf, Number, Refusal, Ruleset
 
 
@@ -18,7 +18,7 @@ RULESET = Ruleset(
     title="Tavern Tales",
     help="Roll 3d20, keep the middle die and add a stat. A step up keeps the highest, and a step down the "
     "lowest; two steps make the die a 20 or a 1. Advantage buys one step up in its own category.",
-    commands=(checks.check, combat.attack, checks.contest, combat.damage, *advantage.COMMANDS),
+    commands=(checks.check, combat.attack, contests.contest, combat.damage, *advantage.COMMANDS),
     initiative=checks.initiative,
     sheet=(
         *(Field(stat, Number(signed=True), 0, f"Added to rolls of {stat}") for stat in checks.STATS),

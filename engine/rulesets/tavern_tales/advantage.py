@@ -1,6 +1,5 @@
 """Advantage, whether one's own, an item's or a side's, and traits."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tableside import (
@@ -80,9 +79,9 @@ def spend(scene: Scene, who: Actor, category: str, source: str | None = None) ->
     for name, purse in purses(scene, who).items():
         if source in (None, name) and purse.held.get(category):
             left = purse.add(category, -1)
-            origin = "" if name == "own" else f" of the {name}"
-            return Span(f"spent 1 {category} advantage{origin}, {left} left", "dim")
-    raise Refusal(f"{who.name} has no {category} advantage{f' from {source}' if source else ''}")
+            origin = "" if name == "own" else f" ({name})"
+            return Span(f"spent {category} advantage{origin}, {left} left", "dim")
+    raise Refusal(f"{who.name} has no {category} advantage{f' from {source}' if source else ''} to spend.")
 
 
 @command(
@@ -141,16 +140,16 @@ def give(scene: Scene, args: Args) -> None:
     item, to = args["item"], args["to"]
     givers = [args["from"]] if args["from"] else scene.actors.values()
     holders = [it for it in givers if it.controlled and it != to and item in it.sheet["items"]]
-    if len(holders) != 1:
-        raise Refusal(
-            f"Several have a {item}. Say whose with from=WHO."
-            if holders
-            else f"Nobody has a {item} to give {to.name}."
-        )
-    for category, amount in Purse(scene, holders[0], item).held.items():
-        Purse(scene, holders[0], item).add(category, -amount)
+    if not holders:
+        raise Refusal(f"Nobody has a {item} to give {to.name}.")
+    if len(holders) > 1:
+        raise Refusal(f"Several have a {item}. Say whose with from=WHO.")
+    giver = holders[0]
+    for category, amount in Purse(scene, giver, item).held.items():
+        Purse(scene, giver, item).add(category, -amount)
         Purse(scene, to, Text.among(item, to.sheet["items"])).add(category, amount)
-    scene.say(holders[0], f" gives the {item} to ", to)
+    line = giver, f" gives the {item} to ", to
+    scene.say(private("gm", line) if giver.npc and to.npc else line)
 
 
 @command("expire", "End everyone's own and group advantage of a category", Arg("category", CATEGORY))
@@ -200,8 +199,9 @@ def describe(scene: Scene, who: Actor) -> list[Part]:
 
 
 def badge(scene: Scene, who: Actor) -> str:
-    held: Counter[str] = sum(map(Counter, (who.sheet["advantage"], *who.sheet["items"].values())), Counter())
-    return f"adv {held['combat']}" if held["combat"] else ""
+    sheet = who.sheet
+    held = sum(purse.get("combat", 0) for purse in (sheet["advantage"], *sheet["items"].values()))
+    return f"adv {held}" if held else ""
 
 
 def panel(scene: Scene) -> list[Part]:

@@ -1,4 +1,4 @@
-"""The 3d20 roll, and the checks and contests made of it."""
+"""The 3d20 roll, and the checks made of it."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -7,8 +7,6 @@ from typing import Any
 
 from engine.rulesets.tavern_tales.advantage import CATEGORY, purses, spend
 from tableside import (
-    FOE_DICE,
-    WHO,
     Actor,
     Arg,
     Args,
@@ -24,6 +22,7 @@ from tableside import (
     Scene,
     Span,
     Style,
+    Text,
     Thrown,
     Who,
     command,
@@ -42,7 +41,6 @@ TIERS: dict[str, Style] = {
 }
 _TIER_NAMES = list(TIERS)
 _STEP_NAMES = {-2: "greatly decreased", -1: "decreased", 1: "increased", 2: "greatly increased"}
-_ENDINGS: dict[str, Style] = {"loss": "bad", "tie": "mixed", "win": "good"}
 _DICE = (Die.of(20),) * 3
 
 STAT = Arg("stat", Choice("stat", STATS), "The stat that is added")
@@ -115,20 +113,24 @@ class Attempt:
 
         return Pool(_DICE, kept, owner=self.who, key=self.key, counted=lambda it: [it.index(kept(it))])
 
-    def heading(self) -> Part:
+    def stepping(self) -> Part:
         reasons = ", ".join(f"{name} {number:+}" for name, number in self.steps if name not in ("up", "down"))
         stepped = f", {_STEP_NAMES[self.step]}" if self.step else ""
-        return f" · {self.stat}", private(self.who, stepped, Span(reasons and f" ({reasons})", "dim"))
+        return private(self.who, stepped, Span(f" ({reasons})" if reasons else "", "dim"))
 
     def working(self, thrown: Thrown) -> Part:
-        automatic = (
-            (" " * bool(thrown.faces), Span(f"[auto {thrown.value}]", "kept")) if abs(self.step) == 2 else ""
-        )
-        return show_sum(self.who, (thrown.shown, automatic), self.modifiers, thrown.value + self.bonus)
+        dice: Part = thrown.shown
+        if abs(self.step) == 2:
+            dice = (dice, " " if thrown.faces else "", Span(f"[auto {thrown.value}]", "kept"))
+        return show_sum(self.who, dice, self.modifiers, thrown.value + self.bonus)
 
 
 def tier_of(total: int, bands: Sequence[int]) -> str:
     return _TIER_NAMES[bisect_right(bands, total)]
+
+
+def as_typed(who: Actor) -> str:
+    return who.name if who.name.isalnum() else '"' + who.name.replace('"', '""') + '"'
 
 
 def never_rolls(scene: Scene, who: Actor) -> bool:
@@ -149,7 +151,9 @@ def prepare(scene: Scene, args: Args, foe: Actor | None, category: str | None = 
         return category
 
     if name := args["using"]:
-        trait = who.sheet["traits"][name]
+        traits = who.sheet["traits"]
+        if not (trait := traits.get(Text.among(name, traits))):
+            raise Refusal(f"{who.name} has no trait {name}. Roll for them apart.")
         if not args["force"] and trait["category"] != needed_category():
             raise Refusal(
                 f"{name} is for {trait['category']}, not {category}. The game master may add force."
@@ -176,7 +180,7 @@ def resolve(scene: Scene, attempt: Attempt, heading: Part) -> Result:
     result, (thrown,) = scene.roll(
         [attempt.pool], lambda kept: Result(kept + bonus, tier_of(kept + bonus, bands), {"kept": kept})
     )
-    scene.say(heading, attempt.heading())
+    scene.say(heading, f" · {attempt.stat}", attempt.stepping())
     scene.say(attempt.working(thrown), show_outcome(str(result.outcome), TIERS[str(result.outcome)]))
     for line in attempt.spent:
         scene.say(line)
@@ -189,74 +193,9 @@ def resolve(scene: Scene, attempt: Attempt, heading: Part) -> Result:
 def check(scene: Scene, args: Args) -> None:
     who, foe = args["who"], args["vs"]
     if never_rolls(scene, who):
-        instead = f'check PLAYER {args["stat"]} vs="{who.name}"'
+        instead = f"check PLAYER {args['stat']} vs={as_typed(who)}"
         raise Refusal(f"In Single Roll an NPC never rolls. Have a player roll instead: {instead}")
     resolve(scene, prepare(scene, args, foe), (who, (" against ", foe) if foe else ""))
-
-
-@command(
-    "contest",
-    "Two roll the same stat, and the higher total wins",
-    WHO,
-    Arg("rival", Who(), "Who they are up against"),
-    STAT,
-    *KEYWORDS,
-    FOE_DICE,
-    **DECLARED,
-)
-def contest(scene: Scene, args: Args) -> None:
-    who, rival = args["who"], args["rival"]
-    if who == rival:
-        raise Refusal("A contest takes two. Name someone else.")
-    if never_rolls(scene, who) and never_rolls(scene, rival):
-        raise Refusal("In Single Roll an NPC never rolls, so decide a contest between two of them yourself.")
-    mine = prepare(scene, args, args["vs"] or rival)
-    theirs = Attempt.by(rival, args["stat"], key="foe-dice")
-    bonus, other, bands = mine.bonus, theirs.bonus, scene.options["bands"]
-
-    def by_tier(total: int, sign: int) -> str:
-        return _ending(sign * (bisect_right(bands, total) - _TIER_NAMES.index("mixed")))
-
-    if never_rolls(scene, rival):
-        attempts = [mine]
-        result, thrown = scene.roll(
-            [mine.pool], lambda kept: Result(kept + bonus, by_tier(kept + bonus, 1), {"kept": kept})
-        )
-    elif never_rolls(scene, who):
-        # What would have helped the NPC's roll hinders the player's.
-        theirs.steps += [("up", -number) for _, number in mine.steps]
-        theirs.modifiers += [(name, -number) for name, number in mine.modifiers[1:]]
-        theirs.key = "foe-dice" if args["foe-dice"] else "dice"
-        attempts, other = [theirs], theirs.bonus
-        result, thrown = scene.roll(
-            [theirs.pool], lambda kept: Result(None, by_tier(kept + other, -1), {"against": kept + other})
-        )
-    else:
-        attempts = [mine, theirs]
-        result, thrown = scene.roll(
-            [mine.pool, theirs.pool],
-            lambda a, b: Result(a + bonus, _ending(a + bonus - b - other), {"kept": a, "against": b + other}),
-        )
-    scene.say(
-        who,
-        " against ",
-        rival,
-        attempts[0].heading(),
-        show_outcome(str(result.outcome), _ENDINGS[str(result.outcome)]),
-    )
-    for attempt, dice in zip(attempts, thrown, strict=True):
-        scene.say(
-            attempt.who,
-            ": ",
-            attempt.working(dice),
-            theirs.heading() if attempt is not attempts[0] and theirs.steps else "",
-        )
-    for line in mine.spent:
-        scene.say(line)
-
-
-def _ending(lead: int) -> str:
-    return "win" if lead > 0 else "loss" if lead < 0 else "tie"
 
 
 def initiative(scene: Scene, who: Actor) -> int:

@@ -1,6 +1,14 @@
 """Attacks and their damage."""
 
-from engine.rulesets.tavern_tales.checks import DECLARED, KEYWORDS, STAT, never_rolls, prepare, resolve
+from engine.rulesets.tavern_tales.checks import (
+    DECLARED,
+    KEYWORDS,
+    STAT,
+    as_typed,
+    never_rolls,
+    prepare,
+    resolve,
+)
 from tableside import (
     FACES,
     WHO,
@@ -45,7 +53,7 @@ def attack(scene: Scene, args: Args) -> None:
     if args["in"] not in (None, "combat"):
         raise Refusal("An attack is always a combat roll. Leave out in=.")
     if never_rolls(scene, who):
-        instead = f'check "{target.name}" finesse vs="{who.name}"'
+        instead = f"check {as_typed(target)} finesse vs={as_typed(who)}"
         raise Refusal(f"In Single Roll an NPC never rolls. Have its target roll instead: {instead}")
     attempt = prepare(scene, args, args["vs"] or target, "combat")
     outcome = resolve(scene, attempt, (who, " attacks ", target)).outcome
@@ -55,8 +63,9 @@ def attack(scene: Scene, args: Args) -> None:
         thrown = scene.throw(_damage_pool(who, args["ranged"], dice, "damage-dice"))
         _deal(scene, who, target, thrown, [(stat, who.sheet[stat])], "damage ")
     if outcome not in ("good", "very good") and target.hp != 0:
-        scene.say(private("gm", target, Span(" may strike back", "dim")))
-        scene.offer("damage", target, who, "finesse ranged" if args["ranged"] else "brawn")
+        blow = "finesse ranged" if args["ranged"] else "brawn"
+        scene.say(private("gm", Span("in return: ", "dim"), "damage ", target, " ", who, f" {blow}"))
+        scene.offer("damage", target, who, blow)
 
 
 @command("damage", "Deal an attack's damage with no check", WHO, _TARGET, STAT, _RANGED, rolls=True)

@@ -17,6 +17,7 @@ from tableside import (
     Result,
     Scene,
     Span,
+    Text,
     Thrown,
     Who,
     command,
@@ -32,7 +33,8 @@ _NOT_TRAININGS = ("tier", "level", "attack", "defence", "magic")
 
 
 def _trainings(scene: Scene, args: Args) -> list[str]:
-    return [name for name in args["who"].sheet if name not in _NOT_TRAININGS]
+    names = (name for who in args.get("each") or [args["who"]] for name in who.sheet)
+    return [name for name in dict.fromkeys(names) if name not in _NOT_TRAININGS]
 
 
 TRAINING = Arg("training", Choice("training", _trainings), "A training whose points are added", optional=True)
@@ -73,7 +75,8 @@ class Effort:
     def total(self, roll: int, with_points: bool = True) -> int:
         if roll in _CRITICALS:
             return roll
-        return max(0, min(99, roll + self._tiers + self._points * with_points))
+        added = self._tiers + (self._points if with_points else 0)
+        return max(0, min(99, roll + added))
 
     def working(self, thrown: Thrown) -> Part:
         roll = thrown.value
@@ -98,7 +101,8 @@ class Effort:
 def check(scene: Scene, args: Args) -> None:
     who, need = args["who"], args["need"] or "C"
     # Of several who roll, one who lacks the training rolls without it.
-    training = args["training"] if args["training"] in who.sheet else None
+    training = args["training"] and Text.among(args["training"], who.sheet)
+    training = training if training in who.sheet else None
     effort = Effort.by(who, None, {**args, "training": training})
 
     def judge(roll: int) -> Result:
@@ -108,10 +112,9 @@ def check(scene: Scene, args: Args) -> None:
 
     result, (thrown,) = scene.roll([effort.pool()], judge)
     success = result.details["success"]
-    scene.say(
-        who, " · check", private(who, f", {training}" if training else ""), f", needs {need}" * (need != "C")
-    )
-    verdict = f"Grade {result.outcome}, {'pass' if success else 'fail'}"
+    needs = f", needs {need}" if args["need"] else ""
+    scene.say(who, " · check", private(who, f", {training}" if training else ""), needs)
+    verdict = f"{result.outcome}, {'pass' if success else 'fail'}"
     scene.say(effort.working(thrown), show_outcome(verdict, "good" if success else "bad"))
 
 

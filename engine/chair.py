@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from engine.campaign.changes import Change
 from engine.campaign.entries import Entry
 from engine.campaign.model import Character
+from engine.edits import describe
 from engine.errors import Refusal
 from engine.game import Game
 from engine.language import forms, manual
@@ -79,6 +81,25 @@ class Chair:
     @property
     def commands(self) -> list[Command]:
         return [it for it in self.game.draft(self.seat).commands.values() if self.seat.may(it.role)]
+
+    @property
+    def macros(self) -> Mapping[str, str]:
+        return self.game.campaign.macros if self.seat.is_gm else {}
+
+    def rulesets(self) -> list[tuple[str, str, str]]:
+        """Load every ruleset, and return the name, the title and a word about each."""
+        listed = []
+        for name in self.game.registry.names if self.seat.is_gm else ():
+            try:
+                ruleset = self.game.registry.load(name)
+                listed.append((name, ruleset.title, ruleset.help.partition(". ")[0]))
+            except Refusal:
+                listed.append((name, name, "Failed to load; choose it to see why"))
+        return listed
+
+    def describe(self, changes: Sequence[Change]) -> list[str]:
+        names = {id: it.name for id, it in self.game.campaign.characters.items() if self.seat.sees(it)}
+        return [describe(change, names) for change in changes]
 
     def complete(self, line: str) -> Hint:
         return complete(self.game.draft(self.seat, self._default()), line)

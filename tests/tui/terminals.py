@@ -1,0 +1,224 @@
+"""Terminals to type at and read from: one inside this process, and a real pseudo-terminal.
+
+Both interpret the escape codes that the program really writes, so tests assert on what a person would see.
+"""
+
+import asyncio
+import contextvars
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import termios
+import time
+
+import pyte
+from textual import events
+from textual.driver import Driver
+from textual.geometry import Size
+
+from engine.chair import Chair
+from engine.seats import HOST
+from tests.support import COMMAND
+from tui.app import TablesideApp
+from tui.host import Host
+from tui.look import Depth
+from tui.settings import Settings
+from tui.terminal import KeyReader
+
+PATIENCE = 30
+KEYS = {
+    "enter": "\r", "tab": "\t", "shift+tab": "\x1b[Z", "backspace": "\x7f", "escape": "\x1b[27u",
+    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H", "end": "\x1b[F",
+    "pageup": "\x1b[5~", "pagedown": "\x1b[6~", "f1": "\x1bOP", "f2": "\x1bOQ", "f3": "\x1bOR", "f5": "\x1b[15~",
+}  # fmt: skip
+
+
+class Terminal:
+    def __init__(self, size):
+        self.screen = pyte.Screen(*size)
+        self.output = b""
+        self._stream = pyte.ByteStream(self.screen)
+
+    def send(self, data):
+        raise NotImplementedError
+
+    def wait(self, seconds):
+        """Take in whatever is written in about this long."""
+        raise NotImplementedError
+
+    def receive(self, data):
+        self.output += data
+        # pyte prints the tail of the kitty keyboard protocol's codes.
+        self._stream.feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[<u", b"").replace(b"$p", b"p"))
+
+    @property
+    def rows(self):
+        cells = self.screen.buffer
+        return [
+            "".join(cells[y][x].data for x in range(self.screen.columns)) for y in range(self.screen.lines)
+        ]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    def type(self, text):
+        self.send(text.encode())
+        return self
+
+    def press(self, *keys):
+        return self.type(
+            "".join(chr(ord(it[-1]) - 96) if it.startswith("ctrl+") else KEYS.get(it, it) for it in keys)
+        )
+
+    def paste(self, text):
+        return self.type(f"\x1b[200~{text}\x1b[201~")
+
+    def run(self, *lines):
+        return self.type("".join(f"{line}\r" for line in lines))
+
+    def until(self, condition, what="the condition"):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"Waited in vain for {what}:\n{self.text}"
+            self.wait(0.005)
+        return self
+
+    def shows(self, *texts):
+        return self.until(lambda: all(text in self.text for text in texts), texts)
+
+    def hides(self, text):
+        return self.until(lambda: text not in self.text, f"{text!r} to go")
+
+    def row_with(self, text):
+        return next(row for row in self.shows(text).rows if text in row)
+
+
+class Pty(Terminal):
+    """A process on a pseudo-terminal; by default, the installed command."""
+
+    def __init__(self, *arguments, size=(80, 24), program=COMMAND, controlling=True, **environment):
+        super().__init__(size)
+        self.master, self.slave = pty.openpty()
+        self.modes = termios.tcgetattr(self.slave)
+        self._set_size(*size)
+        inherited = {
+            key: it for key, it in os.environ.items() if key not in ("COLUMNS", "LINES", "COLORTERM")
+        }
+        self.process = subprocess.Popen(
+            [program, *map(str, arguments)],
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            env=inherited | {"TERM": "xterm-256color"} | environment,
+            start_new_session=True,
+            preexec_fn=(lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)) if controlling else None,
+        )
+
+    def send(self, data):
+        while data:
+            data = data[os.write(self.master, data[:1024]) :]
+            self.wait(0)
+
+    def wait(self, seconds):
+        while self.master is not None and select.select([self.master], [], [], seconds)[0]:
+            self.receive(os.read(self.master, 1 << 16))
+            seconds = 0
+
+    def resize(self, width, height):
+        self.screen.resize(height, width)
+        self._set_size(width, height)
+        return self
+
+    def hang_up(self):
+        os.close(self.master)
+        self.master = None
+
+    def exit_status(self):
+        self.until(lambda: self.process.poll() is not None, "the process to exit")
+        self.wait(0)
+        return self.process.returncode
+
+    @property
+    def restored(self):
+        left_alternate_screen = self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h") >= 0
+        return (
+            left_alternate_screen
+            and not self.screen.cursor.hidden
+            and termios.tcgetattr(self.slave) == self.modes
+        )
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        for descriptor in (self.master, self.slave):
+            if descriptor is not None:
+                os.close(descriptor)
+
+    def _set_size(self, width, height):
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
+
+
+class InProcess(Terminal):
+    """The app, on an event loop that runs only while the test waits for it."""
+
+    def __init__(self, loop, game, seat=HOST, size=(80, 24), depth=Depth.TRUE, settings=None):
+        super().__init__(size)
+        self._loop, self._reader = loop, KeyReader()
+        terminal = self
+
+        class Wire(Driver):
+            def __init__(self, app, **options):
+                super().__init__(app, size=size)
+
+            def write(self, data):
+                terminal.receive(data.encode())
+
+            start_application_mode = disable_input = stop_application_mode = lambda self: None
+
+        async def start():
+            self.app = TablesideApp(Chair(game, seat), settings or Settings(), depth, self.host, Wire)
+            await self.app.run_async()
+
+        self.host = Host(game) if seat == HOST else None
+        self._task = loop.create_task(start(), context=contextvars.Context())
+        self.shows("F1" if size[0] >= 40 else "")
+
+    def send(self, data):
+        async def deliver():
+            for message in self._reader.read(data):
+                self.app.post_message(message)
+            handled = asyncio.Event()
+            self.app.call_later(handled.set)
+            waiting = asyncio.ensure_future(handled.wait())
+            await asyncio.wait([waiting, self._task], return_when=asyncio.FIRST_COMPLETED)
+            waiting.cancel()
+
+        self._loop.run_until_complete(deliver())
+        self.wait(0.01)
+
+    def wait(self, seconds):
+        self._loop.run_until_complete(asyncio.sleep(seconds))
+        if self._task.done():
+            self._task.result()
+        if hasattr(self, "app") and self.app._exception:
+            raise self.app._exception
+
+    def resize(self, width, height):
+        self.screen.resize(height, width)
+        self._loop.call_soon(self.app.post_message, events.Resize(Size(width, height), Size(width, height)))
+        self.wait(0.03)
+        return self
+
+    @property
+    def has_exited(self):
+        return self._task.done()
+
+    def close(self):
+        self._loop.call_soon(self.app.exit)
+        self._loop.run_until_complete(self._task)
+        if self.host:
+            self.host.game.close()

@@ -1,0 +1,151 @@
+"""The installed command, in a real pseudo-terminal."""
+
+import json
+import signal
+import sys
+
+import pytest
+
+from engine.folders import state_folder
+from tests.support import tableside
+from tui.library import STARTER
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "game.toml").write_bytes(STARTER.read_bytes())
+    return tmp_path / "game.toml"
+
+
+def hp_of(file, number=0):
+    return json.loads(tableside("show", file, "--json").stdout)["characters"][number]["hp"]
+
+
+def test_an_evening_under_all_three_rulesets_is_there_on_return(pty):
+    terminal = pty().shows("The Salt Road")
+    terminal.run(
+        "add Ogre npc hp=30",
+        "fight start Mira=2 Ogre=1",
+        "attack Mira Ogre brawn dice=15,15,15 damage-dice=4",
+    )
+    terminal.run(
+        "rules myn", "check Mira climbing dice=4,4,1,3", "rules tg", "attack Ogre Mira dice=7,6 foe-dice=1,1"
+    )
+    terminal.press("ctrl+n").shows("Ogre's turn").press("ctrl+q")
+    assert terminal.exit_status() == 0
+    assert terminal.restored
+    pty().shows("[TG]", "25/30", "27/40", ">  1 Ogre", "SUPERB").resize(160, 50).shows(
+        "15 15 +1 brawn", "stealth"
+    )
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_restores_the_terminal(pty, file, number):
+    terminal = pty(file).shows("Mira")
+    terminal.process.send_signal(number)
+    assert terminal.exit_status() == 0
+    assert terminal.restored
+
+
+def test_it_exits_when_the_terminal_goes_away_without_a_signal(pty, file):
+    terminal = pty(file, controlling=False).shows("Mira").run("hurt Mira 5").shows("35/40")
+    terminal.hang_up()
+    terminal.process.wait(20)
+    assert hp_of(file) == 35
+
+
+def test_what_was_shown_survives_a_kill(pty, file):
+    terminal = pty(file).shows("Mira").run("hurt Mira 5").shows("35/40")
+    terminal.process.kill()
+    terminal.exit_status()
+    pty(file).shows("35/40", "Mira takes 5")
+
+
+def test_bytes_that_are_not_text_do_not_end_it(pty, file):
+    terminal = pty(file).shows("Mira")
+    terminal.send(b"note a\xff\xc3(b\r")
+    terminal.shows("a\ufffd\ufffd(b")
+
+
+def test_a_second_screen_is_refused_and_can_take_over(pty, file):
+    first = pty(file).shows("Mira").run("hurt Mira 5").shows("35/40")
+    second = pty(file)
+    assert second.exit_status() == 1
+    assert str(first.process.pid) in second.text
+    assert b"--take-over" in second.output
+    pty(file, "--take-over").shows("35/40")
+    assert first.exit_status() == 0
+    assert first.restored
+
+
+def test_a_crash_shows_one_line_and_no_secret_and_fails(pty, file):
+    script = """
+import tui.cli, tui.desk
+def crash(desk, line, **options):
+    secret = "the " + "butler"
+    raise ValueError("boom")
+tui.desk.Desk.run = crash
+tui.cli.main()
+"""
+    terminal = pty("-c", script, file, program=sys.executable).shows("Mira").run("1d6")
+    assert terminal.exit_status() == 1
+    assert terminal.restored
+    log = (state_folder() / "crashes.log").read_text()
+    assert "ValueError: boom" in log
+    assert b"crashes.log" in terminal.output
+    assert b"Traceback" not in terminal.output
+    assert "the butler" not in log + terminal.output.decode()
+
+
+def test_an_idle_screen_writes_nothing_and_a_key_little(pty, file):
+    terminal = pty(file, COLORTERM="truecolor").shows("Mira").type("note a").shows("note a")
+    terminal.wait(0.3)
+    terminal.output = b""
+    terminal.wait(1.2)
+    assert terminal.output == b""
+    terminal.type("b").shows("note ab")
+    assert len(terminal.output) < 600
+
+
+def editor(tmp_path, script):
+    path = tmp_path / "editor.py"
+    path.write_text(
+        f"import pathlib, sys\nfile = pathlib.Path(sys.argv[1])\ntext = file.read_text()\n{script}"
+    )
+    return {"VISUAL": f"{sys.executable} {path}"}
+
+
+def test_edit_merges_what_was_changed_in_the_editor(pty, file, tmp_path):
+    script = "file.write_text(text.replace('\\nhp = 48', '\\nhp = 9 # bitten'))"
+    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("9/48", "merged")
+    assert "hp = 9 # bitten" in file.read_text()
+    terminal.press("ctrl+z").shows("48/48")
+
+
+def test_an_invalid_edit_is_offered_again_with_what_was_typed(pty, file, tmp_path):
+    script = "file.write_text(text.replace('9 9', '9') if '9 9' in text else text.replace('\\nhp = 48', '\\nhp = 9 9'))"
+    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("Not merged", "line 38")
+    assert hp_of(file, 1) == 48
+    terminal.press("enter").shows("9/48")
+
+
+def test_without_a_terminal_it_says_what_to_use(file):
+    done = tableside(file)
+    assert (done.returncode, "tableside run" in done.stderr) == (1, True)
+
+
+def test_version_help_and_completion():
+    assert tableside("--version").stdout.startswith("tableside 0.")
+    assert all(word in tableside("--help").stdout for word in ("serve", "validate", "Examples"))
+    assert tableside("frobnicate").returncode == 2
+    assert "_TABLESIDE_COMPLETE" in tableside("completion", "zsh").stdout
+
+
+def test_the_shell_completes_subcommands(monkeypatch):
+    for name, value in {
+        "_TABLESIDE_COMPLETE": "bash_complete",
+        "COMP_WORDS": "tableside va",
+        "COMP_CWORD": "1",
+    }.items():
+        monkeypatch.setenv(name, value)
+    assert "plain,validate" in tableside().stdout

@@ -1,0 +1,67 @@
+"""The Textual application: wiring only."""
+
+import asyncio
+from collections.abc import Sequence
+
+from textual import events
+from textual.app import App
+from textual.driver import Driver
+from textual.filter import LineFilter
+
+from engine.chair import Chair
+from tui.crashes import record_crash
+from tui.desk import Desk
+from tui.host import Host
+from tui.look import Depth, look_for
+from tui.screen import MainScreen
+from tui.settings import Settings
+
+
+class TablesideApp(App[None], inherit_bindings=False):
+    """One seat's screen. Only the one on the campaign's own machine has a `host`."""
+
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(
+        self,
+        chair: Chair,
+        settings: Settings,
+        depth: Depth,
+        host: Host | None = None,
+        driver: type[Driver] | None = None,
+    ) -> None:
+        super().__init__(driver_class=driver, ansi_color=True)
+        self.desk = Desk(self, chair, settings.keys, host)
+        self.crash: str | None = None
+        self._main = MainScreen(self.desk, look_for(settings.theme, depth))
+
+    def get_default_screen(self) -> MainScreen:
+        return self._main
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return ()
+
+    def on_mount(self) -> None:
+        self.desk.start(self._main.redraw)
+
+    def on_unmount(self) -> None:
+        self.desk.stop()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys go straight to the desk, one at a time, so that type-ahead lands where it was meant to."""
+        if isinstance(event, events.Key):
+            self.desk.press(event.character if event.is_printable and event.character else event.key)
+            await asyncio.sleep(0)  # However many are waiting, other seats get their turn.
+        elif isinstance(event, events.Paste):
+            await self.desk.paste(event.text)
+        elif not isinstance(event, events.MouseEvent):
+            await super().on_event(event)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print local variables, which may be secrets."""
+        self.crash = self.crash or record_crash(error)
+        super()._handle_exception(error)
+        self._exit_renderables.clear()
+
+    def _fatal_error(self) -> None:
+        self._close_messages_no_wait()

@@ -1,0 +1,47 @@
+"""The one kind of widget on the screen. All text reaches the terminal here, and none is read as markup."""
+
+from collections.abc import Callable, Sequence
+
+from rich.segment import Segment
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from engine.text import clean
+from tui.look import Look
+from tui.typeset import Row
+
+Draw = Callable[[int, int], Sequence[Row]]
+
+
+class Canvas(Widget):
+    """Shows the rows that `draw` gives for its width and height, and repaints only those that change."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str, look: Look, draw: Draw) -> None:
+        super().__init__(id=id)
+        self._look, self._draw = look, draw
+        self._rows: Sequence[Row] = ()
+        self._drawn_for = (0, 0)
+
+    def redraw(self) -> None:
+        width, height = self._drawn_for
+        if not (width and self.display):
+            self._drawn_for = (0, 0)
+            return
+        old, self._rows = self._rows, self._draw(width, height)
+        changed = [y for y in range(height) if old[y : y + 1] != self._rows[y : y + 1]]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """There are no borders or padding to add, so Textual's pass for them is skipped."""
+        if self._drawn_for != (size := self.size):
+            self._drawn_for, self._rows = size, self._draw(*size)
+        return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
+
+    def _strip(self, y: int) -> Strip:
+        row = self._rows[y] if y < len(self._rows) else ()
+        segments = Segment.simplify(Segment(clean(text), self._look[style]) for text, style in row if text)
+        return Strip(segments).adjust_cell_length(self._drawn_for[0], self._look[""])

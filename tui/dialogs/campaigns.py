@@ -1,0 +1,76 @@
+"""Dialogs to open, create and copy a campaign."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import Refusal
+from engine.language.forms import Blank, Form
+from engine.storage.store import create_campaign
+from engine.text import quote, slug
+from tui import library
+from tui.dialogs.chooser import Chooser, Option
+from tui.dialogs.form import FormDialog, open_form
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+
+def open_campaigns(desk: "Desk") -> None:
+    here = desk.chair.game.path
+    own = [*library.recent(), *sorted(library.campaigns_folder().glob("*.toml"))]
+    own += [path.resolve() for path in sorted(Path().glob("*.toml"))[:50] if library.describe(path)[1]]
+    samples = [it.resolve() for it in library.samples()]
+    options = [
+        _option(desk, path, shortened(path), "open" * (path == here))
+        for path in dict.fromkeys(own)
+        if path not in samples
+    ]
+    unplayed = [path for path in samples if not (library.campaigns_folder() / path.name).exists()]
+    options += [_option(desk, path, "A sample, played on your own copy", "") for path in unplayed]
+    copy = {"file": shortened(here.with_stem(f"{here.stem}-copy"))}
+    options += [
+        Option("New…", "Create an empty campaign", partial(_create, desk)),
+        Option("Copy…", "Copy this campaign, with its history", partial(open_form, desk, "save", copy)),
+        Option("Open a file…", "Type its path", partial(open_form, desk, "open")),
+    ]
+    Chooser(desk, "Campaigns", options).open()
+
+
+def shortened(path: Path) -> str:
+    return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)
+
+
+def expanded(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise Refusal(f"There is no home folder for {typed.split('/')[0]}.") from None
+
+
+def _option(desk: "Desk", path: Path, detail: str, aside: str) -> Option:
+    name, rules = library.describe(path)
+    return Option(name, f"{rules} · {detail}", partial(desk.run, f"open {quote(str(path))}"), aside)
+
+
+def _create(desk: "Desk") -> None:
+    rulesets = [name for name, _, _ in desk.chair.rulesets()]
+
+    def build(given: Mapping[str, str]) -> Form:
+        name, rules = given.get("name", ""), given.get("rules", desk.view.rules)
+        file = given.get("file", shortened(library.campaigns_folder() / f"{slug(name) or 'campaign'}.toml"))
+        blanks = [
+            Blank("name", "What the campaign is called", name, name, required=True),
+            Blank("rules", "It can be switched at any time", rules, rules, rulesets, required=True),
+            Blank("file", "Where it is kept", file, file, required=True),
+        ]
+        return Form("New campaign", blanks, "")
+
+    def submit(form: FormDialog) -> None:
+        path = expanded(form.value("file"))
+        create_campaign(path, desk.chair.game.registry.load(form.value("rules")).name, form.value("name"))
+        form.close()
+        desk.run(f"open {quote(str(path))}")
+
+    FormDialog(desk, build, submit, {}).open()

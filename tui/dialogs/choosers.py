@@ -1,0 +1,48 @@
+"""The palette and the ruleset chooser."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from engine.text import quote
+from tui.dialogs.chooser import Chooser, Option
+from tui.dialogs.form import open_form
+from tui.key_names import key_names
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+# Their forms would be empty, or a detour.
+_AT_ONCE = ("open", "help", "undo")
+
+
+def open_palette(desk: "Desk") -> None:
+    anywhere = desk.actions("anywhere")
+    keys = {action.needs: key_names(desk.keys[action.id], 1) for action in anywhere if action.needs != "roll"}
+    options = []
+    for command in desk.chair.commands:
+        at_once = not command.arguments or command.name in _AT_ONCE
+        choose = partial(desk.run, command.name) if at_once else partial(open_form, desk, command.name)
+        options.append(Option(command.name, command.help, choose, keys.get(command.name, "")))
+    options += [
+        Option(name, f"Macro: {line}", partial(desk.run, quote(name)))
+        for name, line in desk.chair.macros.items()
+    ]
+    options += [
+        Option(action.id, action.help, partial(action.do, desk), key_names(desk.keys[action.id], 1))
+        for action in anywhere
+        if action.id in ("campaigns", "search")
+    ]
+    Chooser(desk, "Commands", options).open()
+
+
+def open_rulesets(desk: "Desk") -> None:
+    options: list[Option] = []
+    start = 0
+    for name, title, about in desk.chair.rulesets():
+        start = len(options) if name == desk.view.rules else start
+        choose = (lambda: None) if name == desk.view.rules else partial(desk.run, f"rules {quote(name)}")
+        options.append(Option(title, about, choose, "in use" * (name == desk.view.rules)))
+    options.append(
+        Option("Options…", f"Change the options of {desk.view.title}", partial(open_form, desk, "option"))
+    )
+    Chooser(desk, "Rulesets", options, start).open()

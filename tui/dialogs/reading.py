@@ -1,0 +1,37 @@
+"""Help, and a whole sheet."""
+
+from typing import TYPE_CHECKING
+
+from engine.language.manual import columns
+from tui.dialogs.pager import Pager
+from tui.key_names import key_names
+from tui.printing import points, roles
+from tui.typeset import Row
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+_LINE = "Type verb WHO arguments # note. WHO can be left out: it is the name at the prompt."
+
+
+def open_help(desk: "Desk") -> None:
+    from tui.actions import LINE_KEYS, SCOPES
+
+    def keys(scope: str) -> list[Row]:
+        pairs = [(key_names(desk.keys[action.id]), action.help) for action in desk.actions(scope)]
+        return [[(SCOPES[scope], "rule")], *columns(LINE_KEYS if scope == "line" else pairs, 14)]
+
+    here = keys(desk.focus)
+    if desk.focus == "line":
+        here.insert(1, [(_LINE, "")])
+    lines = [*here, *desk.chair.rules_help(), *keys("anywhere")]
+    Pager(desk, "Help", lines, {"c": ("every command", lambda: desk.run("help"))}).open()
+
+
+def open_sheet(desk: "Desk") -> None:
+    if character := desk.selected:
+        seat = f"played by {character.player}" if character.player else ""
+        facts = " · ".join(filter(None, (points(character), *roles(character), seat)))
+        Pager(
+            desk, character.name, [[(f" {facts}", "dim")], *desk.characters.sheet_rows(character, 72, False)]
+        ).open()

@@ -1,0 +1,131 @@
+"""How each style looks, for one theme on one terminal.
+
+Colours are reduced here and not by Rich, which caches a style's escape codes for the whole process and so
+would leak one seat's colour depth to the next.
+"""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import cache
+
+from rich.color import Color, ColorSystem
+from rich.style import Style
+from textual.color import Color as Blendable
+from textual.theme import BUILTIN_THEMES, Theme
+
+TERMINAL = "terminal"
+_OWN = Theme(
+    name="tableside",
+    background="#1b1a22",
+    foreground="#e4dfd3",
+    primary="#e9b35f",
+    secondary="#b7a3e8",
+    accent="#7fd0dc",
+    success="#93cf7c",
+    warning="#e9c95f",
+    error="#f28079",
+)
+_THEMES = {_OWN.name: _OWN} | {name: theme for name, theme in BUILTIN_THEMES.items() if not theme.ansi}
+THEMES = (_OWN.name, TERMINAL, *list(_THEMES)[1:])
+
+# Each style as Rich spells it. A word in capitals is a colour of the theme.
+_STYLES = {
+    "name": "bold",
+    "dim": "MUTED",
+    "die": "MUTED",
+    "kept": "bold ACCENT",
+    "dropped": "MUTED",
+    "total": "bold",
+    "good": "bold GOOD",
+    "mixed": "bold MIXED",
+    "bad": "bold BAD",
+    "note": "italic",
+    "label": "SECOND",
+    "rule": "bold SECOND",
+    "struck": "not bold strike MUTED",
+    "frame": "FAINT",
+    "backdrop": "not bold not reverse FAINT",
+    "focus": "bold FIRST",
+    "key": "bold FIRST",
+    "band": "BAND",
+    "selected": "SELECTED",
+    "cursor": "reverse",
+    "alarm": "bold reverse BAD",
+    "call": "bold reverse FIRST",
+}
+_WITHOUT_COLOUR = {"MUTED": "dim", "FAINT": "dim", "SELECTED": "not dim reverse"}
+_SIXTEEN = _WITHOUT_COLOUR | {
+    "FIRST": "yellow",
+    "SECOND": "magenta",
+    "ACCENT": "cyan",
+    "GOOD": "green",
+    "MIXED": "yellow",
+    "BAD": "red",
+    "SELECTED": "not dim reverse default",
+}
+
+
+class Depth(IntEnum):
+    NONE = 0
+    SIXTEEN = 4
+    MANY = 8
+    TRUE = 24
+
+    @classmethod
+    def of(cls, environment: Mapping[str, str]) -> "Depth":
+        terminal = environment.get("TERM", "")
+        if environment.get("NO_COLOR") or terminal in ("dumb", "vt100", "vt102", "vt220"):
+            return cls.NONE
+        if terminal in ("xterm", "screen", "linux"):
+            return cls.SIXTEEN
+        modern = ("direct", "kitty", "alacritty", "wezterm", "ghostty", "foot")
+        if environment.get("COLORTERM") in ("truecolor", "24bit") or any(it in terminal for it in modern):
+            return cls.TRUE
+        return cls.MANY if "256" in terminal else cls.SIXTEEN
+
+
+class Look(dict[str, Style]):
+    """Maps style names, one or several with spaces between, to Rich styles."""
+
+    def __init__(self, theme: str, depth: Depth) -> None:
+        if depth == Depth.NONE:
+            self._colours = _WITHOUT_COLOUR
+        elif depth == Depth.SIXTEEN or theme == TERMINAL:
+            self._colours = _SIXTEEN
+        else:
+            self._colours = _colours_of(_THEMES[theme], depth)
+
+    def __missing__(self, names: str) -> Style:
+        words = ["BASE", *(word for name in names.split() for word in _STYLES.get(name, "").split())]
+        self[names] = Style.parse(
+            " ".join(self._colours.get(it, "") if it.isupper() else it for it in words).strip()
+        )
+        return self[names]
+
+
+@cache
+def look_for(theme: str, depth: Depth) -> Look:
+    return Look(theme, depth)
+
+
+def _colours_of(theme: Theme, depth: Depth) -> dict[str, str]:
+    ground = Blendable.parse(theme.background or ("#121212" if theme.dark else "#efefef"))
+    ink = Blendable.parse(theme.foreground or ground.inverse.hex)
+
+    def spelled(colour: Blendable | str | None) -> str:
+        exact = Color.parse(Blendable.parse(colour or ink).hex6)
+        return (
+            exact.name if depth == Depth.TRUE else f"color({exact.downgrade(ColorSystem.EIGHT_BIT).number})"
+        )
+
+    # Textual's themes mean these for fills, so as text they are moved towards the ink.
+    lift = 0 if theme is _OWN else 0.3
+    named = {"FIRST": theme.primary, "SECOND": theme.secondary, "ACCENT": theme.accent}
+    named |= {"GOOD": theme.success, "MIXED": theme.warning, "BAD": theme.error}
+    return {role: spelled(Blendable.parse(it or ink).blend(ink, lift)) for role, it in named.items()} | {
+        "BASE": f"{spelled(ink)} on {spelled(ground)}",
+        "MUTED": spelled(ground.blend(ink, 0.6)),
+        "FAINT": spelled(ground.blend(ink, 0.28)),
+        "BAND": f"on {spelled(ground.blend(ink, 0.08))}",
+        "SELECTED": f"on {spelled(ground.blend(ink, 0.17))}",
+    }

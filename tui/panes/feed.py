@@ -1,0 +1,97 @@
+"""A window on the log, read from the history a few milliseconds at a time."""
+
+import time
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from engine.chair import Chair
+from engine.review.filters import Query
+from engine.views.entries import EntryView
+
+_MOST = 600
+
+
+class _Reader:
+    """Reads on in one direction. It can be stopped between any two entries or files."""
+
+    def __init__(self, pages: list[Iterator[EntryView]]) -> None:
+        self._pages = pages
+        self._at = 0
+
+    @property
+    def done(self) -> bool:
+        return self._at == len(self._pages)
+
+    @property
+    def share(self) -> float:
+        return self._at / max(1, len(self._pages))
+
+    def take(self, wanted: int, deadline: float) -> list[EntryView]:
+        taken: list[EntryView] = []
+        while len(taken) < wanted and not self.done and time.monotonic() < deadline:
+            if (entry := next(self._pages[self._at], None)) is None:
+                self._at += 1
+            else:
+                taken.append(entry)
+        return taken
+
+
+class Feed:
+    """The entries that match some filters, spreading both ways from the id `at`, or back from the end."""
+
+    def __init__(self, chair: Chair, filters: Sequence[str], at: int | None) -> None:
+        self._chair, self._filters = chair, filters
+        self.entries: list[EntryView] = []
+        self._older = _Reader(chair.pages(filters, backwards=True, before=at))
+        self._newer = _Reader([] if at is None else chair.pages(filters, after=at - 1))
+        self._late: list[EntryView] = []
+
+    @property
+    def has_start(self) -> bool:
+        return self._older.done
+
+    @property
+    def has_end(self) -> bool:
+        return self._newer.done
+
+    @property
+    def searched(self) -> float:
+        return self._older.share if self.has_end else self._newer.share
+
+    def position(self, id: int) -> int:
+        """Return the place of this entry, or of the first one after it."""
+        return bisect_left(self.entries, id, key=lambda entry: entry.id)
+
+    def fill(self, around: int | None, margin: int, seconds: float) -> bool:
+        """Read until `margin` entries lie on each side of an id. Say whether that is so, or all are read."""
+        deadline = time.monotonic() + seconds
+
+        def place() -> int:
+            return len(self.entries) if around is None else self.position(around)
+
+        self.entries += self._newer.take(margin - (len(self.entries) - place()), deadline)
+        if self.has_end:
+            self.entries, self._late = self.entries + self._late, []
+        self.entries[:0] = reversed(self._older.take(margin - place(), deadline))
+        self._trim(place(), max(margin, _MOST // 2))
+        return (self.has_start or place() >= margin) and (
+            self.has_end or len(self.entries) - place() >= margin
+        )
+
+    def add(self, entry: EntryView) -> bool:
+        """Take a new entry, and say whether it matches."""
+        known = self._late or self.entries
+        if (known and entry.id <= known[-1].id) or not Query(
+            self._filters, self._chair.seat, self._chair.game.campaign
+        ).matches(entry):
+            return False
+        (self.entries if self.has_end else self._late).append(entry)
+        return True
+
+    def _trim(self, place: int, margin: int) -> None:
+        if len(self.entries) - place > 2 * margin:
+            del self.entries[place + margin :]
+            self._newer, self._late = _Reader(self._chair.pages(self._filters, after=self.entries[-1].id)), []
+        if place > 2 * margin:
+            del self.entries[: place - margin]
+            self._older = _Reader(self._chair.pages(self._filters, backwards=True, before=self.entries[0].id))

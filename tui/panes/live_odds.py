@@ -1,0 +1,62 @@
+"""The odds of the line being typed. They are counted in a thread, so typing never waits for them."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from engine.errors import Refusal
+from tui.typeset import Row
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+_PAUSE = 0.04
+
+
+class LiveOdds:
+    """`row` has the odds of the line last given to `follow`, once they are known."""
+
+    def __init__(self, desk: "Desk") -> None:
+        self._desk = desk
+        self.row: Row = ()
+        self._line = ""
+        self._version = 0
+        self._counting = False
+
+    def follow(self, line: str) -> None:
+        self._line = line
+        self._version += 1
+        if not line.strip():
+            self.row = ()
+        elif not self._counting:
+            self._counting = True
+            self._desk.app.run_worker(self._count())
+
+    async def _count(self) -> None:
+        """Count one line at a time, and only the latest, so that a slow one cannot pile up work."""
+        counted = None
+        while counted != self._version:
+            counted = self._version
+            await asyncio.sleep(_PAUSE)
+            if counted != self._version:
+                continue
+            row: Row = ()
+            if forecast := self._desk.chair.forecast(self._line) if self._line.strip() else None:
+                counting = asyncio.ensure_future(asyncio.to_thread(_odds_or_reason, forecast.line))
+                if not (await asyncio.wait([counting], timeout=_PAUSE * 2))[0]:
+                    self._show([("counting the odds…", "dim")] if self._line else ())
+                row = await counting
+            if counted == self._version:
+                self._show(row)
+        self._counting = False
+
+    def _show(self, row: Row) -> None:
+        self.row = row
+        self._desk.repaint()
+
+
+def _odds_or_reason(count: Callable[[], Row]) -> Row:
+    try:
+        return count()
+    except Refusal as refusal:
+        return [(str(refusal), "dim")]

@@ -1,0 +1,114 @@
+"""Shows one seat's screen down an SSH channel."""
+
+import asyncio
+from typing import Any
+
+import asyncssh
+from textual import events
+from textual.app import App
+from textual.driver import Driver
+from textual.geometry import Size
+from textual.message import Message
+
+from tui.ssh.allowance import Allowance
+from tui.terminal import KeyReader
+
+# The alternate screen, no cursor, bracketed paste and no wrapping; and the reverse.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[?7l"
+LEAVE = "\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l"
+
+_MOST_UNSENT = 128_000
+_BIGGEST = Size(400, 150)
+_TYPING = (20_000, 500)  # Bytes at once, and in each second after that.
+_LONGEST_PASTE = 200_000
+_RESIZE_COST = 50
+_ESCAPE_WAIT = 0.11
+
+
+class ChannelDriver(Driver):
+    def __init__(self, app: App[Any], process: asyncssh.SSHServerProcess[bytes]) -> None:
+        super().__init__(app, mouse=False, size=self._clamped(*process.term_size[:2]))
+        self._process = process
+        self._frame: list[str] = []
+        self._behind = self._active = False
+        self._reader = KeyReader()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def write(self, data: str) -> None:
+        self._frame.append(data)
+
+    def flush(self) -> None:
+        """A client that is not reading misses frames, and gets a whole new one when it reads again."""
+        data, self._frame = "".join(self._frame), []
+        if self._behind or not self._active:
+            return
+        if self._process.channel.get_write_buffer_size() > _MOST_UNSENT:
+            self._behind = True
+            self._tasks[1:] = [asyncio.create_task(self._catch_up())]
+        else:
+            self._send(data)
+
+    def start_application_mode(self) -> None:
+        self._active = True
+        self._send(ENTER)
+        self._tasks = [asyncio.create_task(self._read())]
+
+    def disable_input(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def stop_application_mode(self) -> None:
+        self.disable_input()
+        if self._active:
+            self._active = False
+            self._send(LEAVE)
+
+    def _send(self, text: str) -> None:
+        if not self._process.channel.is_closing():
+            self._process.stdout.write(text.encode(errors="replace"))
+
+    async def _catch_up(self) -> None:
+        while self._process.channel.get_write_buffer_size():
+            await asyncio.sleep(0.1)
+        self._behind = False
+        self._app.refresh()
+        self._app.screen.refresh()
+
+    async def _read(self) -> None:
+        """A flood is read no faster than a person could type or paste, and SSH holds back the rest."""
+        allowance, unspent = Allowance(*_TYPING), 0
+        try:
+            while True:
+                try:
+                    if not (data := await self._process.stdin.read(256)):
+                        return
+                except asyncssh.TerminalSizeChanged as resized:
+                    size = Size(*self._clamped(resized.width, resized.height))
+                    self._app.post_message(events.Resize(size, size))
+                    await asyncio.sleep(allowance.overdraw(_RESIZE_COST))
+                    continue
+                except (asyncssh.BreakReceived, asyncssh.SignalReceived):
+                    await asyncio.sleep(allowance.overdraw(_RESIZE_COST))
+                    continue
+                unspent = 0 if self._deliver(self._reader.read(data)) else unspent + len(data)
+                if unspent > _LONGEST_PASTE:
+                    return
+                if b"\x1b" in data:
+                    self._loop.call_later(_ESCAPE_WAIT, lambda: self._deliver(self._reader.read(b"")))
+                await asyncio.sleep(allowance.overdraw(len(data)))
+        except (asyncssh.Error, OSError):
+            return
+        finally:
+            if self._active:
+                self._app.exit()
+
+    def _deliver(self, messages: list[Message]) -> bool:
+        """Pass on keys and pastes only. Anything else that a terminal may report, its size too, is not believed."""
+        for message in messages:
+            if isinstance(message, events.Key | events.Paste):
+                self._app.post_message(message)
+        return bool(messages)
+
+    @staticmethod
+    def _clamped(width: int, height: int) -> tuple[int, int]:
+        return min(width or 80, _BIGGEST.width), min(height or 24, _BIGGEST.height)

@@ -1,0 +1,178 @@
+"""The SSH server: every seat in one process, on one game."""
+
+import asyncio
+import errno
+import ipaddress
+import socket
+from collections import defaultdict
+from contextlib import suppress
+
+import asyncssh
+
+from engine import limits
+from engine.chair import Chair
+from engine.errors import Refusal, cause
+from engine.game import Game
+from engine.storage import disk
+from tui.crashes import record_crash
+from tui.host import WATCH_SECONDS
+from tui.ssh.door import CONNECTIONS_OF_ONE_SEAT, Door, Visitor
+from tui.ssh.invitations import changing_guests, private_folder
+from tui.ssh.sessions import Pace, Process, RemoteApp, run_one, say
+
+_LOGIN_SECONDS = 60
+_KEEPALIVE_SECONDS = 15
+_PARTING_SECONDS = 1.5
+
+
+class Server:
+    """Use it with `async with`. On the way out, it puts back the terminal of every seat."""
+
+    port: int
+    announcement: str
+
+    def __init__(self, game: Game, host: str, port: int) -> None:
+        self._game, self._host, self.port = game, host, port
+        self._door = Door(game.path)
+        self._paces: dict[str, Pace] = defaultdict(Pace)
+        self._sessions: dict[Process, Visitor] = {}
+        self._screens: dict[Process, RemoteApp] = {}
+        self._partings: dict[Process, str] = {}
+
+    async def __aenter__(self) -> "Server":
+        key = _host_key()
+        try:
+            self._listener = await asyncssh.listen(
+                self._host,
+                self.port,
+                server_factory=lambda: Visitor(self._door),
+                server_host_keys=[key],
+                process_factory=self._session,
+                encoding=None,
+                line_editor=False,
+                agent_forwarding=False,
+                x11_forwarding=False,
+                kbdint_auth=False,
+                gss_host=None,
+                window=64 * 1024,
+                login_timeout=_LOGIN_SECONDS,
+                keepalive_interval=_KEEPALIVE_SECONDS,
+                reuse_address=True,
+            )
+        except (OSError, UnicodeError) as error:
+            if getattr(error, "errno", None) == errno.EADDRINUSE:
+                raise Refusal(
+                    f"Port {self.port} is in use on {self._host}. Choose another with --port."
+                ) from None
+            raise Refusal(f"Cannot listen on {self._host}, port {self.port}: {cause(error)}.") from None
+        self.port = self._listener.get_port()
+        bound = ipaddress.ip_address(self._listener.sockets[0].getsockname()[0].partition("%")[0])
+        with changing_guests(self._game.path) as guests:
+            everywhere = socket.gethostname() if bound.is_unspecified else self._host
+            guests.address, guests.port = "localhost" if str(bound) == "127.0.0.1" else everywhere, self.port
+        reach = "This is loopback, so only this machine can join; --host opens it to others."
+        self.announcement = "\n".join(
+            [
+                f"Serving {self._game.title} on {self._host}, port {self.port}.",
+                *([reach] if bound.is_loopback else []),
+                f"Host key: {key.get_fingerprint()}",
+                *([] if guests.seats else ["Nobody is invited yet. Use invite with a player's name."]),
+            ]
+        )
+        self._watcher = asyncio.create_task(self._watch())
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._watcher.cancel()
+        self._listener.close()
+        await self._send_away(list(self._door.visitors), "The game master has closed the table.")
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            with suppress(Refusal):
+                self._game.refresh()
+            if revoked := self._door.revoked():
+                await self._send_away(revoked, "This seat's invitation has ended.")
+
+    async def _send_away(self, visitors: list[Visitor], reason: str) -> None:
+        """Close their screens, allow a moment for that to arrive, and hang up."""
+        for visitor in visitors:
+            visitor.invitation = None
+        for process, visitor in self._sessions.items():
+            if visitor in visitors and process in self._screens:
+                self._partings[process] = reason
+                self._screens[process].exit()
+        seated = [visitor.connection for visitor in visitors if visitor in self._sessions.values()]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PARTING_SECONDS):
+                for connection in seated:
+                    await connection.wait_closed()
+        for visitor in visitors:
+            visitor.drop()
+
+    async def _session(self, process: Process) -> None:
+        """Whatever goes wrong in here costs only this session."""
+        status = 1
+        try:
+            await self._seat(process)
+            status = 0
+        except Refusal as refusal:
+            say(process, str(refusal), error=True)
+        except (asyncssh.Error, OSError):
+            pass  # The client has gone.
+        except Exception as error:
+            record_crash(error)
+            say(process, "Tableside met a fault of its own. Tell the game master.", error=True)
+        finally:
+            self._sessions.pop(process, None)
+            process.exit(status)
+
+    async def _seat(self, process: Process) -> None:
+        visitor = process.channel.get_connection().get_owner()
+        if not isinstance(visitor, Visitor) or not visitor.invitation or process.subsystem:
+            raise Refusal("This server has only the game.")
+        seat = visitor.invitation.seat
+        own = sum(bool(it.invitation and it.invitation.seat == seat) for it in self._sessions.values())
+        if len(self._sessions) >= limits.SEATS or own >= CONNECTIONS_OF_ONE_SEAT:
+            raise Refusal(f"The table is full: it has {limits.SEATS} seats, and nobody gets more than half.")
+        self._sessions[process] = visitor
+        chair, pace = Chair(self._game, seat), self._paces[seat.name]
+        if process.command:
+            await run_one(chair, process, pace)
+        elif process.term_type:
+            await self._show_screen(chair, process, pace)
+        else:
+            raise Refusal("The screen needs a terminal: use ssh -t. Or give a command, such as: roll 1d20")
+
+    async def _show_screen(self, chair: Chair, process: Process, pace: Pace) -> None:
+        self._game.present.append(chair.seat)
+        try:
+            self._game.announce()
+            app = self._screens[process] = RemoteApp(chair, process, pace)
+            await app.show()
+        finally:
+            self._screens.pop(process, None)
+            parting = self._partings.pop(process, None)
+            self._game.present.remove(chair.seat)
+            self._game.announce()
+        if app.crash:
+            raise Refusal("Tableside met a fault of its own. Connect again; nothing is lost.")
+        if parting:
+            say(process, parting)
+
+
+def _host_key() -> asyncssh.SSHKey:
+    """Return this user's host key, which is made once and serves all their campaigns."""
+    path = private_folder() / "host-key"
+    try:
+        if not path.exists():
+            disk.replace_file(
+                path, asyncssh.generate_private_key("ssh-ed25519").export_private_key(), mode=0o600
+            )
+        path.chmod(0o600)
+        return asyncssh.read_private_key(path)
+    except (OSError, ValueError) as error:
+        raise Refusal(
+            f"The host key {path} cannot be used ({cause(error)}). Remove it to have a new one made."
+        ) from None

@@ -1,0 +1,98 @@
+"""What a seat gets once it is in: a screen, or one command. Neither reaches anything else of the host."""
+
+import asyncio
+import contextvars
+import sys
+from itertools import islice
+from typing import Any
+
+import asyncssh
+from textual.driver import Driver
+
+from engine.chair import Chair
+from engine.errors import Refusal
+from engine.replies import Job
+from engine.review.export import FORMATS, export
+from engine.review.filters import filters_in
+from engine.text import find, listing
+from tui.app import TablesideApp
+from tui.look import Depth
+from tui.printing import show_text
+from tui.settings import Settings
+from tui.ssh.allowance import Allowance
+from tui.ssh.driver import ChannelDriver
+
+Process = asyncssh.SSHServerProcess[bytes]
+
+
+class Pace:
+    """What all of one seat's connections share: its rate of commands, and its turn at slow work."""
+
+    def __init__(self) -> None:
+        self._commands = Allowance(60, 5)
+        self.one_job = asyncio.Lock()
+
+    def admit(self) -> None:
+        if not self._commands.take():
+            raise Refusal("That is too many commands at once. Wait a moment, and try again.")
+
+
+class RemoteApp(TablesideApp):
+    def __init__(self, chair: Chair, process: Process, pace: Pace) -> None:
+        super().__init__(chair, Settings(), Depth.of({**process.env, "TERM": process.term_type or ""}))
+        self._process = process
+        self.desk.admit, self.desk.one_job = pace.admit, pace.one_job
+        # Each app swaps these in for the process's own and back again, in no order that could be relied on.
+        self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
+
+    def _build_driver(self, headless: bool, inline: bool, mouse: bool, size: Any) -> Driver:
+        return ChannelDriver(self, self._process)
+
+    async def show(self) -> None:
+        # A context of its own, because Textual finds "the" app through a context variable.
+        try:
+            await asyncio.create_task(self.run_async(), context=contextvars.Context())
+        finally:
+            self.desk.stop()
+
+
+async def run_one(chair: Chair, process: Process, pace: Pace) -> None:
+    """Run the command that came with the connection, as `tableside run` would, or print the log or the table."""
+    line = process.command or ""
+    verb, _, rest = line.strip().partition(" ")
+    pace.admit()
+    if verb.lower() == "log":
+        async with pace.one_job:
+            await _print_log(chair, process, filters_in(rest[:1000]))
+    elif verb.lower() == "show" and not rest:
+        say(process, show_text(chair))
+    else:
+        own = [it.key for it in chair.view().characters if it.mine]
+        chair.selected = own[0] if len(own) == 1 else None
+        answer = chair.submit(line)
+        if isinstance(answer, Job):
+            async with pace.one_job:
+                answer = await asyncio.to_thread(chair.finish, answer)
+        say(process, chair.finish(answer).text)
+
+
+def say(process: Process, text: str, end: str = "\n", error: bool = False) -> None:
+    if not process.channel.is_closing():
+        text = (text + end).replace("\r\n", "\n").replace("\n", "\r\n") if process.term_type else text + end
+        (process.stderr if error else process.stdout).write(text.encode(errors="replace"))
+
+
+async def _print_log(chair: Chair, process: Process, words: list[str]) -> None:
+    words = [part for word in words for part in (word.split("=") if word.startswith("--format=") else [word])]
+    format = "text"
+    if "--format" in words:
+        at = words.index("--format")
+        if not (format := find("".join(words[at + 1 : at + 2]), FORMATS) or ""):
+            raise Refusal(f"--format takes {listing(FORMATS)}.")
+        del words[at : at + 2]
+    pieces = export(format, chair.view().name, (entry for page in chair.pages(words) for entry in page))
+    while not process.channel.is_closing() and (
+        text := await asyncio.to_thread(lambda: "".join(islice(pieces, 200)))
+    ):
+        say(process, text, end="")
+        await process.stdout.drain()

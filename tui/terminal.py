@@ -1,0 +1,120 @@
+"""The screen on this process's own terminal, which may hang up, stall or send anything."""
+
+import asyncio
+import codecs
+import gc
+import os
+import select
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any, cast
+
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+
+from engine.chair import Chair
+from engine.errors import Refusal
+from engine.seats import HOST
+from tui.app import TablesideApp
+from tui.host import Host
+from tui.look import Depth
+from tui.settings import Settings
+
+_SECONDS_TO_EXIT = 4
+
+
+class KeyReader:
+    """Turns a terminal's bytes into messages. No bytes, however wrong, can end it."""
+
+    def __init__(self) -> None:
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._parser = XTermParser()
+
+    def read(self, data: bytes) -> list[Message]:
+        """With no data, see whether a lone Escape has waited long enough to be a key."""
+        try:
+            # To the parser, empty text is the end of input.
+            fed = list(self._parser.feed(text)) if (text := self._decode(data)) else []
+            return [*fed, *self._parser.tick()]
+        except Exception:
+            self._parser = XTermParser()
+            return []
+
+
+class _Forgiving:
+    """Output to a terminal that has gone is dropped. Textual's writer would die, and leave the app to hang."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self._file = file
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            self._file.write(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._file.flush()
+
+
+class _Driver(LinuxDriver):
+    def start_application_mode(self) -> None:
+        self._file = cast(Any, _Forgiving(sys.__stdout__ or sys.stdout))
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        if self._writer_thread:
+            # A terminal that has stopped reading must not block the loop that the other seats share.
+            self._writer_thread._queue.maxsize = 0
+
+    def run_input_thread(self) -> None:
+        reader = KeyReader()
+        while not self.exit_event.is_set():
+            data = b""
+            if select.select([self.fileno], [], [], 0.025)[0]:
+                with suppress(OSError):
+                    data = os.read(self.fileno, 4096)
+                if not data:
+                    self._loop.call_soon_threadsafe(self._app.exit)
+                    return
+            for message in reader.read(data):
+                self.process_message(message)
+
+
+def check_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("The screen needs a terminal. Without one, use `tableside run`, or `serve --headless`.")
+
+
+def on_termination(stop: Callable[[], object]) -> None:
+    """Stop cleanly when told to. Everything is saved already, so if that stalls, just go."""
+    loop = asyncio.get_running_loop()
+
+    def handle(number: int, frame: object) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stop)
+        watchdog = threading.Timer(_SECONDS_TO_EXIT, os._exit, [128 + number])
+        watchdog.daemon = True
+        watchdog.start()
+
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, handle)
+
+
+def settle_memory() -> None:
+    """Exempt what start-up made from garbage collection, and let threads yield to keys promptly."""
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(0.001)
+
+
+async def play(host: Host, settings: Settings) -> None:
+    """Run the game master's screen until it is quit."""
+    app = TablesideApp(Chair(host.game, HOST), settings, Depth.of(os.environ), host, _Driver)
+    on_termination(app.exit)
+    settle_memory()
+    await app.run_async(mouse=False)
+    if app.crash:
+        raise Refusal(app.crash)

@@ -1,0 +1,105 @@
+"""Sets styled text into rows, measuring it in terminal cells."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+# Runs of text, each with its style names. The engine's spans are such runs.
+Row = Sequence[tuple[str, str]]
+
+_WORD = re.compile(r"\s+|\S+")
+_LIGHT, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")
+
+
+def width_of(row: Row) -> int:
+    return sum(cell_len(text) for text, _ in row)
+
+
+def styled(row: Row, extra: str) -> Row:
+    return [(text, f"{style} {extra}") for text, style in row] if extra else row
+
+
+def clip(row: Row, width: int) -> Row:
+    """Cut a row to a width, with an ellipsis where something is lost."""
+    if width_of(row) <= width:
+        return row
+    clipped, room = [], width - 1
+    for text, style in row if width > 0 else ():
+        if cell_len(text) > room:
+            clipped.append((set_cell_size(text, room) + "…", style))
+            break
+        clipped.append((text, style))
+        room -= cell_len(text)
+    return clipped
+
+
+def fit(row: Row, width: int, fill: str = " ", style: str = "") -> Row:
+    """Make a row exactly this wide."""
+    row = clip(row, width)
+    return [*row, (fill * (width - width_of(row)), style)]
+
+
+def apart(left: Row, right: Row, width: int) -> Row:
+    """Set one row against each end. If they do not fit, the left one gives way."""
+    right = clip(right, width)
+    return [*fit(left, width - width_of(right)), *right]
+
+
+def rule(title: Row, width: int) -> Row:
+    return fit([("── ", "frame"), *title, (" ", "")] if title else [], width, "─", "frame")
+
+
+def wrap(row: Row, width: int, hang: int = 0) -> list[Row]:
+    """Break a row between words, indenting all but the first piece by `hang`."""
+    if width_of(row) <= width or width < 2:
+        return [row]
+    hang = hang if hang * 2 <= width else 0
+    rows: list[list[tuple[str, str]]] = [[]]
+    used = 0
+    for text, style in row:
+        for word in _WORD.findall(text):
+            for piece in [word] if cell_len(word) <= width - hang else chop_cells(word, max(2, width - hang)):
+                if used + cell_len(piece) > width:
+                    if piece.isspace():
+                        used = width
+                        continue
+                    rows.append([(" " * hang, "")])
+                    used = hang
+                rows[-1].append((piece, style))
+                used += cell_len(piece)
+    return list(rows)
+
+
+def flow(items: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
+    """Set items side by side, starting a new row where the next does not fit."""
+    rows: list[Row] = []
+    for item in items:
+        if rows and width_of(rows[-1]) + gap + width_of(item) <= width:
+            rows[-1] = [*rows[-1], (" " * gap, ""), *item]
+        else:
+            rows.append(item)
+    return rows
+
+
+def window(size: int, room: int, wanted: int, top: int = 0) -> range:
+    """Choose which of `size` rows to show, moving from `top` only as far as shows the wanted one."""
+    top = max(0, min(max(min(top, wanted), wanted - room + 1), size - room))
+    return range(top, min(size, top + max(0, room)))
+
+
+def framed(
+    rows: Sequence[Row], width: int, height: int, title: str, focused: bool, foot: Row = ()
+) -> list[Row]:
+    """Draw a box. The focused one has a heavier line, so that it shows without colour."""
+    top_left, top_right, bottom_left, bottom_right, across, side = _HEAVY if focused else _LIGHT
+    style, inner = "focus" if focused else "frame", width - 2
+    heading = fit([(across, style), (f" {title} ", "focus" if focused else "name")], inner, across, style)
+    foot = clip([(" ", ""), *foot, (" ", "")], inner - 1) if foot else ()
+    footing = [(across * (inner - 1 - width_of(foot)), style), *foot, (across, style)]
+    body = [*rows, *[()] * height][: max(0, height - 2)]
+    return [
+        [(top_left, style), *heading, (top_right, style)],
+        *([(side, style), *fit(row, inner), (side, style)] for row in body),
+        [(bottom_left, style), *footing, (bottom_right, style)],
+    ]

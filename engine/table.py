@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from engine.chair import Chair
+from engine.errors import Refusal
 from engine.game import Game
 from engine.seats import HOST
 from engine.views.table import show_json
@@ -26,7 +27,8 @@ class Table:
         take_over: bool = False,
         seed: int | None = None,
     ) -> None:
-        self._game = Game.open(Path(path), writable=not read_only, take_over=take_over, seed=seed)
+        self._path, self._read_only, self._closed = Path(path).absolute(), read_only, False
+        self._game = Game.open(self._path, writable=not read_only, take_over=take_over, seed=seed)
 
     def run(self, command: str, *, seat: str | None = None) -> dict[str, Any]:
         """Run a table command. It is on disk when this returns."""
@@ -34,8 +36,8 @@ class Table:
 
     def show(self, *, seat: str | None = None) -> dict[str, Any]:
         """Return the characters and the fight."""
-        self._game.refresh()
-        return show_json(self._game.draft(self._chair(seat).seat))
+        chair = self._chair(seat)
+        return show_json(chair.game.draft(chair.seat))
 
     def log(self, *filters: str, seat: str | None = None) -> Iterator[dict[str, Any]]:
         """Yield the entries that match every filter, oldest first."""
@@ -45,10 +47,14 @@ class Table:
         self, listener: Callable[[dict[str, Any]], None], *, seat: str | None = None
     ) -> Callable[[], None]:
         """Call `listener` with each new entry that the seat may read. Return the function that stops that."""
+        if self._read_only:
+            raise Refusal("A read-only table is not told of new entries. Call log again for them.")
         return self._chair(seat).subscribe(lambda entry: listener(entry.to_json()) if entry else None)
 
     def close(self) -> None:
-        self._game.close()
+        if not self._closed:
+            self._closed = True
+            self._game.close()
 
     def __enter__(self) -> Self:
         return self
@@ -57,4 +63,11 @@ class Table:
         self.close()
 
     def _chair(self, seat: str | None) -> Chair:
+        """Every call starts here, from the campaign as it is now."""
+        if self._closed:
+            raise Refusal("This table is closed. Open another.")
+        if self._read_only:  # Another process may have written since.
+            self._game.close()
+            self._game = Game.open(self._path, writable=False)
+        self._game.refresh()
         return Chair(self._game, HOST if seat is None else self._game.seat_named(seat))

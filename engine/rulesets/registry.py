@@ -1,11 +1,12 @@
 """Finds the rulesets, and loads each when it is first used. A bad one costs only itself."""
 
+import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 from typing import NoReturn
 
@@ -14,10 +15,11 @@ from engine.errors import Refusal, cause
 from engine.folders import config_folder
 from engine.language.declare import Command
 from engine.rulesets.declarative import name_in, read_ruleset
+from engine.rulesets.guarding import guarded
 from engine.rulesets.ruleset import INTERFACE, Ruleset
 from engine.rulesets.vetting import objections
 from engine.storage.faults import Faults
-from engine.text import advice, cite, clean, find, fold
+from engine.text import advice, cite, clean, closest, find, fold
 
 GROUP = "tableside.rulesets"
 _BUNDLED = "bundled"
@@ -39,13 +41,13 @@ class Source:
         try:
             with redirect_stdout(sys.stderr):  # What a plugin prints must not end up in JSON.
                 made = self.make()
-            self.failure = " ".join(objections(made, self.name)) or None
+            self.failure = clean(" ".join(objections(made, self.name))) or None
+            if not self.failure and isinstance(made, Ruleset):
+                self.ruleset = guarded(made)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self.failure = clean(str(error)) if isinstance(error, Refusal) else cause(error)
-        if not self.failure and isinstance(made, Ruleset):
-            self.ruleset = made
+            self.failure = clean((str(error) if isinstance(error, Refusal) else "") or cause(error))
         return self.ruleset
 
 
@@ -53,7 +55,7 @@ class Registry:
     """A name goes to its first claimant: bundled, then packages, then `folder`'s files, then the user's."""
 
     def __init__(self, folder: Path | None = None, extra: Collection[Ruleset] = ()) -> None:
-        self.sources = [*map(_given, extra), *_packages(), *_files(folder), *_files(config_folder())]
+        self.sources = [*map(_given, extra), *_packages(), *_files(folder, config_folder())]
         self.missing: dict[str, str] = {}
         self._by_name: dict[str, Source] = {}
         self._stand_ins: dict[str, Ruleset] = {}
@@ -79,8 +81,7 @@ class Registry:
             try:
                 return self.load(name)
             except Refusal as refusal:
-                install = f" Or install the package that provides it, or put {name}.toml in rulesets/ beside the campaign."
-                self.missing[name] = f"{refusal}{'' if find(name, self.names) else install}"
+                self.missing[name] = str(refusal) if find(name, self.names) else self._how_to_get(name)
                 self._stand_ins[name] = _stand_in(name)
         return self._stand_ins[name]
 
@@ -95,23 +96,46 @@ class Registry:
             self._commands[ruleset.name] = {" ".join(map(fold, it.name.split())): it for it in commands}
         return self._commands[ruleset.name]
 
+    def _how_to_get(self, name: str) -> str:
+        near = closest(name, self.names)
+        return (
+            f"There is no ruleset {cite(name)}. {f'Did you mean {near}? If not, install' if near else 'Install'} "
+            f"the package that provides it, or put {clean(name)}.toml in rulesets/ beside the campaign. "
+            "Its sheets are kept meanwhile."
+        )
+
 
 def _given(ruleset: Ruleset) -> Source:
     return Source(ruleset.name, "given", lambda: ruleset)
 
 
 def _packages() -> list[Source]:
-    def origin(point: EntryPoint) -> str:
-        name = point.dist.name if point.dist else point.module
-        return _BUNDLED if name == "tableside" else f"package {name}"
+    """Where two packages claim a name, the order of the alphabet decides, and not that of the disk."""
+    found: dict[tuple[str, str], Source] = {}
+    for package in distributions():
+        with suppress(OSError, ValueError):  # Nothing can be said of a package whose records cannot be read.
+            for source in _offered_by(package):
+                found.setdefault((source.origin, source.name), source)
+    return sorted(found.values(), key=lambda source: (source.origin != _BUNDLED, source.origin))
 
-    sources = [Source(clean(point.name), origin(point), point.load) for point in entry_points(group=GROUP)]
-    return sorted(sources, key=lambda source: source.origin != _BUNDLED)
+
+def _offered_by(package: Distribution) -> list[Source]:
+    if GROUP not in (package.read_text("entry_points.txt") or ""):
+        return []
+    name = clean(str(package.name))
+    origin = _BUNDLED if name == "tableside" else f"package {name}"
+    try:
+        return [Source(clean(it.name), origin, it.load) for it in package.entry_points.select(group=GROUP)]
+    except (TypeError, ValueError):
+        return [
+            Source(name, origin, object, failure="Its list of entry points is damaged. Install it again.")
+        ]
 
 
-def _files(folder: Path | None) -> Iterator[Source]:
-    for path in sorted((folder / "rulesets").glob("*.toml")) if folder else ():
-        yield Source(name_in(path), str(path), partial(_from_file, path))
+def _files(*folders: Path | None) -> Iterator[Source]:
+    for folder in {os.path.realpath(it): it for it in folders if it}.values():
+        for path in sorted((folder / "rulesets").glob("[!.]*.toml")):
+            yield Source(name_in(path), clean(str(path)), partial(_from_file, path))
 
 
 def _from_file(path: Path) -> Ruleset:

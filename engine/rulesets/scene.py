@@ -89,8 +89,12 @@ class Private(NamedTuple):
     otherwise: "Part" = ""
 
 
-Part: TypeAlias = "str | Span | Actor | Character | Private | Sequence[Part]"
-"""A piece of a line of the log. Pieces are joined with nothing between them."""
+# A piece of a line of the log. Pieces are joined with nothing between them.
+if TYPE_CHECKING:
+    Part: TypeAlias = "str | Span | Actor | Character | Private | Sequence[Part]"
+else:
+    # A real union with no name to look up, so that `Part | None` and get_type_hints work in any module.
+    Part = str | Span | Actor | Character | Private | Sequence
 
 
 class Scene(ABC):

@@ -1,0 +1,56 @@
+"""Who may import whom, and who may name a ruleset."""
+
+import ast
+import re
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+BUNDLED = {"tavern_tales": r"tavern.?tales", "myn": r"\bmyn\b", "tg": r"\btg\b"}
+
+
+def sources(*folders):
+    paths = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    assert paths
+    return paths
+
+
+def imports(*folders):
+    """Every module that is imported, even inside a function."""
+    found = set()
+    for path in sources(*folders):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                found |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                found.add("." * node.level + (node.module or ""))
+    return found
+
+
+def test_the_engine_has_no_terminal_in_it():
+    assert not {name.split(".")[0] for name in imports("engine", "tableside")} & {"tui", "textual", "rich"}
+
+
+@pytest.mark.parametrize(
+    "folder", [*(f"engine/rulesets/{it}" for it in BUNDLED), "docs/examples/lamplight/lamplight"]
+)
+def test_a_ruleset_imports_only_what_any_plugin_may(folder):
+    own = folder.replace("/", ".") + "."
+    foreign = {name for name in imports(folder) if not f"{name}.".startswith(own)}
+    assert {name for name in foreign if name.split(".")[0] not in sys.stdlib_module_names} == {"tableside"}
+
+
+@pytest.mark.parametrize("package", BUNDLED)
+def test_no_code_outside_a_ruleset_names_it(package):
+    """A docstring may, since those of the subcommands are help, with examples."""
+    naming = []
+    for path in sources("engine", "tui", "tableside"):
+        if package not in path.relative_to(ROOT).parts:
+            tree = ast.parse(path.read_text(encoding="utf-8"))
+            for node in ast.walk(tree):
+                if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                    node.value.value = ""
+            naming += [path] if re.search(BUNDLED[package], ast.unparse(tree), re.IGNORECASE) else []
+    assert naming == []

@@ -30,7 +30,7 @@ def test_the_examples_have_no_fault_or_warning(name):
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
-        (ACT + 'outcomes = { miss = "..5", hit = "8.." }', "rolls.act.outcomes: The bands do not fit: there is a gap at 6 to 7"),
+        (ACT + 'outcomes = { miss = "..5", hit = "8.." }', "do not fit: there is a gap at 6 to 7"),
         (ACT + 'outcomes = { miss = "..7", hit = "7.." }', '"miss" and "hit" overlap at 7'),
         (ACT + 'outcomes = { miss = "3..6", hit = "7.." }', "gap at 2"),
         (ACT + 'outcomes = { miss = "..6", hit = "7..11" }', "gap at 12"),

@@ -66,12 +66,13 @@ class Report:
 
     def say(self, *parts: Part) -> None:
         """Add a line, in as many versions as its readers need."""
-        named = [it for it, _ in _pieces(parts, GM) if isinstance(it, Character)]
+        pieces = _pieces(parts, GM)
+        named = [it for it in pieces if isinstance(it, Character)]
         self.about.update({it.id: it for it in named if it.hidden or it.id not in self.about})
         insiders = [reader_of(character.seat) for character in named if character.hidden and character.seat]
-        versions: dict[Spans, list[str]] = {}
         readers = list(dict.fromkeys([GM, *insiders, ONLOOKER]))
-        for reader in readers:
+        versions = {_spans(pieces, GM, self.masking): [GM]}
+        for reader in readers[1:]:
             unseen = self._subject and not sees(reader, self._subject)
             versions.setdefault(() if unseen else render(parts, reader, self.masking), []).append(reader)
         self.withheld |= len(versions) > 1
@@ -120,35 +121,43 @@ class Report:
 
 def render(part: Part, reader: str, masking: bool = False) -> Spans:
     """Return a line as one reader gets it, which may be not at all."""
+    return _spans(_pieces(part, reader), reader, masking)
+
+
+def _pieces(part: Part, reader: str) -> list[Span | Character]:
+    """Flatten a line, keeping what this reader may know. Every line comes through here, so it is kept quick."""
+    pieces: list[Span | Character] = []
+    waiting = [part]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, str):
+            if part:
+                pieces.append(Span(part))
+        elif isinstance(part, (Span, Character)):
+            pieces.append(part)
+        elif isinstance(part, Actor):
+            pieces.append(part._character)
+        elif isinstance(part, Private):
+            owner = part.owner._character if isinstance(part.owner, Actor) else part.owner
+            allowed = knows(reader, owner) if owner else reader == GM
+            waiting.append(part.parts if allowed else part.otherwise)
+        else:
+            waiting += reversed(part)
+    return pieces
+
+
+def _spans(pieces: Iterable[Span | Character], reader: str, masking: bool) -> Spans:
+    """Name the characters, and join neighbours of one style."""
     spans: list[Span] = []
-    for piece, visible in _pieces(part, reader):
+    for piece in pieces:
         if isinstance(piece, Character):
+            visible = sees(reader, piece)
             if not visible and not masking:
                 return ()
             piece = Span(piece.name if visible else SOMEONE, "name")
-        if spans and spans[-1].style == piece.style:
-            spans[-1] = Span(spans[-1].text + clean(piece.text), piece.style)
-        elif piece.text:
-            spans.append(Span(clean(piece.text), piece.style))
-    while spans and not spans[0].text.strip():
-        del spans[0]
+        text, style = clean(piece.text), piece.style
+        if spans and spans[-1].style == style:
+            spans[-1] = Span(spans[-1].text + text, style)
+        elif text if spans else text.strip():
+            spans.append(Span(text, style))
     return tuple(spans)
-
-
-def _pieces(part: Part, reader: str) -> Iterator[tuple[Span | Character, bool]]:
-    if isinstance(part, Actor):
-        part = part._character
-    if isinstance(part, str):
-        yield Span(part), True
-    elif isinstance(part, Span):
-        yield part, True
-    elif isinstance(part, Character):
-        yield part, sees(reader, part)
-    elif isinstance(part, Private):
-        owner = part.owner._character if isinstance(part.owner, Actor) else part.owner
-        yield from _pieces(
-            part.parts if (knows(reader, owner) if owner else reader == GM) else part.otherwise, reader
-        )
-    else:
-        for inner in part:
-            yield from _pieces(inner, reader)

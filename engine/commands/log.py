@@ -107,7 +107,8 @@ def reveal(draft: Draft, args: Args) -> None:
             raise Refusal(f"Entry {entry.id} is not secret.")
     else:
         secrets = (it for it in history.standing("readers = ") if is_secret(it, history.index))
-        if not (latest := next((it for it in secrets if it.undoable and it.verb != "whisper"), None)):
+        revealable = (it for it in secrets if it.undoable and not it.link and it.verb != "whisper")
+        if not (latest := next(revealable, None)):
             raise Refusal("There is no secret entry to reveal.")
         entry = latest
     draft.report.link = Link("reveal", entry.id)

@@ -1,5 +1,6 @@
 """The ways in which one argument can take the next words of a line."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import accumulate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from engine.draft import Draft
 
 _MOST_WORDS_IN_A_NAME = 5
+_MOST_LISTS = 12
 
 
 class Fit(IntEnum):
@@ -106,23 +108,29 @@ def _named(
 def _several(words: Sequence[Word], draft: "Draft", numbered: bool) -> Iterator[Match]:
     """Yield the best list of characters for each number of words taken."""
     reached: dict[int, tuple[dict[str, Any], tuple[Fit, ...]]] = {0: ({}, ())}
+    # What follows a list seldom reads as more names, so only the longest lists are worth trying.
+    longest: deque[tuple[dict[str, Any], tuple[Fit, ...]]] = deque(maxlen=_MOST_LISTS)
+    stuck = None
     for at in range(len(words) + 1):
         if at not in reached:
             continue
         chosen, fits = reached.pop(at)
-        if at and len(words) - at <= 50:  # What follows a list is short, so spare the copying.
-            names = (quote((it[0] if numbered else it).name) for it in chosen.values())
-            yield Match(list(chosen.values()), fits, " ".join(names))
+        if chosen:
+            longest.append((chosen, fits))
         try:
             for size, some, fit in _next_of_several(words[at : at + _MOST_WORDS_IN_A_NAME], draft, numbered):
                 given = words[at + size - 1].assignment if numbered else None
                 number = Number().read(given[2]) if given else None
                 more = {it.id: (it, number) if numbered else it for it in some}
-                reached.setdefault(at + size, (chosen | more, fits + (fit,) * size))
                 draft.cup.charge(len(some) // 4)
+                reached.setdefault(at + size, (chosen | more, fits + (fit,) * size))
         except Refusal as refusal:
-            if not reached:
-                raise Stuck(str(refusal), at) from None
+            stuck = None if reached else Stuck(str(refusal), at)
+    for chosen, fits in longest:
+        names = (quote((it[0] if numbered else it).name) for it in chosen.values())
+        yield Match(list(chosen.values()), fits, " ".join(names))
+    if stuck:
+        raise stuck
 
 
 def _next_of_several(

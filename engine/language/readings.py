@@ -40,7 +40,7 @@ class Reading(NamedTuple):
 
 
 class _DeadEnd(NamedTuple):
-    """Where a reading failed. It is `plausible` if it had left enough words for the places after it."""
+    """Where a reading failed. It is not `plausible` if the word at fault was surely for a later place."""
 
     words_read: int
     plausible: bool
@@ -99,8 +99,10 @@ class Search:
                 self._search(at + len(match.fits), so_far.then(arg, match))
         except Refusal as refusal:
             progress = refusal.progress if isinstance(refusal, Stuck) else 0
-            left = len(words) - progress if isinstance(arg.kind, Several | Who) else len(words)
-            plausible = left > sum(not later.optional for later in places[1:])
+            needed = sum(not later.optional for later in places[1:])
+            plausible = len(words) > needed
+            if isinstance(arg.kind, Several | Who) and progress < len(words):
+                plausible = len(words) - progress > needed and not looks_like_dice(words[progress].text)
             self._dead_ends.append(_DeadEnd(at + progress, plausible, refusal))
         if default := default_of(arg, self.draft):
             self._search(at, so_far.then(arg, default))
@@ -113,7 +115,7 @@ class Search:
         if isinstance(arg.kind, Nested) and (words or (rest.note and arg.kind.arguments)):
             # In "ask Mira roll 1d20", roll is the command, and not the start of Rollo.
             if words and self._begins(arg.kind, words[0]):
-                fits[0] = Fit.EXACT
+                fits = [Fit.EXACT] * len(words)
             return [Match(rest, tuple(fits), str(rest))]
         if isinstance(arg.kind, Verbatim) and (words or rest.note):
             text = words[0].text if len(words) == 1 and words[0].quoted and not rest.note else str(rest)

@@ -99,6 +99,7 @@ def _may_hold_equals(command: Command, word: Word) -> bool:
 
 def _no_such_keyword(command: Command, typed: Assignment, seat: Seat) -> Refusal:
     message = f"{command.name} takes no {cite(typed.key + typed.operator)}."
-    if known := [f"{it.name}=" for it in allowed(command, seat) if isinstance(it, Keyword)]:
-        message += f" {advice(typed.key, known)}"
+    keywords = [it for it in allowed(command, seat) if isinstance(it, Keyword)]
+    if known := [it.name if it._bare is not None else f"{it.name}=" for it in keywords]:
+        message += f" {advice(f'{typed.key}=', known)}"
     return misuse(command, seat, message)

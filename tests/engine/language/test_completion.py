@@ -1,0 +1,67 @@
+import pytest
+
+from engine.views.table import key_of
+
+CAMPAIGN = """
+rules = "tavern-tales"
+characters = [{ name = "Tam" }, { name = "Una" }, { name = "Old Wolf", npc = true }]
+macros = { peek = "check Tam mind" }
+tables.tracks.entries = ["mud"]
+encounters.den = [{ name = "Cub" }]
+"""
+
+
+@pytest.fixture
+def play(campaign):
+    return campaign(CAMPAIGN, "trait Tam keen exploration", "effect Una dazed")
+
+
+@pytest.mark.parametrize(
+    ("line", "finished"),
+    [
+        ("con", ["contest"]),
+        ("pe", ["peek"]),
+        ("fight ", ["fight start", "fight end"]),
+        ("  check o", ['  check "Old Wolf"']),
+        ('check "Old W', ['check "Old Wolf"']),
+        ("check Tam m", ["check Tam mind", "check Tam mod="]),
+        ("check Tam mind in=e", ["check Tam mind in=exploration"]),
+        ("check Tam mind using=", ["check Tam mind using=keen"]),
+        ("check Tam mind sp", ["check Tam mind spend"]),
+        ("peek gr", ["peek greatly-increased", "peek greatly-decreased"]),
+        ("hurt Tam u", ["hurt Tam Una"]),
+        ("heal Tam fu", ["heal Tam full"]),
+        ("clear Una da", ["clear Una dazed"]),
+        ("set Tam to", ["set Tam toughness="]),
+        ("option mode=s", ["option mode=single"]),
+        ("draw t", ["draw tracks"]),
+        ("encounter de", ["encounter den"]),
+        ("secret odds att", ["secret odds attack"]),
+        ("ask Tam check br", ["ask Tam check brawn"]),
+        ("note T", []),
+        ("check Tam mind # m", []),
+        ("nonsense T", []),
+    ],
+)
+def test_completions(play, line, finished):
+    hint = play.chair().complete(line)
+    assert [line[: hint.start] + option for option in hint.options] == finished
+
+
+def test_the_usage_is_that_of_the_innermost_command(play):
+    assert play.chair().complete("secret hurt T").usage.startswith("hurt WHO... AMOUNT")
+
+
+def test_the_selection_opens_the_next_place(play):
+    chair = play.chair()
+    assert "brawn" not in chair.complete("check ").options
+    chair.selected = key_of(play.game.campaign.characters["tam"])
+    assert {"brawn", "Una"} <= set(chair.complete("check ").options)
+
+
+def test_a_player_is_offered_only_what_they_may_type(play):
+    chair = play.chair("Tam")
+    assert chair.complete("pe").options == chair.complete("draw ").options == []
+    assert "Una" not in chair.complete("check ").options
+    assert "Una" in chair.complete("attack Tam ").options
+    assert chair.complete("check Tam mind fo").options == []

@@ -1,0 +1,69 @@
+import pytest
+
+from engine.views.table import key_of
+
+
+def seated(play, id):
+    chair = play.chair()
+    chair.selected = key_of(play.game.campaign.characters[id])
+    return chair
+
+
+def table(campaign, rules="tavern-tales"):
+    play = campaign(rules, "add Old Tam hp=30", "add Una hp=30", "add Grey Wolf npc hp=300")
+    return play, seated(play, "old-tam")
+
+
+@pytest.mark.parametrize("rules", ["tavern-tales", "myn", "tg"])
+def test_every_roll_runs_as_its_form_opens(campaign, rules):
+    play, chair = table(campaign, rules)
+    needed = {"dice-expression": "1d6", "degree": "3"}
+    for command in chair.commands:
+        if command.rolls and command.name != "reroll":
+            entry = chair.run(chair.form(command.name, needed).line).entry
+            assert (entry.verb, entry.who) == (command.name, "Old Tam")
+
+
+@pytest.mark.parametrize(
+    ("verb", "values", "line"),
+    [
+        ("attack", {}, 'attack "Old Tam" "Grey Wolf" brawn'),
+        (
+            "check",
+            {"stat": "mind", "up": "1", "dice": "1 2, 3", "note": "a look", "secret": "yes"},
+            'secret check "Old Tam" mind up=1 dice=1,2,3 # a look',
+        ),
+        (
+            "hurt",
+            {"who": "party", "amount": "1d4 + 1", "half": "Old Tam"},
+            'hurt party 1d4 + 1 half="Old Tam"',
+        ),
+        ("add", {"name": "Cave Bat", "npc": "yes", "brawn": "2"}, 'add "Cave Bat" npc brawn=2'),
+        ("set", {"hp": "30", "mind": "2", "notes": "a # b"}, 'set "Old Tam" mind=2 notes="a # b"'),
+        (
+            "effect",
+            {"name": "on fire", "rounds": "2", "down": "1"},
+            'effect "Old Tam" "on fire" rounds=2 down=1',
+        ),
+        ("note", {"text": "door #2", "on": "1"}, "note on=1 door #2"),
+        ("option", {"very-good-die": "yes"}, "option very-good-die=yes"),
+        ("fight start", {}, None),
+    ],
+)
+def test_a_filled_form_makes_a_line_that_runs(campaign, verb, values, line):
+    _, chair = table(campaign)
+    form = chair.form(verb, values)
+    assert form.line == (line or verb)
+    assert chair.run(form.line).entry.verb == verb
+
+
+def test_a_form_follows_its_character(campaign):
+    play, chair = table(campaign, "myn")
+    play("set Una archery=Great")
+
+    def blank(verb, name, who):
+        return next((it for it in chair.form(verb, {"who": who}).blanks if it.name == name), None)
+
+    assert "archery" in blank("check", "trait", "Una").choices
+    assert "archery" not in blank("check", "trait", "Old Tam").choices
+    assert blank("set", "archery", "Una").value == "Great"

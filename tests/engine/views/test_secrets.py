@@ -1,0 +1,268 @@
+"""Nothing that a player's chair gives holds a secret, and it runs only what a player may."""
+
+from contextlib import suppress
+from itertools import chain
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.chair import Chair
+from engine.errors import Refusal
+from engine.seats import Seat
+from engine.views.table import key_of
+
+# Every secret word has "zq" in it, and every secret number begins 7391.
+CAMPAIGN = """
+rules = "{rules}"
+macros.zqmacro = "check Wolf {stat} mod=73914"
+tables.zqtable.entries = ["mud"]
+encounters.zqden = [{{ name = "Cub", hp = 739155, notes = "zqcub" }}]
+state.tavern-tales.foes.exploration = 73916
+
+[[characters]]
+name = "Tam"
+hp = 900
+
+[[characters]]
+name = "Una"
+hp = 900
+
+[[characters]]
+name = "Wolf"
+npc = true
+hp = 739199
+notes = "zqnotes"
+myn.zqtrait = "Good"
+tg = {{ level = 73912, zqtraining = 3 }}
+tavern-tales = {{ toughness = 73913, traits.zqtrait.category = "combat", items.zqitem.combat = 50 }}
+
+[[characters]]
+name = "Shzq"
+npc = true
+hidden = true
+hp = 739188
+"""
+STATS = {"tavern-tales": "mind", "myn": "mind", "tg": ""}
+GM_LINES = [
+    *(
+        "fight start Tam=3 Shzq=2 Wolf=1",
+        "fight start",
+        "next",
+        "next",
+        "back",
+        "fight end",
+        "leave Shzq",
+        "join Shzq",
+    ),
+    *("init Shzq 9", "reorder Wolf after Shzq", "hurt Wolf Shzq 1d4", "heal foes 1", "set Wolf temp=73917"),
+    *(
+        "set Wolf notes=zqmore",
+        "effect Shzq zqveil rounds=1",
+        "effect Tam dazed rounds=1 of=Shzq",
+        "undo",
+        "redo",
+    ),
+    *(
+        "effect Wolf sore hurt=1 mod=1",
+        "check foes {stat}",
+        "attack Shzq Tam {stat}",
+        "attack Tam Shzq {stat}",
+    ),
+    *(
+        "attack Wolf Una {stat} using=zqtrait spend",
+        "attack Wolf Una zqtraining",
+        "check Wolf zqtrait",
+        "high Wolf",
+    ),
+    *("duel Tam Shzq", "duel Shzq Tam", "stand", "duel end", "contest Tam Shzq mind", "give zqitem Shzq"),
+    *(
+        "ask Tam attack Shzq {stat}",
+        "ask Tam duel Shzq",
+        "ask Wolf check zqtrait",
+        "ask Shzq 1d6",
+        "ask cancel",
+    ),
+    *("rename Shzq Shzqq", "remove Shzq", "add Imzq npc hidden", "encounter zqden", "encounter save zqsaved"),
+    *(
+        "draw zqtable",
+        "macro zqnew 1d6",
+        "secret zqmacro",
+        "secret note zqplot",
+        "secret 1d6 # zqdie",
+        "amend mod=1",
+    ),
+    *(
+        "whisper Una zqword",
+        "tag 1 zqtag",
+        "roll Wolf 1d6 + @hp - @hp",
+        "advantage foes exploration 1",
+        "session",
+    ),
+]
+PLAYERS_COMMON = {"roll", "amend", "set", "hurt", "heal", "next", "undo", "redo", "note", "secret", "stats"}
+PLAYERS_COMMON |= {"odds", "answer", "say", "whisper", "help", "quit"}
+PLAYERS_OWN = {
+    "tavern-tales": {"check", "attack", "contest", "share", "give"},
+    "myn": {"check", "high", "duel", "reroll", "stand"},
+    "tg": {"check", "attack", "defend", "cast"},
+}
+HOSTS = ("save", "open", "export", "edit", "invite", "seats")
+PROBES = [
+    *(
+        "{verb} ",
+        "{verb} s",
+        "{verb} z",
+        "{verb} Wolf ",
+        "{verb} Wolf z",
+        "{verb} Tam ",
+        "{verb} Tam sh {stat}",
+    ),
+    *(
+        "{verb} Tam Wolf {stat}",
+        "{verb} * 1",
+        "{verb} Tam {stat} vs=",
+        "{verb} Wolf {stat} using=",
+        "{verb} 2",
+    ),
+    *("{verb} Tam 1 half=foes", "odds {verb} Tam Wolf {stat}", "help {verb}", "secret {verb} Wolf @"),
+]
+
+
+def start(campaign, rules):
+    return campaign(CAMPAIGN.format(rules=rules, stat=STATS[rules]))
+
+
+def assert_clean(*things):
+    text = repr(things).lower()
+    assert "zq" not in text
+    assert "7391" not in text
+
+
+def check_views(play, seat):
+    chair = Chair(play.game, seat)
+    view = chair.view()
+    assert_clean([(it.name, it.hp, it.max_hp, it.temp, it.effects) for it in view.characters])
+    assert_clean(view.panel, [it.text for it in view.calls], chair.rules_help())
+    assert_clean([chair.sheet(key_of(it)) for it in play.game.campaign.characters.values()])
+    if fight := view.fight:
+        assert_clean([(it.character.name, it.badge()) for it in fight.order])
+        assert_clean([it.name for it in (fight.turn, fight.next) if it])
+    assert_clean(play.show("Tam"))
+
+
+def check_answer(chair, line):
+    hint = chair.complete(line)
+    assert_clean(hint.options, hint.usage)
+    try:
+        reply = chair.run(line)
+    except Refusal as refusal:
+        assert_clean(str(refusal))
+        return None
+    assert_clean(reply.to_json())
+    return reply
+
+
+@pytest.mark.parametrize("rules", STATS)
+def test_whatever_the_game_master_does(campaign, rules):
+    lines = st.sampled_from([it.format(stat=STATS[rules]) for it in GM_LINES])
+    replies = st.sampled_from(["", "", "answer", "amend mod=1", "next", "undo", "reroll", "odds answer"])
+
+    @settings(max_examples=12)
+    @given(st.lists(st.tuples(lines, replies), min_size=20, max_size=20))
+    def check(steps):
+        play = start(campaign, rules)
+        chair, heard = play.chair("Tam"), []
+        chair.subscribe(heard.append)
+        for line, reply in steps:
+            with suppress(Refusal):
+                play(line)
+            check_views(play, chair.seat)
+            check_answer(chair, reply)
+        watcher = Chair(play.game, Seat("Wall", "watcher"))
+        check_views(play, watcher.seat)
+        assert_clean(heard, [*chain(*chair.pages(), *watcher.pages())])
+        check_answer(chair, "stats campaign")
+        for text in ("zq", "7391", "who:shzq", "who:sh*", "tag:zqtag"):
+            assert play.log(text, seat="Tam") == []
+
+    check()
+
+
+@pytest.mark.parametrize("rules", STATS)
+def test_whatever_a_player_types(campaign, rules):
+    play = start(campaign, rules)
+    play("fight start Wolf=3 Shzq=2 Tam=1")
+    chair, allowed = play.chair("Tam"), PLAYERS_COMMON | PLAYERS_OWN[rules]
+    assert {it.name for it in chair.commands} == allowed
+    for verb in (it.name for it in play.chair().commands):
+        if verb not in allowed:
+            for line in (verb, f"secret {verb}", f"odds {verb}"):
+                reason = "only on the machine" if verb in HOSTS else "Only the game master"
+                assert reason in play.refused(line, "Tam")
+            continue
+        for probe in PROBES:
+            check_answer(chair, probe.format(verb=verb, stat=STATS[rules]))
+        for who in ("Wolf", "sh", "Tam"):
+            assert_clean(chair.form(verb, {"who": who}))
+    assert "no command" in play.refused("zqmacro", "Tam")
+
+
+@pytest.mark.parametrize("verb", HOSTS)
+@pytest.mark.parametrize("role", ["player", "gm"])
+def test_only_the_host_reaches_files(campaign, verb, role):
+    with pytest.raises(Refusal, match="only on the machine"):
+        Chair(campaign().game, Seat("Guest", role)).submit(f"secret {verb} out.txt")
+
+
+def test_a_watcher_can_only_look(campaign):
+    chair = Chair(campaign().game, Seat("Wall", "watcher"))
+    assert [it.name for it in chair.commands] == ["help", "quit"]
+    with pytest.raises(Refusal, match="only watches"):
+        chair.run("1d6")
+
+
+def test_a_player_acts_only_for_their_own(campaign):
+    play = start(campaign, "tavern-tales")
+    play("fight start Una=2 Tam=1")
+    for line in (
+        "check Una mind",
+        "check party mind",
+        "roll Wolf 1d6",
+        "hurt Una 1",
+        "heal * 1",
+        "set Una hp=1",
+    ):
+        assert "not your character" in play.refused(line, "Tam")
+    for field in ("npc", "ally", "hidden", "away", "player"):
+        assert "Only the game master" in play.refused(f"set Tam {field}=1", "Tam")
+    for more in ("force", "foe-spends", "foe-dice=1,1,1"):
+        assert "Only the game master" in play.refused(f"contest Tam Wolf mind {more}", "Tam")
+    assert "your own turn" in play.refused("next", "Tam")
+    play("set Una player=Tam")
+    assert play("next", "Tam")["text"] == "Tam's turn"
+
+
+def test_what_a_player_does_learn_of_an_npc(campaign):
+    play = start(campaign, "tavern-tales")
+    play("attack Shzq Tam brawn mod=3 dice=10,10,10 damage-dice=4")
+    play("hurt Wolf 5")
+    attack, hurt = play.log(seat="Tam")
+    assert (
+        attack["text"]
+        == "Someone attacks Tam · brawn  (typed)\n13  GOOD\ndamage 4\nTam takes 4 damage · 896/900"
+    )
+    assert [attack[key] for key in ("who", "dice", "command", "details")] == [
+        "Someone",
+        None,
+        None,
+        {"damage": 4},
+    ]
+    assert hurt["text"] == "Wolf takes 5 damage · hurt"
+
+
+def test_a_hidden_name_is_refused_like_one_that_nobody_has(campaign):
+    play = start(campaign, "tg")
+    assert play.refused("attack Tam Shzq", "Tam").replace("Shzq", "Shzz") == play.refused(
+        "attack Tam Shzz", "Tam"
+    )

@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint bench soak docs
+.PHONY: play test lint bench soak docs compiled
 
-play: .venv/.play
+play: .venv/.play compiled
 	@$(BIN)/tableside $(FILE)
 
-test: .venv/.dev
+test: .venv/.dev compiled
 	$(BIN)/pytest -q -n auto
 
 lint: .venv/.dev
@@ -14,14 +14,18 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/.dev .venv/.bench
+bench: .venv/.dev .venv/.bench compiled
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
-soak: .venv/.dev
+soak: .venv/.dev compiled
 	$(BIN)/python -m tests.benchmarks.kills
 
 docs: .venv/.dev
 	$(BIN)/python -m tests.manual.generate
+
+# pip does this for a wheel. Where Python is told not to cache bytecode, it halves the time to start.
+compiled: | $(BIN)/python
+	@$(BIN)/python -m compileall -q engine tableside tui
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tableside needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

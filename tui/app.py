@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.driver import Driver
@@ -31,6 +32,10 @@ class TablesideApp(App[None], inherit_bindings=False):
         driver: type[Driver] | None = None,
     ) -> None:
         super().__init__(driver_class=driver, ansi_color=True)
+        # The look has already reduced each colour to what this seat's terminal has.
+        self.console = Console(
+            color_system="truecolor", force_terminal=True, file=self.console.file, markup=False
+        )
         self.desk = Desk(self, chair, settings.keys, host)
         self.crash: str | None = None
         self._main = MainScreen(self.desk, look_for(settings.theme, depth))

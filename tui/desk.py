@@ -151,7 +151,9 @@ class Desk:
             await asyncio.sleep(0)
         self.line.insert(rest or (refused[0][0] if refused else ""))
         if refused:
-            others = f" ({count(len(refused), 'pasted line')} refused; Up recalls them.)" * (len(lines) > 1)
+            others = f"\n{count(len(refused), 'pasted line')} refused. Up recalls any line." * (
+                len(lines) > 1
+            )
             self.complain(Refusal(f"{refused[0][1]}{others}"))
         self.repaint()
 

@@ -68,6 +68,11 @@ class _Driver(LinuxDriver):
             # A terminal that has stopped reading must not block the loop that the other seats share.
             self._writer_thread._queue.maxsize = 0
 
+    def _sigcont_application(self, *signal: object) -> None:
+        """Starting again without having stopped would take raw mode for the mode to restore."""
+        if self._must_signal_resume:
+            super()._sigcont_application(*signal)
+
     def run_input_thread(self) -> None:
         reader = KeyReader()
         while not self.exit_event.is_set():

@@ -8,6 +8,7 @@ import contextvars
 import fcntl
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -28,7 +29,7 @@ from tui.look import Depth
 from tui.settings import Settings
 from tui.terminal import KeyReader
 
-PATIENCE = 30
+PATIENCE = 6
 KEYS = {
     "enter": "\r", "tab": "\t", "shift+tab": "\x1b[Z", "backspace": "\x7f", "escape": "\x1b[27u",
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H", "end": "\x1b[F",
@@ -51,8 +52,8 @@ class Terminal:
 
     def receive(self, data):
         self.output += data
-        # pyte prints the tail of the kitty keyboard protocol's codes.
-        self._stream.feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[<u", b"").replace(b"$p", b"p"))
+        # pyte prints the tail of the kitty keyboard codes, and of mode queries.
+        self._stream.feed(re.sub(rb"\x1b\[(>\d+u|<u|\?\d+\$p)", b"", data))
 
     @property
     def rows(self):

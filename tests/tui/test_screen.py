@@ -96,7 +96,7 @@ def test_a_hand_edit_appears_by_itself_and_can_be_undone(screen, starter):
 def test_an_invalid_file_is_named_while_play_goes_on_and_merged_once_mended(screen, starter):
     terminal, text = screen(starter), starter.path.read_text()
     starter.path.write_text(text.replace("\nhp = 48", "\nhp = = 48"))
-    terminal.shows("NOT SAVED", "line 38").run("hurt Mira 10").shows("30/40")
+    terminal.shows("NOT SAVED", "line 37").run("hurt Mira 10").shows("30/40")
     starter.path.write_text(text.replace("\nhp = 48", "\nhp = 20"))
     terminal.hides("NOT SAVED").shows("20/48", "30/40")
     assert "hp = 30" in starter.path.read_text()

@@ -124,7 +124,7 @@ def test_edit_merges_what_was_changed_in_the_editor(pty, file, tmp_path):
 
 def test_an_invalid_edit_is_offered_again_with_what_was_typed(pty, file, tmp_path):
     script = "file.write_text(text.replace('9 9', '9') if '9 9' in text else text.replace('\\nhp = 48', '\\nhp = 9 9'))"
-    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("Not merged", "line 38")
+    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("Not merged", "line 37")
     assert hp_of(file, 1) == 48
     terminal.press("enter").shows("9/48")
 

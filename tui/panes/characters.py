@@ -65,7 +65,8 @@ class CharactersPane:
             sheet = self.sheet_rows(selected, inner)
             # In a fight the combat pane lists everyone too, so the list gives more of its room to the sheet.
             least = (room + 1) // (3 if desk.view.fight else 2)
-            listed = min(len(characters), max(room - len(sheet) - 1, least))
+            needed = sum(not row or row[-1][1] != "note" for row in sheet)
+            listed = min(len(characters), max(room - needed - 1, least))
             shown = window(len(characters), listed, characters.index(selected), self._top)
             self._top = shown.start
             rows = [

@@ -143,7 +143,10 @@ class LogPane:
         desk = self._desk
         sheet = desk.chair.sheet(desk.actor.key) if desk.actor else None
         routine = next((field.roll for field in sheet.fields if field.roll), None) if sheet else None
-        tips = [(routine, "a routine roll"), ("2d6+1", "any dice")] * (desk.chair.seat.role != "watcher")
+        tips = [("guide", "how to run this adventure")] * ("guide" in desk.chair.macros)
+        tips += [(routine or "", "a routine roll"), ("2d6+1", "any dice")] * (
+            desk.chair.seat.role != "watcher"
+        )
         tips += [
             (key_names(desk.keys[id], 1), what)
             for id, what in (("palette", "every command, with a form"), ("help", "help"))

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 import asyncssh
+from textual._styles_cache import StylesCache
 from textual.driver import Driver
 
 from engine.chair import Chair
@@ -54,6 +55,8 @@ class RemoteApp(TablesideApp):
             await asyncio.create_task(self.run_async(), context=contextvars.Context())
         finally:
             self.desk.stop()
+            # This cache is keyed by instance, and so would keep the last frames of 500 departed seats.
+            StylesCache.get_inner_outer.cache_clear()
 
 
 async def run_one(chair: Chair, process: Process, pace: Pace) -> None:

@@ -92,7 +92,7 @@ def test_a_players_turn_is_made_plain(screen, starter):
     terminal = screen(starter, "Mira").hides("YOUR TURN")
     starter("next")
     terminal.shows("YOUR TURN").press("ctrl+n").hides("YOUR TURN")
-    assert b"\x07" in terminal.output
+    assert b"\x07" in terminal.output.replace(b"22;default\x07", b"")
 
 
 def test_a_called_roll_takes_one_key_or_can_be_added_to(screen, starter):

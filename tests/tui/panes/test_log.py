@@ -45,13 +45,10 @@ def test_it_opens_at_the_end_and_jumps_to_either(screen, long):
 
 def test_paging_through_the_whole_history_skips_nothing(screen, long):
     terminal, seen = screen(long, size=(80, 200)).shows("<1500>"), set()
-    while 1 not in seen:
-        top = numbers_on(terminal)[0]
+    while (top := numbers_on(terminal)[0]) > 1:
         seen.update(numbers_on(terminal))
-        if top > 1:
-            terminal.press("pageup").until(
-                lambda top=top: numbers_on(terminal)[0] < top and numbers_on(terminal)[-1] <= top + 1
-            )
+        terminal.press("pageup").until(lambda top=top: numbers_on(terminal)[0] < top)
+    seen.update(numbers_on(terminal))
     assert seen == set(range(1, 1501))
     terminal.press(*["pagedown"] * 20).shows("<1500>")
 

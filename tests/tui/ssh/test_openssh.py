@@ -58,6 +58,7 @@ def test_the_game_master_invites_from_the_hosting_screen_and_plays_there(pty, fi
     host.press("escape").until(lambda: "Bram" in host.rows[0]).run("ask Bram check brawn")
     bram.shows("ROLL").press("enter")
     host.shows("Bram · brawn").press("ctrl+q")
+    bram.until(lambda: host.wait(0) or b"closed the table" in bram.output)
     assert (host.exit_status(), bram.exit_status()) == (0, 0)
     assert host.restored
     assert bram.restored

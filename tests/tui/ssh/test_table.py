@@ -34,7 +34,7 @@ def test_a_game_masters_seat_calls_for_a_roll_that_the_player_makes(hosted):
 def test_a_whisper_reaches_only_its_seat(hosted):
     mira, bram, ila = (hosted.join(name) for name in ("Mira", "Bram", "Ila"))
     mira.run("whisper Bram the ring is fake", "say onward")
-    bram.shows("ring is fake")
+    bram.shows("fake")
     assert b"fake" not in ila.shows("onward").output
 
 

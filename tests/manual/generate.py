@@ -1,0 +1,162 @@
+"""`make docs`: writes the pages that come from the declarations, and the README's picture of the screen."""
+
+import asyncio
+import os
+import tempfile
+from datetime import datetime
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+from engine.commands import FAMILIES
+from engine.language.declare import Keyword
+from engine.language.usage import spelled, usage
+from engine.rulesets.registry import Registry
+from engine.seats import HOST
+from tests.support import ROOT, Play
+from tests.tui.terminals import InProcess
+from tui.actions import ACTIONS, LINE_KEYS, SCOPES
+from tui.key_names import key_names
+from tui.library import STARTER
+from tui.look import THEMES
+
+WHO_MAY = {
+    "watcher": "anyone",
+    "player": "players too",
+    "gm": "game master",
+    "host": "game master, not over SSH",
+}
+
+COMMANDS = """# Commands
+
+One language serves the command line, the forms, `tableside run` and SSH. `make docs` writes this page from
+the commands' declarations.
+
+    verb [WHO] [ARGUMENT...] [key=value...] [flag...] [# note]
+
+- Case, accents and spaces do not matter: `goblin2` is Goblin 2. A name or a field can be cut short while it
+  stays unique. A line with two readings is refused, and both are shown.
+- Quotes hold spaces. An apostrophe inside a word is a letter. `#` at the start of a word begins the note.
+- On the screen, WHO can be left out: it is the name at the prompt.
+- Where `WHO...` is allowed, so are `gob*`, `party` and `foes`. The last two leave out those who are `away`.
+- A refused command changes nothing and logs nothing.
+"""
+
+KEYS = f"""# Keys
+
+Tab moves from the command line through the panes, and the footer shows the keys of the one in focus. A key
+acts on the selected character or entry. A seat has only the keys for what it may do. `make docs` writes this
+page from the table of keys.
+
+In a form, Up and Down move between blanks, Left and Right go through a blank's choices, Space ticks a box,
+and typing replaces what was there. The form shows the command that Enter will run.
+
+## Changing keys and the theme
+
+Write `config.toml` in your configuration folder: `~/.config/tableside/` on Linux,
+`~/Library/Application Support/tableside/` on macOS, or `$XDG_CONFIG_HOME/tableside/` where that is set.
+It applies to your own screen, and not to seats over SSH.
+
+```toml
+theme = "nord"
+
+[keys]
+undo = "f5"
+hurt = ["h", "D"]
+```
+
+The themes are {", ".join(f"`{name}`" for name in THEMES)}. `terminal` uses your terminal's own 16 colours, as
+does any terminal that has no more. With `NO_COLOR` set there are none.
+
+A key that works anywhere must be one that the command line does not need, such as an F key or `ctrl+g`.
+Alt, `ctrl+shift`, `ctrl+h`, `ctrl+i`, `ctrl+j` and `ctrl+m` are refused, because terminals do not deliver
+them reliably. tmux keeps `ctrl+b` for itself, and screen `ctrl+a`.
+"""
+
+
+def cell(text):
+    return text.replace("|", "\\|")
+
+
+def commands_page():
+    registry = Registry()
+    bundled = [source.load() for source in registry.sources if source.origin == "bundled"]
+    lines = [COMMANDS]
+    for title, commands in {**FAMILIES, **{it.title: it.commands for it in bundled}}.items():
+        lines += [f"## {title}", "", "| Command | Does | Who may |", "|---|---|---|"]
+        explained = []
+        for command in commands:
+            keywords = [
+                it for it in command.arguments if isinstance(it, Keyword) and it.help and it not in explained
+            ]
+            explained += keywords
+            does = [f"{command.help}.", *(f"`{spelled(it)}`: {it.help}." for it in keywords)]
+            lines.append(
+                f"| `{cell(usage(command, HOST))}` | {cell('<br>'.join(does))} | {WHO_MAY[command.role]} |"
+            )
+        lines.append("")
+    return "\n".join(lines)
+
+
+def keys_page():
+    lines = [KEYS]
+    for scope, title in SCOPES.items():
+        rows = [(key_names(it.keys), it.help, f"`{it.id}`") for it in ACTIONS if scope in it.scopes]
+        rows = rows or [(keys, help, "") for keys, help in LINE_KEYS]
+        lines += [f"## {title}", "", "| Key | Does | Name in `config.toml` |", "|---|---|---|"]
+        lines += [*(f"| `{keys}` | {help} | {name} |" for keys, help, name in rows), ""]
+    return "\n".join(lines)
+
+
+PAGES = {"commands.md": commands_page, "keys.md": keys_page}
+
+
+def picture(folder):
+    """Play a scene on the real screen, and draw the cells that it wrote to its terminal."""
+    play = Play.new(folder / "starter.toml", STARTER.read_text())
+    play.game.clock = lambda: datetime.now().astimezone().replace(hour=20, minute=14, microsecond=0)
+    for line in (
+        "add Pirate npc brawn=1 hp=30",
+        "fight start Mira=17 Bram=12 Pirate=9 Ila=4",
+        "advantage Mira combat 2",
+        "check Mira finesse spend dice=4,9,17 # swings across the deck",
+        "next",
+        "attack Bram Pirate brawn dice=6,11,15 damage-dice=8",
+        "effect Pirate bleed rounds=2 hurt=2",
+        "note The rope bridge is on fire",
+    ):
+        play(line)
+    loop = asyncio.new_event_loop()
+    terminal = InProcess(loop, play.game, size=(96, 24)).type("check Ila mind increased").shows("very good")
+    terminal.close()
+    loop.close()
+    return svg(terminal.screen)
+
+
+def svg(screen, wide=9, tall=18):
+    size = f'viewBox="0 0 {screen.columns * wide} {screen.lines * tall}"'
+    font = 'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15"'
+    grounds, texts = [], []
+    for y in range(screen.lines):
+        cells = [(x, screen.buffer[y][x]) for x in range(screen.columns)]
+        for style, run in groupby(cells, key=lambda it: it[1]._replace(data="")):
+            run = list(run)
+            ink, ground = (style.bg, style.fg) if style.reverse else (style.fg, style.bg)
+            grounds.append(
+                f'<rect x="{run[0][0] * wide}" y="{y * tall}" width="{len(run) * wide}" height="{tall}" fill="#{ground}"/>'
+            )
+            if marks := [(x, it.data) for x, it in run if it.data.strip()]:
+                looks = ' font-weight="bold"' * style.bold + ' font-style="italic"' * style.italics
+                # Each character is placed by itself, so that the grid holds in any font.
+                spans = "".join(f'<tspan x="{x * wide}">{escape(it)}</tspan>' for x, it in marks)
+                texts.append(f'<text y="{y * tall + 14}" fill="#{ink}"{looks}>{spans}</text>')
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font} shape-rendering="crispEdges">'
+    return "\n".join([head, *grounds, *texts, "</svg>", ""])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("CONFIG", "DATA", "STATE")})
+        for name, page in PAGES.items():
+            (ROOT / "docs" / name).write_text(page())
+        (ROOT / "docs" / "screen.svg").write_text(picture(Path(scratch)))

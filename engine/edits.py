@@ -36,12 +36,17 @@ def merge(present: Campaign, before: Campaign, edited: Document) -> Campaign:
         return after  # The two cannot both stand. The person's wins, and the entry lists what it replaced.
 
 
-def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, digest: str) -> None:
+def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, digest: str | None) -> None:
+    """Write the entry. `digest` is that of the file on disk, if the edit was made there."""
     history, report = draft.game.history, draft.report
     report.verb = VERB
     names = {id: it.name for id, it in {**before.characters, **draft.campaign.characters}.items()}
-    if (saved := history.saved_as(digest)) is not None:
-        report.confide(Span(f"The campaign file was put back as it stood after entry {saved}", "mixed"))
+    saved = history.saved_as(digest) if digest else None
+    if digest:
+        report.memo["digest"] = digest
+    if saved is not None:
+        when = f"after entry {saved}" if saved else "before the first entry"
+        report.confide(Span(f"The campaign file was put back as it stood {when}", "mixed"))
     else:
         report.confide(Span("The campaign file was edited by hand", "label"))
     for change in changes:

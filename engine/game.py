@@ -14,7 +14,7 @@ from engine.campaign.changes import Change, diff
 from engine.campaign.entries import Entry
 from engine.campaign.model import Campaign, Character
 from engine.draft import Draft
-from engine.errors import Refusal
+from engine.errors import Refusal, cause
 from engine.language.dispatch import perform
 from engine.language.words import split
 from engine.lines import Span
@@ -25,12 +25,16 @@ from engine.seats import HOST, Seat
 from engine.storage.document import Document
 from engine.storage.faults import Faults
 from engine.storage.history import History
+from engine.storage.shapes import MALFORMED
 from engine.storage.store import Store
 from engine.text import advice, cite, clean, find
 from engine.views.entries import view_entry
 
 # Called with each new entry, or with None when only the state of the file or the seats has changed.
 Listener = Callable[[Entry | None], None]
+
+# These act on values from old entries, which may have been altered in any way.
+_REPLAYING = ("undo", "redo", "back", "amend")
 
 
 class Game:
@@ -45,6 +49,8 @@ class Game:
         self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone().replace(microsecond=0)
         self.present: list[Seat] = []
         self._listeners: list[Listener] = []
+        # The invalid text that was last handed out to be mended, and the campaign that it was made from.
+        self._mending: dict[bytes, Campaign] = {}
 
     @classmethod
     def open(
@@ -60,7 +66,11 @@ class Game:
             path = path.resolve()
         game = cls(path, seed, rulesets)
         game.store = Store(path, game.read, writable, take_over)
-        game.refresh()
+        try:
+            game.refresh()
+        except BaseException:
+            game.close()
+            raise
         return game
 
     def close(self) -> None:
@@ -121,6 +131,16 @@ class Game:
     def submit(self, line: str, seat: Seat, selected: Character | None = None) -> Reply | Job | Request:
         self.refresh()
         draft = self.draft(seat, selected)
+        try:
+            return self._play(draft, line)
+        except MALFORMED as error:
+            if draft.report.verb not in _REPLAYING:
+                raise
+            raise Refusal(
+                f"The entry that {draft.report.verb} needs is damaged. ({clean(cause(error))})"
+            ) from error
+
+    def _play(self, draft: Draft, line: str) -> Reply | Job | Request:
         perform(draft, split(line))
         if draft.answer:
             return draft.answer
@@ -132,15 +152,16 @@ class Game:
         if not draft.report.lines:
             draft.say(Span(draft.report.verb, "dim"))
         entry = self._commit(draft, clean(line).strip(), diff(self.campaign, draft.campaign))
-        return Reply(view_entry(entry, seat.reader, self.history.index), lines=[(Span("Done."),)])
+        return Reply(view_entry(entry, draft.seat.reader, self.history.index), lines=[(Span("Done."),)])
 
     def refresh(self) -> None:
         """Take in a hand edit, if there is one, and try again to save what could not be saved."""
         store = self.store
         trouble = store.trouble
         if edit := store.hand_edit():
-            self.take_in(edit.before, edit.document, in_place=True)
-        if store.history.index.unsaved or store.history.index.digest != store.document.digest:
+            with suppress(Refusal):  # It cannot be logged yet. `trouble` says why, and the edit waits.
+                self.take_in(edit.before, edit.document, in_place=True)
+        if store.is_behind:
             store.save()
         if store.trouble != trouble:
             self.announce()
@@ -151,14 +172,39 @@ class Game:
         draft.campaign = edits.merge(self.campaign, before or document.campaign, document)
         changes = diff(self.campaign, draft.campaign)
         if self.store.writable and (changes or before is None):
-            edits.report_edit(draft, changes, self.campaign, document.digest)
-            if in_place:
-                draft.report.memo["digest"] = document.digest
+            edits.report_edit(draft, changes, self.campaign, document.digest if in_place else None)
+            if draft.campaign.characters.keys() - self.campaign.characters.keys():
+                draft.sources = document.layout.blocks
             self._commit(draft, edits.VERB, changes, document if in_place else None)
         elif in_place:
             self.store.campaign = draft.campaign
             self.store.adopt(document)
         return bool(changes)
+
+    def snapshot(self) -> bytes:
+        """Return the file's text for a person to edit: the present campaign, or the invalid text on disk."""
+        self.refresh()
+        file = self.store.file
+        if file.rejected is None:
+            return self.store.up_to_date(force=True).data
+        self._mending = {file.rejected: file.document.campaign}
+        return file.rejected
+
+    def merge_snapshot(self, original: bytes, edited: bytes) -> bool:
+        """Merge what a person changed in a snapshot, whatever was played since. Say whether they changed it."""
+        if edited == original:
+            return False
+        if not self.store.writable:
+            raise Refusal("This campaign was opened only for reading.")
+        document = self.read(edited)
+        before = self._mending.get(original) or self.read(original).campaign
+        self.refresh()
+        if self.store.file.rejected not in (None, original):
+            raise Refusal(f"The file is half edited elsewhere. Mend that first: {self.store.trouble}")
+        self.take_in(before, document, in_place=False)
+        self.store.rewrite(document)
+        self.announce()
+        return True
 
     def save_now(self) -> None:
         self.store.save(force=True)
@@ -198,7 +244,4 @@ class Game:
         if not change.is_character:
             return change
         id = change.path[1]
-        return replace(
-            change,
-            source=draft.sources.get(id) if change.after else self.store.document.layout.block(id) or None,
-        )
+        return replace(change, source=draft.sources.get(id) if change.after else self.store.block(id))

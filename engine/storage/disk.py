@@ -1,5 +1,6 @@
 """Writes that are whole or absent, whenever the power goes."""
 
+import errno
 import os
 import stat
 from collections.abc import Callable
@@ -25,8 +26,9 @@ def replace_file(
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else mode)
         try:
             if old:
-                with suppress(PermissionError):
-                    os.fchown(descriptor, old.st_uid, old.st_gid)
+                with suppress(OSError):  # Only root may give a file away, so the group goes first.
+                    os.fchown(descriptor, -1, old.st_gid)
+                    os.fchown(descriptor, old.st_uid, -1)
                 os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
             _write(descriptor, data, durable)
         finally:
@@ -38,29 +40,33 @@ def replace_file(
         with suppress(OSError):
             temporary.unlink(missing_ok=True)
     if durable:
-        sync_folder(path.parent)
+        sync(path.parent)
     return True
 
 
-def append(path: Path, data: bytes, size: int, durable: bool) -> None:
-    """Add to a file of a known size. If that fails, the file is cut back to it."""
+def append(path: Path, data: bytes, *, durable: bool, new: bool = False) -> None:
+    """Add to a file, or if that fails cut it back. A `new` file's name is synced too, and its folder's."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
     try:
-        _write(descriptor, data, durable)
-        if size == 0:
-            sync_folder(path.parent)
-    except OSError:
-        with suppress(OSError):
-            os.ftruncate(descriptor, size)
-        raise
+        size = os.fstat(descriptor).st_size
+        try:
+            _write(descriptor, data, durable)
+            if new:
+                sync(path.parent)
+                sync(path.parent.parent)
+        except OSError:
+            with suppress(OSError):
+                os.ftruncate(descriptor, size)
+            raise
     finally:
-        os.close(descriptor)
+        _close(descriptor)
 
 
 def create_file(path: Path, data: bytes) -> None:
     try:
         check_new(path)
-        replace_file(path, data)
+        if not replace_file(path, data, unless=path.exists):
+            check_new(path)
     except (OSError, ValueError) as error:
         raise Refusal(f"{path} cannot be written: {cause(error)}.") from None
 
@@ -70,12 +76,16 @@ def check_new(path: Path) -> None:
         raise Refusal(f"{path} is already there, and is never overwritten. Choose another name.")
 
 
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def sync(path: Path) -> None:
+    """Flush a file, or the names in a folder, where the file system can."""
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+            raise
     finally:
-        os.close(descriptor)
+        _close(descriptor)
 
 
 def _write(descriptor: int, data: bytes, durable: bool) -> None:
@@ -83,3 +93,9 @@ def _write(descriptor: int, data: bytes, durable: bool) -> None:
         data = data[os.write(descriptor, data) :]
     if durable:
         os.fsync(descriptor)
+
+
+def _close(descriptor: int) -> None:
+    """What matters has been synced, so a failure here must not report a write as undone."""
+    with suppress(OSError):
+        os.close(descriptor)

@@ -1,6 +1,5 @@
 """The campaign file: its bytes, the campaign that they mean, and the bytes that would mean another."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,11 +10,12 @@ from engine.campaign.model import Campaign
 from engine.campaign.trees import character_tree, outline_tree
 from engine.errors import Refusal
 from engine.storage import spelling
+from engine.storage.copies import digest_of
 from engine.storage.decoding import decode, parse_toml
 from engine.storage.faults import Faults
 from engine.storage.layout import Layout
 from engine.storage.reading import FORMAT, read_campaign
-from engine.text import find
+from engine.text import cite, find
 
 _PASSES = 3
 
@@ -50,9 +50,15 @@ class Document:
         faults.check()
         return settled
 
-    @property
+    @classmethod
+    def check_storable(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> None:
+        """Refuse a campaign that no file could hold."""
+        if changes := diff(cls.settled(path, campaign, rulesets), campaign):
+            raise Refusal(f"{cite('.'.join(changes[0].path))} cannot be kept in {path.name} as it is.")
+
+    @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()[:16]
+        return digest_of(self.data)
 
     @cached_property
     def layout(self) -> Layout:

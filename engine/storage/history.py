@@ -3,25 +3,33 @@
 import json
 import os
 import re
+import stat
 import zlib
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 from engine.campaign.entries import Entry
-from engine.storage import disk
+from engine.errors import Refusal
+from engine.storage import disk, records
 from engine.storage.index import Index
-from engine.storage.records import Mark, id_of, is_mark, read_record, split_records, write_entry, write_mark
+from engine.storage.records import Mark, id_of, is_mark, read_record, split_records
+from engine.storage.shapes import MALFORMED, builder
+from engine.text import count
 
 FILE_BYTES = 256_000
 _CHECKPOINT_EVERY = 50
-_NAME = re.compile(r"(\d{8,15})\.toml")
+_SHORTEST_ENTRY = 100
+_NAME = re.compile(r"([0-9]{8}|[1-9][0-9]{8,16})\.toml")
 
 
 class History:
-    """Opening reads only what follows the index's checkpoint. Unless `writable`, nothing is ever written."""
+    """Opening reads only what follows the index's checkpoint. Unless `writable`, nothing is ever written.
+
+    A file is known by the number of its first entry, and `damaged` holds pairs of a file and a place in it.
+    """
 
     def __init__(self, folder: Path, writable: bool) -> None:
         self.folder = folder
@@ -30,30 +38,35 @@ class History:
         self.damaged: set[tuple[int, int]] = set()
         names = (_NAME.fullmatch(path.name) for path in folder.glob("*.toml"))
         self._firsts = sorted(int(name[1]) for name in names if name)
-        self._size = 0
+        self._size = 0  # Of the last file, as we left it.
+        self._synced: int | None = None  # The file whose name is known to be on disk.
         self._unindexed = 0
         self.index, first, offset = self._load_checkpoint()
         for later in self._firsts[max(0, bisect_right(self._firsts, first) - 1) :]:
             self._catch_up(later, offset if later == first else 0)
         if self.damaged:
             self.notices.append(self.damage_report())
+        if writable and self._last_is_damaged:
+            self._begin_file()
+
+    @property
+    def _last_is_damaged(self) -> bool:
+        return any(first == self._firsts[-1] for first, _ in self.damaged)
 
     def append(self, entry: Entry) -> None:
         """Return once the entry is on disk. After an OSError, it is not."""
-        data = write_entry(entry)
-        # A file that is not as we left it, as after a failed write, is not written to again.
-        if not self._firsts or self._size >= FILE_BYTES or self._size != self._size_on_disk():
-            if self._firsts[-1:] != [entry.id]:
-                self._firsts.append(entry.id)
-            self._size = self._size_on_disk()
-        self._write(entry, data, durable=True)
+        try:
+            data = records.write_entry(entry)
+        except MALFORMED:
+            data = b""
+        if not read_record(data):
+            raise Refusal("Not done, because its result has a value that the history cannot hold.")
+        self._write(entry, data)
 
     def mark(self, digest: str) -> None:
         """Note that the campaign file is up to date. If this is lost, the same changes are made again."""
         mark = Mark(self.index.last, digest)
-        if not self._firsts:
-            self._firsts.append(1)
-        self._write(mark, write_mark(mark), durable=False)
+        self._write(mark, records.write_mark(mark))
 
     def get(self, id: int) -> Entry | None:
         return next(self.entries(after=id - 1, before=id + 1), None)
@@ -90,18 +103,22 @@ class History:
             data = self._read(first)
             if first not in exempt and not _holds(data, wanted):
                 return
-            records = list(enumerate(split_records(data)))
-            for place, record in reversed(records) if backwards else records:
+            places = list(enumerate(split_records(data)))
+            # A write that failed may have left an entry whose number the next file then took.
+            limit = following.get(first, ids.stop)
+            for place, record in reversed(places) if backwards else places:
                 if (id := id_of(record)) is None:
-                    if not is_mark(record):
+                    if not is_mark(record) and not self._is_under_way(first, record):
                         self.damaged.add((first, place))
-                elif id in ids and id not in skip and (id in also or _holds(record, wanted)):
+                elif id in ids and id < limit and id not in skip and (id in also or _holds(record, wanted)):
                     if isinstance(entry := read_record(record), Entry):
                         yield entry
                     else:
                         self.damaged.add((first, place))
 
-        firsts = [it for it in self._firsts if ids and self._file_of(ids[0]) <= it <= ids[-1]]
+        earliest = self._file_of(ids.start)
+        firsts = [it for it in self._firsts if ids and earliest <= it <= ids[-1]]
+        following = dict(pairwise(firsts))
         return [page(first) for first in (reversed(firsts) if backwards else firsts)]
 
     def saved_as(self, digest: str) -> int | None:
@@ -115,69 +132,108 @@ class History:
 
     def damage_report(self) -> str:
         names = ", ".join(sorted({self._path(first).name for first, _ in self.damaged})[:5])
-        return f"{len(self.damaged)} damaged in {self.folder.name} ({names}): passed over, and left as found."
+        damaged = count(len(self.damaged), "damaged record")
+        return f"{damaged} in {self.folder.name} ({names}): passed over, and left as found."
 
     def checkpoint(self) -> None:
         """Save the index, so that the next opening need not read what has been written so far."""
         if self.writable and self._unindexed and self._firsts:
             with suppress(OSError):
-                first = self._firsts[-1]
-                place = {"file": first, "offset": self._size, "check": self._check(first, self._size)}
-                data = json.dumps({"format": 1, **place, "index": self.index.to_json()}).encode()
+                first, summary = self._firsts[-1], self.index.to_json()
+                place = {
+                    "file": first,
+                    "offset": self._size,
+                    "check": self._check(first, self._size, summary),
+                }
+                data = json.dumps({"format": records.FORMAT, **place, "index": summary}).encode()
                 disk.replace_file(self.folder / "index.json", data, durable=False)
                 self._unindexed = 0
 
-    def _write(self, record: Entry | Mark, data: bytes, durable: bool) -> None:
-        disk.append(self._path(self._firsts[-1]), data, self._size_on_disk(), durable)
-        self._size += len(data)
+    def _write(self, record: Entry | Mark, data: bytes) -> None:
+        is_entry = isinstance(record, Entry)
+        # A file that is not as we left it, as after a failed write, is not written to again.
+        if not self._firsts or self._size != self._size_on_disk() or (is_entry and self._size >= FILE_BYTES):
+            self._begin_file()
+        first = self._firsts[-1]
+        data = data if self._size else records.HEADER + data
+        # A mark is synced by the entry after it, unless that will go to another file.
+        durable = is_entry or self._size + len(data) >= FILE_BYTES
+        disk.append(self._path(first), data, durable=durable, new=is_entry and self._synced != first)
+        self._synced = first if is_entry else self._synced
         self.index.add(record)
+        self._size += len(data)
         self._unindexed += 1
         if self._unindexed >= _CHECKPOINT_EVERY:
             self.checkpoint()
 
+    def _begin_file(self) -> None:
+        if self._firsts[-1:] != [self.index.last + 1]:
+            self._firsts.append(self.index.last + 1)
+        self._size = self._size_on_disk()
+
     def _load_checkpoint(self) -> tuple[Index, int, int]:
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            saved = json.loads((self.folder / "index.json").read_bytes())
-            if saved["format"] == 1 and saved["check"] == self._check(saved["file"], saved["offset"]):
-                return Index.from_json(saved["index"]), saved["file"], saved["offset"]
+        with suppress(OSError, *MALFORMED):
+            saved = json.loads(_contents(self.folder / "index.json"))
+            first, offset = saved["file"], saved["offset"]
+            if saved["format"] == records.FORMAT and saved["check"] == self._check(
+                first, offset, saved["index"]
+            ):
+                return builder(Index)(saved["index"]), first, offset
         return Index(), 0, 0
 
+    def _check(self, first: int, offset: int, summary: object) -> int:
+        """Tie an index to its own contents, and to the history that it was made from."""
+        with self._path(first).open("rb") as file:
+            file.seek(max(0, offset - 1024))
+            return zlib.crc32(file.read(min(offset, 1024)) + json.dumps(summary).encode())
+
     def _catch_up(self, first: int, offset: int) -> None:
-        data = self._path(first).read_bytes()
-        records = split_records(data[offset:])
-        self._size = len(data)
-        for place, record in enumerate(records):
-            self._unindexed += 1
-            if read := read_record(record):
-                self.index.add(read)
-            elif first == self._firsts[-1] and place == len(records) - 1 and _is_torn(record):
-                self._set_aside(first, record)
+        """Add a file's records to the index, from `offset` on."""
+        data = self._read(first)
+        if (format := records.format_of(data)) > records.FORMAT:
+            raise Refusal(
+                f"{self._path(first)} is in format {format}, and this Tableside reads up to format "
+                f"{records.FORMAT}. Upgrade Tableside; the campaign has not been touched."
+            )
+        self.index.last = max(self.index.last, first - 1)
+        pieces = split_records(data[offset:])
+        self._unindexed += len(pieces)
+        # Nobody knows how many entries damage at the end has swallowed, and no number may be given twice.
+        swallowed = FILE_BYTES // _SHORTEST_ENTRY if (first, 0) in self.damaged else 0
+        torn = b""
+        for place, piece in enumerate(pieces):
+            if record := read_record(piece):
+                self.index.add(record)
+                swallowed = 0 if isinstance(record, Entry) else swallowed
+            elif place == len(pieces) - 1 and self._is_under_way(first, piece):
+                torn = piece
             else:
                 self.damaged.add((first, place))
-                # Nobody knows how many entries the damage swallowed, and their numbers must not be given again.
-                self.index.last = max(self.index.last, first - 1, id_of(record) or 0) + len(record) // 100
-        if self.writable and first == self._firsts[-1] and records and (tail := _after_end(records[-1])):
-            self._set_aside(first, tail)
-        if self.writable and first == self._firsts[-1] and data[: self._size][-1:] not in (b"", b"\n"):
-            disk.append(self._path(first), b"\n\n", self._size, durable=False)
-            self._size += 2
+                swallowed += 1 + len(piece) // _SHORTEST_ENTRY
+        if first == self._firsts[-1]:
+            self.index.last += swallowed
+            self._size = len(data)
+            if self.writable:
+                self._finish_file(data.removesuffix(torn), torn)
 
-    def _set_aside(self, first: int, torn: bytes) -> None:
-        """Move the end of a write that never finished to a file of its own. A reader may just be early."""
-        if self.writable:
+    def _is_under_way(self, first: int, piece: bytes) -> bool:
+        """Say whether this could be a write that has not finished, or never did."""
+        return first == self._firsts[-1] and records.is_torn(piece)
+
+    def _finish_file(self, whole: bytes, torn: bytes) -> None:
+        """Make the last file fit to append to, moving the start of an unfinished write to a file of its own."""
+        path = self._path(self._firsts[-1])
+        if torn:
             aside = self.folder / f"torn-{self.index.last + 1}-{zlib.crc32(torn):08x}.txt"
             disk.replace_file(aside, torn)
-            self._size -= len(torn)
-            os.truncate(self._path(first), self._size)
-            if not is_mark(torn):
+            os.truncate(path, len(whole))
+            if not torn.startswith((b"[[s", b"f")):  # A mark or a file's header is no loss.
                 self.notices.append(
                     f"The last entry was cut short while being written. It is set aside in {aside}."
                 )
-
-    def _check(self, first: int, offset: int) -> int:
-        with self._path(first).open("rb") as file:
-            file.seek(max(0, offset - 256))
-            return zlib.crc32(file.read(min(offset, 256)))
+        if whole and not whole.endswith(b"\n") and not self._last_is_damaged:
+            disk.append(path, b"\n\n", durable=False)
+        self._size = self._size_on_disk()
 
     def _size_on_disk(self) -> int:
         path = self._path(self._firsts[-1])
@@ -191,25 +247,18 @@ class History:
 
     def _read(self, first: int) -> bytes:
         try:
-            return self._path(first).read_bytes()
-        except OSError:
-            self.damaged.add((first, 0))
+            return _contents(self._path(first))
+        except OSError as error:
+            # The last file is named a little before it is first written.
+            if not isinstance(error, FileNotFoundError) or first != self._firsts[-1]:
+                self.damaged.add((first, 0))
             return b""
 
 
-def _is_torn(record: bytes) -> bool:
-    """A torn record is the start of one. Anything else is damage, and stays where it is."""
-    text = record.rstrip(b"\0")
-    begins = any(
-        text.startswith(start) or start.startswith(text) for start in (b"[[entry]]\n", b"[[saved]]\n")
-    )
-    return begins and not re.search(rb"\nend = \d+\r?\n", text)
-
-
-def _after_end(record: bytes) -> bytes:
-    """Return what follows a whole record, when a write was torn before its own heading was complete."""
-    match = re.search(rb"\nend = \d+\r?\n\s*(\S.*)", record, re.DOTALL)
-    return match[1] if match and _is_torn(match[1]) else b""
+def _contents(path: Path) -> bytes:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise OSError(f"{path} is not a file")  # Reading a pipe would never end.
+    return path.read_bytes()
 
 
 def _searchable(needle: str) -> bytes:

@@ -1,6 +1,6 @@
 """What later entries did to earlier ones. It is a running summary of the history, and can be rebuilt."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from engine.campaign.entries import Entry
@@ -78,9 +78,3 @@ class Index:
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"struck": sorted(self.struck)}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Index":
-        remarks = {int(id): [Remark(*it) for it in some] for id, some in data["remarks"].items()}
-        sessions = [Session(*it) for it in data["sessions"]]
-        return replace(cls(**data), struck=set(data["struck"]), remarks=remarks, sessions=sessions)

@@ -6,6 +6,7 @@ keeps a comment with the character below it, which tomlkit would count to the ta
 
 from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from engine.campaign.changes import Path, is_unit
@@ -39,8 +40,14 @@ class Layout:
     def text(self) -> str:
         return "".join(section.text for section in self.sections)
 
-    def block(self, id: str) -> str:
-        return "".join(section.text for section in self.sections if section.owner == id)
+    @cached_property
+    def blocks(self) -> dict[str, str]:
+        """Return each character's text, by id, once the layout is no longer being edited."""
+        blocks: dict[str, str] = {}
+        for section in self.sections:
+            if section.owner:
+                blocks[section.owner] = blocks.get(section.owner, "") + section.text
+        return blocks
 
     def unfold(self, trees: Sequence[Tree]) -> None:
         """Turn `characters = [{...}]`, which cannot be added to in place, into blocks."""

@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from engine.errors import Refusal, cause
+from engine.storage.shapes import MALFORMED
 from engine.text import clean
 
 _PATIENCE = 10
@@ -41,6 +42,7 @@ class Lock:
             "since": time.strftime("%d %b %H:%M"),
         }
         with suppress(OSError):
+            self._holder.unlink(missing_ok=True)
             self._holder.write_text(json.dumps(holder))
 
     def release(self) -> None:
@@ -50,7 +52,7 @@ class Lock:
             self._lock.release()
 
     def _read_holder(self) -> dict[str, Any]:
-        with suppress(OSError, ValueError, TypeError):
+        with suppress(OSError, *MALFORMED):
             return dict(json.loads(self._holder.read_text()))
         return {}
 
@@ -69,7 +71,7 @@ class Lock:
         if (
             holder.get("host") != socket.gethostname()
             or not isinstance(pid, int)
-            or pid <= 1
+            or not 1 < pid < 2**31
             or pid == os.getpid()
         ):
             raise InUse(f"{name} is open in {who}, which cannot be reached from here. Quit it there.")

@@ -3,22 +3,30 @@
 import re
 from collections.abc import Mapping
 from dataclasses import fields
-from datetime import datetime
-from typing import Any, NamedTuple, cast
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple, get_args
 
 import tomli
 
 from engine.campaign.changes import Change
-from engine.campaign.entries import Entry, Line, Link, Throw, Verdict
+from engine.campaign.entries import Entry, Line
 from engine.lines import Span, Style, text_of
+from engine.storage.shapes import MALFORMED, Builder, builder, record_builder
 from engine.storage.spelling import inline, spread
-from engine.text import clean, plain
+from engine.text import plain
 
-_START = re.compile(rb"\[\[(?:entry|saved)\]\]\r?\n")
-_ID = re.compile(rb"\[\[entry\]\]\r?\nid = (\d{1,15})\r?\n")
+FORMAT = 1
+HEADER = f"format = {FORMAT}\n\n".encode()
+
+_FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?format = (\d{1,9})\s+")
+# Strings hold no line breaks, so none can fake a record's first or last line.
+_BOUNDARY = re.compile(rb"(?P<start>\[\[(?:entry|saved)\]\]\r?\n)|\nend = \d+\s*")
+_WHOLE = re.compile(rb"\nend = \d+\r?\n")
+_ID = re.compile(rb"\[\[entry\]\]\r?\nid = (\d{1,18})\r?\n")
+_LAST_ID = 10**17
+_STYLES = get_args(Style)
 _FIELDS = [field.name for field in fields(Entry)]
-_REQUIRED = {"id": int, "time": datetime, "session": int, "seat": str, "rules": str, "verb": str}
-_TUPLES = ("about", "unseen", "readers", "private_details", "tags", "strikes", "restores")
 
 
 class Mark(NamedTuple):
@@ -28,13 +36,22 @@ class Mark(NamedTuple):
     digest: str
 
 
+def format_of(data: bytes) -> int:
+    return int(match[1]) if (match := _FORMAT.match(data)) else FORMAT
+
+
 def split_records(data: bytes) -> list[bytes]:
-    """Cut a file into records, whole or damaged. Strings hold no line breaks, so none can fake a start."""
-    starts = [match.start() for match in _START.finditer(data)]
-    ends = [*starts, len(data)]
-    return [data[: ends[0]]] * bool(data[: ends[0]].strip()) + [
-        data[a:b] for a, b in zip(starts, ends[1:], strict=True)
-    ]
+    """Cut a file into its records and the damaged stretches between them."""
+    start = header.end() if (header := _FORMAT.match(data)) else 0
+    cuts = [start, *(it.start() if it["start"] else it.end() for it in _BOUNDARY.finditer(data, start))]
+    return [piece for a, b in pairwise([*cuts, len(data)]) if (piece := data[a:b]) and not piece.isspace()]
+
+
+def is_torn(record: bytes) -> bool:
+    """Say whether an unreadable record is the start of one, perhaps with the zeros that a power cut leaves."""
+    text = record.rstrip(b"\0")
+    starts = (b"[[entry]]\n", b"[[saved]]\n", HEADER)
+    return any(text.startswith(it) or it.startswith(text) for it in starts) and not _WHOLE.search(text)
 
 
 def id_of(record: bytes) -> int | None:
@@ -68,32 +85,40 @@ def write_entry(entry: Entry) -> bytes:
 
 
 def read_record(record: bytes) -> Entry | Mark | None:
-    """Return None for a record that is torn or damaged. Rubbish after its last line costs it nothing."""
-    end = re.search(rb"\nend = \d+", record)
+    """Return None for a record that is torn or damaged."""
     try:
-        ((kind, (tree,)),) = tomli.loads(record[: end.end() if end else 0].decode()).items()
+        ((kind, (tree,)),) = tomli.loads(record.decode()).items()
         if kind == "saved":
-            return Mark(int(tree["entry"]), str(tree["digest"])) if tree["end"] == tree["entry"] else None
-        return _entry(tree) if tree["end"] == tree["id"] else None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            mark: Mark = builder(Mark)(tree)
+            return mark if tree["end"] == mark.entry else None
+        entry: Entry = _entry_builder()(tree)
+        return entry if tree["end"] == entry.id == id_of(record) and entry.id < _LAST_ID else None
+    except MALFORMED:
         return None
 
 
-def _entry(tree: dict[str, Any]) -> Entry:
-    if not all(isinstance(tree[name], kind) for name, kind in _REQUIRED.items()):
-        raise TypeError
-    values: dict[str, Any] = {
-        name: tuple(value) if name in _TUPLES else value for name, value in tree.items() if name in _FIELDS
-    }
-    values |= {
-        name: clean(tree[name]) for name in ("command", "who", "note", "outcome", "rules") if name in tree
-    }
-    values["lines"] = tuple(map(_line, tree.get("lines", ())))
-    values["changes"] = tuple(Change(**{**it, "path": tuple(it["path"])}) for it in tree.get("changes", ()))
-    values["throws"] = tuple(Throw(**it) for it in tree.get("throws", ()))
-    values["verdicts"] = tuple(Verdict(**it) for it in tree.get("verdicts", ()))
-    values["link"] = Link(**tree["link"]) if "link" in tree else None
-    return Entry(**values)
+@cache
+def _entry_builder() -> Builder:
+    change = record_builder(Change, {"source": str})  # A block of the file keeps its line breaks.
+
+    def changes(trees: Any) -> tuple[Change, ...]:
+        built = tuple(map(change, trees))
+        if not all(it.path for it in built):
+            raise ValueError("a change has no path")
+        return built
+
+    return record_builder(
+        Entry, {"lines": lambda trees: tuple(map(_line, trees)), "changes": changes, "memo": _memo}
+    )
+
+
+def _memo(tree: Mapping[str, Any]) -> dict[str, Any]:
+    """Check what is read from a memo on opening, or shown."""
+    memo = {**tree, **{key: builder(str)(tree[key]) for key in ("digest", "offer") if key in tree}}
+    if "session" in memo:
+        number, title = memo["session"]["number"], memo["session"].get("title", "")
+        memo["session"] = {"number": builder(int)(number), "title": builder(str)(title)}
+    return memo
 
 
 def _line_tree(line: Line) -> dict[str, Any]:
@@ -105,15 +130,16 @@ def _line_tree(line: Line) -> dict[str, Any]:
 
 
 def _line(tree: Mapping[str, Any]) -> Line:
-    text, spans, at = clean(tree["text"]), [], 0
-    for run in tree["styles"].split():
+    text, spans, at = builder(str)(tree["text"]), [], 0
+    for run in tree.get("styles", "").split():
         style = run.lstrip("0123456789")
         size = int(run.removesuffix(style))
-        spans.append(Span(text[at : at + size], cast(Style, style)))
+        spans.append(Span(text[at : at + size], style if style in _STYLES else ""))
         at += size
     if at != len(text) or not spans:
         spans = [Span(text)]
-    return Line(tuple(spans), tuple(tree.get("only", ())), tuple(tree.get("but", ())))
+    readers = builder(tuple[str, ...])
+    return Line(tuple(spans), readers(tree.get("only", [])), readers(tree.get("but", [])))
 
 
 def _search_words(entry: Entry) -> str:

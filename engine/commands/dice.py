@@ -44,18 +44,24 @@ def roll(draft: Draft, args: Args) -> None:
     draft.say(roller, " · " if roller else "", show_sum(formula.owner, thrown.shown, modifiers, result.total))
 
 
+def _last_roll(draft: Draft) -> Entry | None:
+    rolls = (entry for entry in draft.game.history.standing("again = ", draft.seat.reader) if entry.again)
+    return next((entry for entry in rolls if entry.seat == draft.seat.reader), None)
+
+
+def _last_line(draft: Draft, args: Args) -> str | None:
+    return entry.again if (entry := _last_roll(draft)) else None
+
+
 @common(
     "amend",
     "Resolve your last roll again, with the same faces and more arguments",
-    Arg("arguments", Nested(arguments=True), "What was forgotten, such as mod=2", label="ARGUMENT..."),
+    Arg("arguments", Nested(_last_line), "What was forgotten, such as mod=2", label="ARGUMENT..."),
     role="player",
 )
 def amend(draft: Draft, args: Args) -> None:
     history, report = draft.game.history, draft.report
-    mine = (
-        entry for entry in history.standing("again = ") if entry.seat == draft.seat.reader and entry.again
-    )
-    if not (first := next(mine, None)):
+    if not (first := _last_roll(draft)):
         raise Refusal("You have no roll to amend.")
     if any((word.assignment or ("",))[0].lower().endswith("dice") for word in args["arguments"].words):
         raise Refusal("amend keeps the dice as they fell. To change them, undo the roll and make it again.")

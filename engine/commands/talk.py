@@ -86,19 +86,28 @@ def ask_cancel(draft: Draft, args: Args) -> None:
         draft.say("The call for ", who, "'s roll is withdrawn")
 
 
+def _answerer(draft: Draft, args: Args) -> Character | None:
+    """Return whose call an answer is for: the one named, or else the selection, or else the first waiting."""
+    waiting = _asked(draft)
+    candidates = [args["asked"]] if args.get("asked") else [draft.selected, *waiting]
+    return next((it for it in candidates if it in waiting), None)
+
+
+def _called(draft: Draft, args: Args) -> str | None:
+    return draft.campaign.calls[who.id] if (who := _answerer(draft, args)) else None
+
+
 @common(
     "answer",
     "Make the roll that was called for",
     Arg("asked", Who(), "Whose roll, if there are several", optional=True, label="WHO"),
-    Arg("arguments", Nested(arguments=True), "Such as spend or dice=3,5", optional=True, label="ARGUMENT..."),
+    Arg("arguments", Nested(_called), "Such as spend or dice=3,5", optional=True, label="ARGUMENT..."),
     role="player",
 )
 def answer(draft: Draft, args: Args) -> None:
-    waiting = _asked(draft)
-    if not waiting:
+    if not (waiting := _asked(draft)):
         raise Refusal("No roll is being called for.")
-    who = args["asked"] or (draft.selected if draft.selected in waiting else waiting[0])
-    if who not in waiting:
+    if not (who := _answerer(draft, args)):
         raise Refusal(f"You can answer only for {listing(it.name for it in waiting)}.")
     line = draft.campaign.calls[who.id]
     draft.update(calls=with_key(draft.campaign.calls, who.id, None))

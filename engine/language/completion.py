@@ -84,6 +84,8 @@ def _options(draft: "Draft", done: Sequence[Word], partial: str) -> tuple[Comman
             if inner.words:
                 return found or command, inside
             options += inside
+        elif isinstance(arg.kind, Nested) and arg.kind.adds_to and (line := arg.kind.adds_to(draft, args)):
+            options += _further_keywords(draft, line, partial)
     if not any(isinstance(arg.kind, Verbatim) for arg in command.positional):
         options += _keywords(draft, command, args, partial)
     return command, [*options, *second_words]
@@ -115,6 +117,13 @@ def _nested_options(
     if asked:
         draft.selected = asked[0]
     return _options(draft, inner.words, partial)
+
+
+def _further_keywords(draft: "Draft", line: str, partial: str) -> Iterator[str]:
+    """Complete what `amend` or `answer` adds to a roll. Only its WHO is sure to be known to this seat."""
+    command, rest = look_up(draft, split(line).trusted())
+    args = _args_so_far(Binder(command, rest, draft).search)
+    return _keywords(draft, command, {"who": args["who"]} if "who" in args else {}, partial)
 
 
 def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:

@@ -53,9 +53,13 @@ class Verbatim(Kind):
 
 @dataclass(frozen=True)
 class Nested(Kind):
-    """The rest of the line as a Phrase: a command, or with `arguments`, only the arguments of one."""
+    """The rest of the line as a Phrase: a command, or more arguments for the line that `adds_to` finds."""
 
-    arguments: bool = False
+    adds_to: Callable[["Draft", Args], str | None] | None = None
+
+    @property
+    def arguments(self) -> bool:
+        return self.adds_to is not None
 
 
 class EntryNumber(Number):

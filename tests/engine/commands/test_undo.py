@@ -61,6 +61,7 @@ def test_an_older_entry_is_undone_unless_a_later_one_changed_the_same_value(play
 def test_undo_never_leaves_a_campaign_that_makes_no_sense(play):
     play("fight start")
     assert "entry 4" in play.refused("undo 3")
+    play("fight end")
     removal = play("remove Una")["id"]
     play("rename Tam Una")
     assert "cannot be taken back" in play.refused(f"undo {removal}")

@@ -52,6 +52,15 @@ def test_the_usage_is_that_of_the_innermost_command(play):
     assert play.chair().complete("secret hurt T").usage.startswith("hurt WHO... AMOUNT")
 
 
+def test_amend_and_answer_take_the_keywords_of_their_roll(play):
+    chair = play.chair("Tam")
+    assert chair.complete("amend u").options == chair.complete("answer u").options == []
+    play("ask Tam attack old brawn")
+    play("check Tam mind", "Tam")
+    assert chair.complete("amend using=").options == ["using=keen"]
+    assert (chair.complete("answer spend ra").options, chair.complete("amend ra").options) == (["ranged"], [])
+
+
 def test_the_selection_opens_the_next_place(play):
     chair = play.chair()
     assert "brawn" not in chair.complete("check ").options

@@ -16,7 +16,7 @@ def table(campaign, rules="tavern-tales"):
 
 @pytest.mark.parametrize("rules", ["tavern-tales", "myn", "tg"])
 def test_every_roll_runs_as_its_form_opens(campaign, rules):
-    play, chair = table(campaign, rules)
+    _, chair = table(campaign, rules)
     needed = {"dice-expression": "1d6", "degree": "3"}
     for command in chair.commands:
         if command.rolls and command.name != "reroll":

@@ -38,16 +38,18 @@ def test_a_new_sheet(play):
 
 def test_steps_choose_the_die_and_the_stat_is_always_added(play):
     steps = {
-
-            "": 7,
-            "up=1": 15,
-            "increased": 15,
-            "down=1": 4,
-            "decreased": 4,
-            "up=3 down=3": 7,
-            "up=2 down=3": 4
-        ,
-        "up=2": 20, "up=5": 20, "greatly-increased": 20, "down=2": 1, "greatly-decreased": 1,
+        "": 7,
+        "up=1": 15,
+        "increased": 15,
+        "down=1": 4,
+        "decreased": 4,
+        "up=3 down=3": 7,
+        "up=2 down=3": 4,
+        "up=2": 20,
+        "up=5": 20,
+        "greatly-increased": 20,
+        "down=2": 1,
+        "greatly-decreased": 1,
     }
     for words, kept in steps.items():
         result = play(f"check Tam brawn mod=-5 {words} dice=15,4,7")

@@ -49,11 +49,12 @@ _STYLES = {
     "key": "bold FIRST",
     "band": "BAND",
     "selected": "SELECTED",
+    "blank": "BLANK",
     "cursor": "reverse",
     "alarm": "bold reverse BAD",
     "call": "bold reverse FIRST",
 }
-_WITHOUT_COLOUR = {"MUTED": "dim", "FAINT": "dim", "SELECTED": "not dim reverse"}
+_WITHOUT_COLOUR = {"MUTED": "dim", "FAINT": "dim", "SELECTED": "not dim reverse", "BLANK": "underline"}
 _SIXTEEN = _WITHOUT_COLOUR | {
     "FIRST": "yellow",
     "SECOND": "magenta",
@@ -127,5 +128,5 @@ def _colours_of(theme: Theme, depth: Depth) -> dict[str, str]:
         "MUTED": spelled(ground.blend(ink, 0.6)),
         "FAINT": spelled(ground.blend(ink, 0.28)),
         "BAND": f"on {spelled(ground.blend(ink, 0.08))}",
-        "SELECTED": f"on {spelled(ground.blend(ink, 0.17))}",
+        **dict.fromkeys(("SELECTED", "BLANK"), f"on {spelled(ground.blend(ink, 0.17))}"),
     }

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from functools import partial
 from statistics import median
 
 from tests.benchmarks.measuring import RARE_WORD, YEARS, Wire, crowd, ms, p95, report, years
@@ -28,28 +29,21 @@ def launch():
         with Wire(*arguments, **options) as wire:
             return wire.seconds_until("F1 help", wire.started), wire.settle(0.5).megabytes()
 
-    empty, long = crowd("empty"), years()
-    runs = [
-        (
-            first_frame("-c", MINIMAL, program=sys.executable),
-            first_frame(),
-            first_frame(empty),
-            first_frame(long),
-        )
-        for _ in range(11)
-    ]
-    (minimal, _), (starter, _), (short, small), (old, big) = (
-        [*map(median, zip(*it, strict=True))] for it in zip(*runs, strict=True)
+    launches = (
+        partial(first_frame, "-c", MINIMAL, program=sys.executable),
+        first_frame,
+        partial(first_frame, crowd("empty")),
+        partial(first_frame, years()),
     )
+    # They take turns, so that a slow spell on the machine falls on all alike.
+    runs = list(zip(*([launch() for launch in launches] for _ in range(15)), strict=True))
+    minimal, starter, short, old = (median(seconds for seconds, _ in run) for run in runs)
+    _, _, small, big = (median(megabytes for _, megabytes in run) for run in runs)
     measured = f"{ms(starter)}, {starter / minimal:.2f} times a minimal Textual app's {ms(minimal)}"
     report("Launch to first frame", measured, "at most 1.4 times", starter <= 1.4 * minimal)
     measured = f"{ms(old)}, {old / short:.2f} times an empty history's {ms(short)}; {big - small:+.1f} MB"
-    report(
-        f"Launch with {YEARS:,} entries",
-        measured,
-        "at most 1.1 times, and 10 MB more",
-        old <= 1.1 * short and big - small <= 10,
-    )
+    holds = old <= 1.1 * short and big - small <= 10
+    report(f"Launch with {YEARS:,} entries", measured, "at most 1.1 times, and 10 MB more", holds)
 
 
 def keys():

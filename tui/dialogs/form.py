@@ -189,7 +189,7 @@ class FormDialog(Dialog):
             ("> " if here else "  ", "focus"),
             *label,
             (" ", ""),
-            *styled(fit([(" ", ""), *value], room + 1), "selected" * here),
+            *styled(fit([(" ", ""), *value], room + 1), "blank" * here),
             (" ", ""),
         ]
 

@@ -132,7 +132,7 @@ def _grid(cells: list[tuple[str, str, str]], width: int) -> list[Row]:
 
     pairs = [cell(*it) for it in cells]
     widest = max((width_of([*left, *right]) for left, right in pairs), default=0)
-    across = min(3, (width + 2) // (widest + 2))
+    across = min(2 if width < 54 else 4, (width + 2) // (widest + 2))
     if across < 2:
         return flow(([*left, *right] for left, right in pairs), width)
     column = (width - 2 * (across - 1)) // across

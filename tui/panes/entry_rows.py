@@ -26,7 +26,7 @@ def entry_rows(entry: EntryView, width: int, rules_in_use: str) -> list[Row]:
     rules = entry.rules if entry.rules != rules_in_use else ""
     for parts in ((rules, day), (day,), (rules,), ()):
         corner = " ".join(filter(None, (*parts, f"#{entry.id}")))
-        for y, row in enumerate(rows[:3]):
+        for y, row in enumerate(rows):
             if width_of(row) + 1 + len(corner) <= width:
                 rows[y] = apart(row, [(corner, "frame")], width)
                 return rows

@@ -6,10 +6,10 @@ from engine.campaign.model import Campaign, Character, Tree
 from engine.draft import Draft
 from engine.language.declare import Field
 from engine.language.kinds import Kind
-from engine.rulesets.fields import field_named, read_fields
+from engine.rulesets.fields import read_fields
 from engine.rulesets.ruleset import Ruleset
 from engine.storage.faults import Faults
-from engine.text import cite, find
+from engine.text import cite, fold
 
 
 def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None = None) -> None:
@@ -25,9 +25,12 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
         read_fields(
             stored, fields, other, draft, lambda key, text, mild: faults.add(f"{where}.{key}", text, mild)
         )
+        names, spellings = tuple(field.name for field in fields), _spellings(fields)
         for key in stored:
-            if not field_named(key, fields):
-                faults.suspect(f"{where}.{key}", key, tuple(field.name for field in fields))
+            if fold(key) not in spellings:
+                faults.suspect(f"{where}.{key}", key, names)
+
+    sheet_keys, rulesets = _spellings(ruleset.sheet), tuple(draft.registry.names)
 
     def check_sheet(where: str, tree: Tree) -> None:
         sheet = tree.get(name, {})
@@ -36,12 +39,12 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
         else:
             faults.error(f"{where}.{name}", "This should be a sheet, under its own [heading].")
         for key in tree:
-            if field_named(key, ruleset.sheet):
+            if fold(key) in sheet_keys:
                 faults.warn(
                     f"{where}.{key}", f"This is not read here. Move it to the sheet: [characters.{name}]"
                 )
-            elif isinstance(tree[key], dict) and key not in draft.registry.names:
-                faults.suspect(f"{where}.{key}", key, tuple(draft.registry.names))
+            elif isinstance(tree[key], dict) and key not in rulesets:
+                faults.suspect(f"{where}.{key}", key, rulesets)
 
     with draft.under(ruleset):
         check(f"options.{name}", campaign.options.get(name, {}), ruleset.options)
@@ -52,7 +55,11 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
             for title, members in campaign.encounters.items():
                 for member in members:
                     check_sheet(f"encounters.{title}[{cite(member['name'])}]", member)
-            verbs = {command.name.split()[0] for command in draft.commands.values()}
+            verbs = {fold(command.name.split()[0]) for command in draft.commands.values()}
             for macro in campaign.macros:
-                if find(macro, verbs):
+                if fold(macro) in verbs:
                     faults.warn(f"macros.{macro}", "This macro hides the command of the same name.")
+
+
+def _spellings(fields: Sequence[Field]) -> set[str]:
+    return {fold(name) for field in fields for name in (field.name, *field.aliases)}

@@ -10,13 +10,28 @@ import tomli
 
 from engine import limits
 from engine.errors import Refusal, cause
-from engine.text import cite
+from engine.text import cite, clean
 
-STRING_OR_COMMENT = r'''"""(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#[^\n]*'''
-_ODD_SPACE = re.compile(
-    STRING_OR_COMMENT + "|(?P<space>[\u00a0\u2000-\u200b\u202f\u3000\ufeff\x1a])", re.DOTALL
+# Each closing quote is optional, so that no match fails and is tried again further on.
+STRING = (
+    r'''"""(?:[^"\\]+|\\.|"(?!""))*"{0,5}|"(?:[^"\\\n]+|\\.)*"?'''
+    r"""|'''(?:[^']+|'(?!''))*'{0,5}|'[^'\n]*'?"""
 )
+COMMENT = r"#[^\n]*"
+_TEXT = re.compile(f"{STRING}|{COMMENT}", re.DOTALL)
+_ODD_SPACE = re.compile(
+    f"{STRING}|{COMMENT}|(?P<space>[\u00a0\u2000-\u200b\u202f\u3000\ufeff\x1a])", re.DOTALL
+)
+_MAY_HOLD_CONTROLS = re.compile("[\\\\\t\x7f-\x9f\u2028\u2029]")
+_LONG_KEY = re.compile(r"\.(?:[^.,=\n]*\.){40}")
 _DEEPEST = 40
+# A table costs the parser about a kilobyte, and a key some microseconds, however short they are.
+_MOST_TABLES = 30_000
+_MOST_VALUES = 120_000
+
+
+class TooLarge(Refusal):
+    """A file is past one of the limits on its size."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -29,13 +44,29 @@ def read_bytes(path: Path) -> bytes:
         raise Refusal(f"There is no file {path}.") from None
     except (OSError, ValueError) as error:
         raise Refusal(f"{path} cannot be read: {cause(error)}.") from None
-    if len(data) > limits.FILE_BYTES:
-        raise Refusal(f"{path.name} is past the limit of {limits.FILE_BYTES // 10**6} MB.")
+    check_size(data, path)
     return data
 
 
+def check_size(data: bytes, path: Path) -> None:
+    if len(data) > limits.FILE_BYTES:
+        raise TooLarge(f"{path.name} is past the limit of {limits.FILE_BYTES // 10**6} MB.")
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(decode(read_bytes(path), path), path)[1]
+    text, tree = parse_toml(decode(read_bytes(path), path), path)
+    return with_clean_keys(tree, text)
+
+
+def with_clean_keys(tree: dict[str, Any], text: str) -> dict[str, Any]:
+    """Keys name things that are shown, such as effects and macros, so they lose any control characters."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {clean(key): cleaned(item) for key, item in value.items()}
+        return [*map(cleaned, value)] if isinstance(value, list) else value
+
+    return cleaned(tree) if _MAY_HOLD_CONTROLS.search(text) else tree
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -64,6 +95,7 @@ def parse_toml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
     """Return the text with plain line ends and spaces, and the data in it."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
+        _check_counts(text, path)
         try:
             tree = tomli.loads(text)
         except tomli.TOMLDecodeError:
@@ -71,9 +103,9 @@ def parse_toml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
             tree = tomli.loads(text)
         _check_depth(tree, 0)
     except tomli.TOMLDecodeError as error:
-        line = text.split("\n")[error.lineno - 1].strip()
+        line = text.split("\n")[error.lineno - 1].strip()[:200]
         raise Refusal(
-            f"{path.name}: line {error.lineno}: {error.msg} in {cite(line)}. {_mend(line, error.msg)}".strip()
+            f"{path.name}: line {error.lineno}: {clean(error.msg[:120])} in {cite(line)}. {_mend(line, error.msg)}".strip()
         ) from None
     except (RecursionError, ValueError):
         raise Refusal(
@@ -82,11 +114,25 @@ def parse_toml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
     return text, tree
 
 
+def _check_counts(text: str, path: Path) -> None:
+    """Refuse what would take too long or too much memory to parse, going by its punctuation."""
+    if len(text) < _MOST_TABLES:
+        return
+    signs = _TEXT.sub("", text)
+    if signs.count("[") + signs.count("{") + signs.count(".") > _MOST_TABLES:
+        raise TooLarge(f"{path.name} is past the limit of {_MOST_TABLES:,} tables, lists and dotted keys.")
+    if signs.count("=") + signs.count(",") > _MOST_VALUES:
+        raise TooLarge(f"{path.name} is past the limit of {_MOST_VALUES:,} keys and values.")
+    if _LONG_KEY.search(signs):
+        raise RecursionError
+
+
 def _check_depth(value: Any, depth: int) -> None:
     if depth > _DEEPEST or (isinstance(value, int) and value.bit_length() > 64):
         raise ValueError
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _check_depth(inner, depth + 1)
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, depth + 1)
 
 
 def _mend(line: str, message: str) -> str:

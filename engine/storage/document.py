@@ -3,21 +3,22 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from engine import limits
-from engine.campaign.changes import ROSTER, diff
+from engine.campaign.changes import ROSTER, Change, diff
 from engine.campaign.model import Campaign
 from engine.campaign.trees import character_tree, outline_tree
 from engine.errors import Refusal
 from engine.storage import spelling
 from engine.storage.copies import digest_of
-from engine.storage.decoding import decode, parse_toml
+from engine.storage.decoding import TooLarge, check_size, decode, parse_toml, with_clean_keys
 from engine.storage.faults import Faults
-from engine.storage.layout import Layout
+from engine.storage.layout import Edit, Layout
 from engine.storage.reading import FORMAT, read_campaign
-from engine.text import cite, find
+from engine.storage.sections import KeyPath
+from engine.text import cite, clean, fold
 
-_PASSES = 3
+_PASSES = 4
 
 
 class Unpatchable(Exception):
@@ -33,7 +34,7 @@ class Document:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._text, self._tree = parse_toml(text, path)
         self.faults = Faults(path)
-        self.campaign = read_campaign(self._tree, rulesets, self.faults)
+        self.campaign = read_campaign(with_clean_keys(self._tree, self._text), rulesets, self.faults)
 
     @classmethod
     def plain(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> "Document":
@@ -62,58 +63,76 @@ class Document:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout.of(self._text, list(self.campaign.characters))
+        (word,) = _spelled(("characters",), self._tree, {"characters": None})
+        return Layout.of(self._text, word, list(self.campaign.characters))
 
     def holding(self, campaign: Campaign, sources: Mapping[str, str]) -> "Document":
-        """Return this document edited to hold `campaign`. The result is read back, to be sure that it does.
+        """Return this document edited to hold `campaign`. `sources` are the old blocks of those who return."""
+        try:
+            return self._holding(campaign, sources)
+        except Unpatchable:
+            if not sources:
+                raise
+            return self._holding(campaign, {})  # An old block need not fit the file as it is today.
 
-        A further pass mends what the one before implied, such as a `max_hp` that had been left to follow `hp`.
-        """
+    def _holding(self, campaign: Campaign, sources: Mapping[str, str]) -> "Document":
+        """Edit, and read the result back. A further pass mends what the one before implied."""
         document = self
         for _ in range(_PASSES):
-            if not diff(document.campaign, campaign):
-                break
+            if not (changes := diff(document.campaign, campaign)):
+                return document
             try:
-                layout = document._edited(campaign, sources)
-            except Exception as error:
-                raise Unpatchable(str(error)) from error
-            data = layout.text.replace("\n", self._newline).encode()
-            if len(data) > limits.FILE_BYTES:
-                raise Refusal(
-                    f"That would take the campaign file past its limit of {limits.FILE_BYTES // 10**6} MB."
-                )
-            try:
+                layout = document._edited(changes, campaign, sources)
+                data = layout.text.replace("\n", self._newline).encode()
+                check_size(data, self.path)
                 document = Document(self.path, data, self.rulesets)
                 document.faults.check()
-            except Refusal as refusal:
-                raise Unpatchable(str(refusal)) from refusal
+            except TooLarge as refusal:
+                raise Refusal(f"Not done: {refusal}".replace(" is past ", " would go past ")) from None
+            except Exception as error:
+                raise Unpatchable(clean(str(error))) from error
             if list(document.campaign.characters) == list(campaign.characters):
                 document.layout = layout
-        if changes := diff(document.campaign, campaign):
-            raise Unpatchable(f"{'.'.join(changes[0].path)} does not read back as it was written")
-        return document
+        raise Unpatchable(f"{cite('.'.join(changes[0].path))} does not read back as it was written")
 
-    def _edited(self, campaign: Campaign, sources: Mapping[str, str]) -> Layout:
-        layout, mine = Layout(self.layout.sections), self.campaign.characters
-        blocks = self._tree.get(find("characters", self._tree) or "")
-        if blocks is not None and not any(section.owner for section in layout.sections):
-            layout.unfold([character_tree(character) for character in mine.values()])
-        else:
-            for id, block in zip(mine, blocks or (), strict=True):
-                if block.get(find("id", block) or "") != id:
-                    layout.put(("characters", id, "id"), id)
+    def _edited(self, changes: Sequence[Change], campaign: Campaign, sources: Mapping[str, str]) -> Layout:
+        layout = Layout(self.layout.sections, self.layout.word)
+        blocks = dict(zip(self.campaign.characters, self._tree.get(layout.word, ()), strict=True))
+        if layout.word in self._tree and not any(section.owner for section in layout.sections):
+            # They are written as `characters = [{...}]`, which cannot be added to in place.
+            layout.edit([Edit(None, (layout.word,), None)])
+            layout.cast(list(blocks), {id: layout.new_block(id, block) for id, block in blocks.items()})
+        arrivals = {
+            id: layout.new_block(id, character_tree(character), sources.get(id))
+            for id, character in campaign.characters.items()
+            if id not in blocks
+        }
+        layout.cast(list(campaign.characters), arrivals)
 
-        changes = diff(self.campaign, campaign)
-        layout.remove([id for id in mine if id not in campaign.characters])
-        following: str | None = None
-        for id in reversed(list(campaign.characters)):
-            if id not in mine:
-                layout.insert(character_tree(campaign.characters[id]), sources.get(id), following)
-            following = id
-        # Deletions go first, because a key may be both deleted and set, in two spellings.
-        for change in sorted(changes, key=lambda change: change.after is not None):
-            if change.path == ROSTER:
-                layout.reorder(list(campaign.characters))
-            elif not change.is_character:
-                layout.put(change.path, change.after)
+        def edit(path: KeyPath, value: Any) -> Edit:
+            if path[0] != "characters":
+                return Edit(None, _spelled(path, self._tree, outline_tree(self.campaign)), value)
+            known = character_tree(self.campaign.characters[path[1]])
+            return Edit(path[1], (layout.word, *_spelled(path[2:], blocks[path[1]], known)), value)
+
+        edits = [Edit(id, (layout.word, "id"), id) for id in arrivals if id in sources]
+        edits += [edit(("characters", id, "id"), id) for id, block in blocks.items() if block.get("id") != id]
+        # Deletions go last, so that a heading is not dropped only to be wanted again.
+        for change in sorted(changes, key=lambda change: change.after is None):
+            if change.path[0] == "calls":  # The file may name a character there in place of their id.
+                edits.append(edit(("calls",), campaign.calls or None))
+            elif change.path != ROSTER and not change.is_character:
+                edits.append(edit(change.path, change.after))
+        layout.edit(edits)
         return layout
+
+
+def _spelled(path: KeyPath, written: Any, read: Any) -> KeyPath:
+    """Spell a path into the data as it was `read` with the keys that are `written` in the file."""
+    if not path or not isinstance(written, Mapping):
+        return path
+    key, read = path[0], read if isinstance(read, Mapping) else {}
+    if key not in written:
+        # A key that was read as it is written is itself, however alike: the rows "1-2" and "12".
+        key = next((it for it in written if it not in read and fold(clean(it)) == fold(key)), key)
+    return (key, *_spelled(path[1:], written.get(key), read.get(path[0])))

@@ -1,6 +1,7 @@
 """Collects everything that is wrong with a file, so that a person can mend it all at once."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -70,7 +71,7 @@ class Keys:
         self.where, self.faults = where, faults
         self.values: dict[str, Any] = {}
         self.unknown: dict[str, Any] = {}
-        names = {fold(name): name for name in known}
+        names = _by_fold(known)
         for key, value in table_at(table, where, faults).items():
             if name := names.get(fold(key)):
                 self.values[name] = value
@@ -97,6 +98,11 @@ class Keys:
                 f"{self.faults.path.name} is in format {format}, and this Tableside reads up to format {newest}. "
                 "Upgrade Tableside; the file has not been touched."
             )
+
+
+@lru_cache(maxsize=64)
+def _by_fold(names: tuple[str, ...]) -> dict[str, str]:
+    return {fold(name): name for name in names}
 
 
 def table_at(value: object, where: str, faults: Faults) -> Tree:

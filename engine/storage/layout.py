@@ -1,40 +1,53 @@
 """Edits a campaign file's text a value at a time, leaving the rest as its owner wrote it.
 
-tomlkit does the editing, but is handed one section at a time. That keeps a save quick in a long file, and
-keeps a comment with the character below it, which tomlkit would count to the table above.
+Keys are as the file spells them. A character's begin with the word of their heading, as `[characters.myn]` does.
 """
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from engine.campaign.changes import Path, is_unit
 from engine.campaign.model import Tree
+from engine.campaign.trees import SECTIONS
 from engine.storage import spelling
-from engine.storage.sections import Section, comments_in, cut
-from engine.text import find, fold
+from engine.storage.pairs import edit_pair
+from engine.storage.sections import KeyPath, Section, comments_in, cut, is_pair, keys_of
+from engine.text import fold
 
-_CHARACTERS = "characters"
-# How many keys a heading has. What lies deeper is written inline.
-_HEADING_KEYS = {_CHARACTERS: 2, "options": 2, "state": 2, "tables": 2, "encounters": 2}
+# A new heading under these has two keys, and any other has one. What lies deeper is written inline.
+_TWO_KEYS = {"characters", *SECTIONS} - {"macros", "calls"}
+
+
+class Edit(NamedTuple):
+    """A value to set, or with None to delete, in a character's block or else outside them all."""
+
+    owner: str | None
+    keys: KeyPath
+    value: Any
 
 
 class Layout:
-    def __init__(self, sections: Sequence[Section]) -> None:
-        self.sections = list(sections)
-        self._word = next((it.keys[0] for it in sections if it.owner and it.keys), _CHARACTERS)
+    """`word` is how the file spells "characters"."""
+
+    def __init__(self, sections: Sequence[Section], word: str) -> None:
+        self.sections, self.word = list(sections), word
 
     @classmethod
-    def of(cls, text: str, ids: Sequence[str]) -> "Layout":
+    def of(cls, text: str, word: str, ids: Sequence[str]) -> "Layout":
         """Lay out a file whose characters, in order, have these ids."""
-        sections, remaining, owner = [], iter(ids), None
-        for section in cut(text if text.endswith("\n") else text + "\n"):
-            if section.keys and fold(section.keys[0]) == _CHARACTERS:
+        sections, remaining, owner = cut(text), iter(ids), None
+        for at, section in enumerate(sections):
+            if section.keys and section.keys[0] == word:
                 owner = next(remaining) if len(section.keys) == 1 else owner
-                section = replace(section, owner=owner)
-            sections.append(section)
-        return cls(sections)
+                sections[at] = replace(section, owner=owner)
+                if (
+                    len(section.keys) > 1
+                    and sections[at - 1].keys is None
+                    and sections[at - 2].owner == owner
+                ):
+                    sections[at - 1] = replace(sections[at - 1], owner=owner)
+        return cls(sections, word)
 
     @property
     def text(self) -> str:
@@ -43,146 +56,146 @@ class Layout:
     @cached_property
     def blocks(self) -> dict[str, str]:
         """Return each character's text, by id, once the layout is no longer being edited."""
-        blocks: dict[str, str] = {}
+        return {id: "".join(it.text for it in some) for id, some in self._by_owner().items()}
+
+    def new_block(self, id: str, tree: Tree, source: str | None = None) -> list[Section]:
+        """Write a character's block, or take it from `source`, its text from when they were removed."""
+        if source:
+            return [replace(it, owner=id) for it in cut(source) if it.text]
+        return _new_sections((self.word,), [tree], id)
+
+    def cast(self, ids: Sequence[str], arrivals: Mapping[str, list[Section]]) -> None:
+        """Have the blocks of just these characters, in this order, moving as little as may be."""
+        wanted = set(ids)
+        self.sections = [it for it in self.sections if it.owner is None or it.owner in wanted]
+        blocks = self._by_owner()
+        if list(blocks) != (staying := [id for id in ids if id in blocks]):
+            first = next(at for at, section in enumerate(self.sections) if section.owner)
+            self.sections = [it for it in self.sections if not it.owner]
+            self.sections[first:first] = [section for id in staying for section in blocks[id]]
+        spans = self._spans()
+        at = max((span.stop for span in spans.values()), default=len(self.sections))
+        for id in reversed(ids):
+            if id in spans:
+                at = spans[id].start
+            else:
+                self.sections[at:at] = arrivals[id]
+
+    def edit(self, edits: Collection[Edit]) -> None:
+        by_owner: dict[str | None, list[Edit]] = {}
+        for edit in edits:
+            by_owner.setdefault(edit.owner, []).append(edit)
+        # Backwards, so that one block's growth does not move those still to be edited.
+        for owner, span in [*reversed(self._spans().items()), (None, slice(None))]:
+            sections = self.sections[span]
+            for edit in by_owner.get(owner, ()):
+                _put(sections, edit)
+            self.sections[span] = sections
+
+    def _by_owner(self) -> dict[str, list[Section]]:
+        blocks: dict[str, list[Section]] = {}
         for section in self.sections:
             if section.owner:
-                blocks[section.owner] = blocks.get(section.owner, "") + section.text
+                blocks.setdefault(section.owner, []).append(section)
         return blocks
 
-    def unfold(self, trees: Sequence[Tree]) -> None:
-        """Turn `characters = [{...}]`, which cannot be added to in place, into blocks."""
-        import tomlkit
-
-        top = tomlkit.parse(self.sections[0].body)
-        if key := find(_CHARACTERS, top):
-            comments = comments_in(tomlkit.dumps({key: top[key]}))
-            del top[key]
-            self.sections[0] = replace(self.sections[0], body=top.as_string())
-            self.sections += [Section(None, body=f"\n{comments}")] if comments else []
-            self.sections += [section for tree in trees for section in self._block(tree, None)]
-
-    def remove(self, ids: Sequence[str]) -> None:
-        gone = set(ids)
-        self.sections = [section for section in self.sections if section.owner not in gone]
-
-    def insert(self, tree: Tree, source: str | None, before: str | None) -> None:
-        """Add a character ahead of another, or else last. `source` is their block from when they were removed."""
-        if before:
-            at = next(at for at, section in enumerate(self.sections) if section.owner == before)
-        else:
-            owned = (at for at in range(len(self.sections), 0, -1) if self.sections[at - 1].owner)
-            at = next(owned, len(self.sections))
-        self.sections[at:at] = self._block(tree, source)
-
-    def reorder(self, ids: Sequence[str]) -> None:
-        first = next(at for at, section in enumerate(self.sections) if section.owner)
-        rank = {id: place for place, id in enumerate(ids)}
-        owned = sorted((it for it in self.sections if it.owner), key=lambda it: rank[it.owner or ""])
-        self.sections = [it for it in self.sections if not it.owner]
-        self.sections[first:first] = owned
-
-    def put(self, path: Path, value: Any) -> None:
-        """Set the value at a change's path, or with None delete it."""
-        owner = path[1] if path[0] == _CHARACTERS else None
-        keys = (self._word, *path[2:]) if owner else path
-        mine = [
-            (at, it.keys) for at, it in enumerate(self.sections) if it.owner == owner and it.keys is not None
-        ]
-        below = [at for at, heading in mine if _begins(heading, keys)]
-        home, heading = max(
-            ((at, it) for at, it in mine if len(it) < len(keys) and _begins(keys, it)),
-            key=lambda it: len(it[1]),
-        )
-        for at in reversed(below):
-            del self.sections[at]
-            home -= at < home
-        depth = _HEADING_KEYS.get(path[0], 1)
-        is_table = isinstance(value, Mapping) or path[0] == "encounters"
-        may_add = len(heading) >= depth or (len(keys) == len(heading) + 1 and not is_table)
-        if self._edit(home, path, len(keys) - len(heading), value, may_add) or value is None:
-            return
-        # A new heading goes with its kin, and spells their keys as they do.
-        kin = [
-            (at, it.keys)
-            for at, it in enumerate(self.sections)
-            if it.owner == owner and it.keys and _begins(it.keys, keys[:1])
-        ]
-        known = [
-            other[:size]
-            for size in range(1, depth + 1)
-            for _, other in kin
-            if len(other) >= size and _begins(keys, other[:size])
-        ]
-        spelled = known[-1] if known else ()
-        for key in reversed(keys[depth:]):
-            value = {key: value}
-        at = below[0] if below else kin[-1][0] + 1 if kin else len(self.sections)
-        self.sections[at:at] = _sections((*spelled, *keys[len(spelled) : depth]), value, owner)
-
-    def _edit(self, at: int, path: Path, size: int, value: Any, may_add: bool) -> bool:
-        """Edit the last `size` keys of the path within a section's own lines, if they are or may be there."""
-        import tomlkit
-
-        section, start = self.sections[at], len(path) - size
-        document = tomlkit.parse(section.body)
-        if not find(path[start], document) and (value is None or not may_add):
-            return False
-        table: MutableMapping[str, Any] = document
-        key = find(path[start], table)
-        while key and start + 1 < len(path) and _is_dotted(table[key]):
-            table, start = table[key], start + 1
-            key = find(path[start], table)
-        old = table[key].unwrap() if key and hasattr(table[key], "unwrap") else None
-        if (new := _with(old, path, start + 1, value)) is not None:
-            table[key or path[start]] = tomlkit.value(spelling.spread(new))
-        elif key:
-            del table[key]
-        self.sections[at] = section = replace(section, body=document.as_string())
-        vacant = not section.body.strip() and not comments_in(section.text)
-        if (
-            vacant
-            and section.keys
-            and size < len(path) - 2 * bool(section.owner)
-            and not is_unit(path[:-size])
-        ):
-            del self.sections[at]
-        return True
-
-    def _block(self, tree: Tree, source: str | None) -> list[Section]:
-        if source:
-            return [replace(it, owner=tree["id"]) for it in cut(source) if it.text]
-        return _sections((self._word,), [tree], tree["id"])
+    def _spans(self) -> dict[str, slice]:
+        """Return where each block lies. Sections that are nobody's may lie within one."""
+        spans: dict[str, slice] = {}
+        for at, section in enumerate(self.sections):
+            if owner := section.owner:
+                spans[owner] = slice(spans[owner].start if owner in spans else at, at + 1)
+        return spans
 
 
-def _sections(keys: tuple[str, ...], value: Any, owner: str | None) -> list[Section]:
+def _put(sections: list[Section], edit: Edit) -> None:
+    """Change the pair that holds the value. If none does, clear what is spread below its keys, and add it."""
+    above = ((at, keys) for at, keys in _headings(sections, edit) if _begins(edit.keys[:-1], keys))
+    home, heading = max(above, key=lambda found: len(found[1]))
+    rest, body = edit.keys[len(heading) :], list(sections[home].body)
+    kin = [(at, keys_of(it)) for at, it in enumerate(body) if _may_begin(it, rest[0]) and is_pair(it)]
+    kin = [(at, keys) for at, keys in kin if keys[0] == rest[0]]
+
+    if holder := next(((at, keys) for at, keys in kin if _begins(rest, keys)), None):
+        at, keys = holder
+        body[at : at + 1] = edit_pair(body[at], rest[len(keys) :], edit.value)
+        _set_body(sections, home, body)
+        return
+    if edit.value is not None and kin:  # Its table is made of dotted keys, so it must be one too.
+        body.insert(kin[-1][0] + 1, f"{spelling.dotted(rest)} = {spelling.spread(edit.value)}\n")
+    for at, keys in reversed(kin):
+        if _begins(keys, rest):
+            body[at : at + 1] = comments_in(body[at])
+    if kin:
+        _set_body(sections, home, body)
+    _clear_sections(sections, edit)
+    if edit.value is not None and not kin:
+        _add(sections, edit, home, heading)
+
+
+def _add(sections: list[Section], edit: Edit, home: int, heading: KeyPath) -> None:
+    """Add a value to the section `home`, or under a heading of its own if its table should or must have one."""
+    keys, value = edit.keys, edit.value
+    kin = [(at, other) for at, other in _headings(sections, edit) if other[:1] == keys[:1]]
+    shared = (size for size in range(len(keys)) if any(_begins(other, keys[:size]) for _, other in kin))
+    size = max([2 if fold(keys[0]) in _TWO_KEYS else 1, *shared])
+    takes_heading = isinstance(value, Mapping) or (fold(keys[0]) == "encounters" and bool(value))
+    size = min(size, len(keys) if takes_heading else len(keys) - 1)
+    if size > len(heading):
+        at = kin[-1][0] + 1 if kin else len(sections)
+        sections[at:at] = _new_sections(keys[:size], _nested(keys[size:], value), edit.owner)
+        return
+    body, pair = list(sections[home].body), spelling.pairs(_nested(keys[len(heading) :], value))
+    last = max((at for at, statement in enumerate(body) if is_pair(statement)), default=-1)
+    indent = body[last].removesuffix(body[last].lstrip()) if last >= 0 else ""
+    body.insert(0 if edit.owner and keys[1:] == ("id",) else last + 1, indent + pair)
+    _set_body(sections, home, body)
+
+
+def _set_body(sections: list[Section], at: int, body: Sequence[str]) -> None:
+    """A heading that is left with nothing below it and no comment goes too."""
+    section = sections[at] = replace(sections[at], body=tuple(body))
+    if section.heading and not any(map(is_pair, body)) and not comments_in(section.text):
+        sections[at] = Section(None, owner=section.owner)
+
+
+def _clear_sections(sections: list[Section], edit: Edit) -> None:
+    """Delete the sections at and below the keys, all but their comments."""
+    for at, keys in _headings(sections, edit):
+        if _begins(keys, edit.keys):
+            comments = comments_in(sections[at].text)
+            sections[at] = Section(None, body=("\n", *comments) if comments else (), owner=edit.owner)
+
+
+def _new_sections(keys: KeyPath, value: Any, owner: str | None) -> list[Section]:
     """Write a table under a new heading. Each of a list of characters gets one, and so do their sheets."""
     if isinstance(value, Mapping):
-        return [Section(keys, "\n", f"[{spelling.dotted(keys)}]\n", spelling.pairs(value), owner)]
+        return [Section(keys, "\n", f"[{spelling.dotted(keys)}]\n", _body(value), owner)]
     sections = []
     for tree in value:
         tables = {key: item for key, item in tree.items() if isinstance(item, Mapping)}
-        plain = spelling.pairs({key: item for key, item in tree.items() if key not in tables})
-        sections.append(Section(keys, "\n", f"[[{spelling.dotted(keys)}]]\n", plain, owner))
-        sections += [it for key, table in tables.items() for it in _sections((*keys, key), table, owner)]
+        plain = {key: item for key, item in tree.items() if key not in tables}
+        sections.append(Section(keys, "\n", f"[[{spelling.dotted(keys)}]]\n", _body(plain), owner))
+        sections += [it for key, table in tables.items() for it in _new_sections((*keys, key), table, owner)]
     return sections
 
 
-def _with(old: Any, path: Path, start: int, value: Any) -> Any:
-    """Return an inline value with what lies at the rest of the path changed."""
-    if start == len(path):
-        return value
-    table = dict(old) if isinstance(old, Mapping) else {}
-    key = path[start] if path[start] in table else find(path[start], table) or path[start]
-    table[key] = _with(table.get(key), path, start + 1, value)
-    table = {key: item for key, item in table.items() if item is not None}
-    return table if table or is_unit(path[:start]) else None
+def _body(table: Tree) -> tuple[str, ...]:
+    return tuple(spelling.pairs({key: value}) for key, value in table.items())
 
 
-def _is_dotted(item: object) -> bool:
-    from tomlkit.items import InlineTable
-
-    return isinstance(item, Mapping) and not isinstance(item, InlineTable)
+def _headings(sections: Sequence[Section], edit: Edit) -> Iterator[tuple[int, KeyPath]]:
+    return ((at, it.keys) for at, it in enumerate(sections) if it.owner == edit.owner and it.keys is not None)
 
 
-def _begins(keys: Sequence[str], prefix: Sequence[str]) -> bool:
-    return len(keys) >= len(prefix) and all(fold(a) == fold(b) for a, b in zip(keys, prefix, strict=False))
+def _nested(keys: KeyPath, value: Any) -> Any:
+    return {keys[0]: _nested(keys[1:], value)} if keys else value
+
+
+def _may_begin(statement: str, key: str) -> bool:
+    """A quick test, which spares reading every key of a long section."""
+    return key in statement or "\\" in statement
+
+
+def _begins(keys: KeyPath, prefix: KeyPath) -> bool:
+    return keys[: len(prefix)] == prefix

@@ -19,9 +19,10 @@ from engine.campaign.trees import SECTIONS, as_data, character_from
 from engine.dice.parser import looks_like_dice, parse
 from engine.errors import Refusal
 from engine.language.kinds import Flag, Number, Text
+from engine.storage.decoding import TooLarge
 from engine.storage.faults import Faults, Keys, table_at
 from engine.storage.reading_fights import read_effect, read_fight
-from engine.text import cite, find, fold, slug
+from engine.text import cite, clean, find, fold, slug
 
 FORMAT = 1
 _TOP = ("format", "name", "rules", "characters", "fight", *SECTIONS)
@@ -95,7 +96,9 @@ class _Reader:
             self.faults.error(where, f"Begin each character with a heading in double brackets: [[{where}]]")
             return
         if len(value) > limits.CHARACTERS:
-            raise Refusal(f"{self.faults.path.name}: {where}: The limit is {limits.CHARACTERS:,} characters.")
+            raise TooLarge(
+                f"{self.faults.path.name}: {clean(where)}: The limit is {limits.CHARACTERS:,} characters."
+            )
         for number, block in enumerate(value, 1):
             name = block.get(find("name", block) or "")
             yield block, f"{where}[{cite(name) if isinstance(name, str) else number}]"

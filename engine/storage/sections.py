@@ -1,82 +1,116 @@
-"""Cuts TOML text at its headings, keeping each comment with what it is about."""
+"""Cuts TOML text into statements and sections, keeping each comment with what it is about."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import tomli
 
-from engine.storage.decoding import STRING_OR_COMMENT
+from engine.storage.decoding import COMMENT, STRING
 
-_TOKEN = re.compile(STRING_OR_COMMENT + r"|[\[\]{}]", re.DOTALL)
+KeyPath = tuple[str, ...]
+
+_UP_TO_A_BREAK = re.compile(rf"""(?:[^\n"'#\[\]{{}}]+|{STRING}|{COMMENT})*(?P<sign>.?)""", re.DOTALL)
+_COMMENTS = re.compile(rf"{STRING}|(?P<comment>{COMMENT})", re.DOTALL)
+_KEY = re.compile(rf"""(?:[^="']+|{STRING})*=[ \t]*""")
+_BARE_KEY = re.compile(r"\s*([A-Za-z0-9_-]+)\s*=")
+_BARE_HEADING = re.compile(r"\s*\[+([A-Za-z0-9_.-]+)\]")
 
 
 @dataclass(frozen=True)
 class Section:
-    """A heading, the comments just above it (`lead`) and the lines below it (`body`).
+    """A heading, the comments just above it (`lead`) and the statements below it (`body`).
 
     The top of the file has no keys. Comments that stand apart from everything are a section whose keys
     are None. `owner` is the id of the character whose block this is part of.
     """
 
-    keys: tuple[str, ...] | None
+    keys: KeyPath | None
     lead: str = ""
     heading: str = ""
-    body: str = ""
+    body: tuple[str, ...] = ()
     owner: str | None = None
 
-    @property
+    @cached_property
     def text(self) -> str:
-        return self.lead + self.heading + self.body
+        return self.lead + self.heading + "".join(self.body)
 
 
 def cut(text: str) -> list[Section]:
-    """Cut valid TOML into sections, which join up to the same text."""
+    """Cut valid TOML into sections, which join up to the same text, ending in a line break."""
     sections: list[Section] = []
-    keys: tuple[str, ...] = ()
     lead = heading = ""
-    start = solid = depth = at = 0
-    while True:
-        token = _TOKEN.search(text, at)
-        line = (
-            text.rfind("\n", 0, token.start()) + 1 if token and depth == 0 and token[0] == "[" else len(text)
-        )
-        if token and (line == len(text) or text[line : token.start()].strip()):
-            depth += (token[0] in "[{") - (token[0] in "]}")
-            at = token.end()
-            solid = solid if token[0][0] == "#" else at
-            continue
-        body, apart, next_lead = _share_out(text[start:line], max(0, solid - start), last=not token)
-        sections += [Section(keys, lead, heading, body), *([Section(None, body=apart)] if apart else [])]
-        if not token:
-            return sections
-        start = solid = at = text.find("\n", line) + 1 or len(text)
-        lead, heading = next_lead, text[line:start]
-        keys = _keys_of(heading)
+    body: list[str] = []
+    for statement in _statements(text if text.endswith("\n") else text + "\n"):
+        if statement.lstrip().startswith("["):
+            next_lead = _take_lead(body)
+            sections += _finish(lead, heading, body)
+            lead, heading, body = next_lead, statement, []
+        else:
+            body.append(statement)
+    return sections + _finish(lead, heading, body)
 
 
-def comments_in(text: str) -> str:
-    return "".join(f"{token[0]}\n" for token in _TOKEN.finditer(text) if token[0][0] == "#")
+def is_pair(statement: str) -> bool:
+    """A body's other statements are comments and blank lines."""
+    return statement.lstrip()[:1] not in ("", "#")
 
 
-def _share_out(text: str, solid: int, last: bool) -> tuple[str, str, str]:
-    """Part what lies between two headings: the first one's body, comments apart, and the second one's lead."""
-    lines = re.findall(r".*\n|.+", text)
-    end, length = len(lines), len(text)
-    while end and length - len(lines[end - 1]) >= solid and lines[end - 1].strip()[:1] in ("", "#"):
-        end -= 1
-        length -= len(lines[end])
-    blanks = [at for at in range(end, len(lines)) if not lines[at].strip()]
-    first = blanks[0] if blanks else len(lines) if last else end
-    lead = len(lines) if last else blanks[-1] if blanks else end
-    while not last and lead > first and not lines[lead - 1].strip():
-        lead -= 1
-    return "".join(lines[:first]), "".join(lines[first:lead]), "".join(lines[lead:])
+def keys_of(pair: str) -> KeyPath:
+    return (bare[1],) if (bare := _BARE_KEY.match(pair)) else _keys_in(f"{split_pair(pair)[0]}0")
+
+
+def split_pair(pair: str) -> tuple[str, str, str]:
+    """Return what comes before the value, the value, and what comes after it."""
+    start = key.end() if (key := _KEY.match(pair)) else 0
+    last = [
+        it.start() for it in _COMMENTS.finditer(pair, start) if it["comment"] and it.end() == len(pair) - 1
+    ]
+    end = len(pair[: last[0] if last else None].rstrip())
+    return pair[:start], pair[start:end], pair[end:]
+
+
+def comments_in(text: str) -> tuple[str, ...]:
+    """Return each comment as a line of its own."""
+    found = _COMMENTS.finditer(text) if "#" in text else ()
+    return tuple(f"{it['comment']}\n" for it in found if it["comment"])
+
+
+def _statements(text: str) -> Iterator[str]:
+    """Yield each line, together with the further lines of a value that spans several."""
+    start = depth = 0
+    for run in _UP_TO_A_BREAK.finditer(text):
+        if run["sign"] != "\n":
+            depth += 1 if run["sign"] in "[{" else -1
+        elif not depth:
+            yield text[start : run.end()]
+            start = run.end()
+
+
+def _take_lead(body: list[str]) -> str:
+    """Take from a body's end the comments that touch the next heading, and the blank lines above them."""
+    lead: list[str] = []
+    while body and body[-1].lstrip().startswith("#"):
+        lead.append(body.pop())
+    while body and body[-1].isspace():
+        lead.append(body.pop())
+    return "".join(reversed(lead))
+
+
+def _finish(lead: str, heading: str, body: list[str]) -> list[Section]:
+    """Make a section. What follows a blank line after its last pair stands apart."""
+    end = max((at + 1 for at, statement in enumerate(body) if is_pair(statement)), default=0)
+    while end < len(body) and not body[end].isspace():
+        end += 1
+    keys = tuple(bare[1].split(".")) if (bare := _BARE_HEADING.match(heading)) else _keys_in(heading)
+    section = Section(keys, lead, heading, tuple(body[:end]))
+    return [section, Section(None, body=tuple(body[end:]))] if body[end:] else [section]
 
 
 @lru_cache(maxsize=256)
-def _keys_of(heading: str) -> tuple[str, ...]:
-    keys, table = [], tomli.loads(heading)
+def _keys_in(statement: str) -> KeyPath:
+    keys, table = [], tomli.loads(statement)
     while isinstance(table, dict) and table:
         ((key, table),) = table.items()
         keys.append(key)

@@ -1,9 +1,10 @@
 """Making, playing and reading a campaign without the screen."""
 
+import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import click
 
@@ -52,9 +53,9 @@ def run(
     from engine.replies import Reply, Request
 
     refused, told = False, None
-    with Game.open(file, take_over=take_over, seed=seed) as game:
+    with Game.open(file, take_over=take_over, seed=seed) as game, _Dismissal() as dismissal:
         chair = _sit(game, seat)
-        for line in commands or _lines_of_input():
+        for line in dismissal.between(commands or _lines_of_input()):
             try:
                 answer = chair.submit(line)
                 leaving = answer == Request("quit", {})
@@ -76,6 +77,33 @@ def run(
             if leaving:
                 break
     sys.exit(refused)
+
+
+class _Dismissal:
+    """A signal to exit, as --take-over sends, waits until the command in hand is saved and reported."""
+
+    def __init__(self) -> None:
+        self._is_busy = self._is_asked = False
+
+    def __enter__(self) -> Self:
+        self._usual = signal.signal(signal.SIGTERM, self._ask)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        signal.signal(signal.SIGTERM, self._usual)
+
+    def between(self, lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            self._is_busy = True
+            yield line
+            self._is_busy = False
+            if self._is_asked:
+                self._ask()
+
+    def _ask(self, *caught: object) -> None:
+        self._is_asked = True
+        if not self._is_busy:
+            raise Refusal("Stopped at another process's request. Every command shown is saved.")
 
 
 def _lines_of_input() -> Iterator[str]:

@@ -1,0 +1,52 @@
+"""Changes one `key = value` statement. Its comments outlast its value."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomli
+
+from engine.storage import spelling
+from engine.storage.sections import KeyPath, comments_in, split_pair
+
+# tomlkit reads some 200 bytes a millisecond, so a longer value is spelled afresh.
+_LONGEST_FOR_TOMLKIT = 2_000
+
+
+def edit_pair(pair: str, inner: KeyPath, value: Any) -> tuple[str, ...]:
+    """Return the statements that take a pair's place, with `value` at the `inner` keys of its inline table.
+
+    With no such keys the value is the pair's own. None deletes it.
+    """
+    before, old, after = split_pair(pair)
+    if inner:
+        table = tomli.loads(f"v = {old}")["v"]
+        if value is not None and _has(table, inner) and len(old) <= _LONGEST_FOR_TOMLKIT:
+            return (before + _replaced_inline(old, inner, value) + after,)
+        value = _with(table, inner, value)
+    if value is None:
+        return comments_in(pair)
+    return (*comments_in(old), before + spelling.spread(value) + after)
+
+
+def _replaced_inline(text: str, keys: KeyPath, value: Any) -> str:
+    """Replace a value in an inline table, keeping how its neighbours are written."""
+    import tomlkit
+
+    whole = tomlkit.value(text)
+    table: Any = whole
+    for key in keys[:-1]:
+        table = table[key]
+    table[keys[-1]] = tomlkit.value(spelling.inline(value))
+    return whole.as_string()
+
+
+def _has(table: Any, keys: KeyPath) -> bool:
+    return not keys or (isinstance(table, Mapping) and keys[0] in table and _has(table[keys[0]], keys[1:]))
+
+
+def _with(old: Any, keys: KeyPath, value: Any) -> Any:
+    if not keys:
+        return value
+    table = dict(old) if isinstance(old, Mapping) else {}
+    table[keys[0]] = _with(table.get(keys[0]), keys[1:], value)
+    return {key: item for key, item in table.items() if item is not None} or None

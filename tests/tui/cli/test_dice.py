@@ -1,0 +1,24 @@
+import json
+
+from tests.support import tableside
+
+
+def test_roll_takes_typed_dice_a_note_and_a_leading_minus():
+    rolled = json.loads(tableside("roll", "-1+2d6", "dice=3,5", "watch", "--json").stdout)
+    assert [rolled[key] for key in ("dice", "total", "note", "typed")] == [[3, 5], 7, "watch", True]
+
+
+def test_a_seed_repeats_a_roll():
+    first, second = (tableside("roll", "9d20", "--seed", 4).stdout for _ in range(2))
+    assert first == second
+    assert first.endswith("(seeded)\n")
+
+
+def test_odds_are_exact_fractions():
+    assert json.loads(tableside("odds", "2d6", "--json").stdout)["details"]["totals"]["7"] == "1/6"
+
+
+def test_a_refusal_is_json_too_and_wrong_usage_is_not_one():
+    done = tableside("odds", "d6+@brawn", "--json")
+    assert (done.returncode, json.loads(done.stdout)) == (1, {"ok": False, "error": done.stderr.strip()})
+    assert tableside("roll").returncode == 2

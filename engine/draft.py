@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 from engine import limits
 from engine.campaign.entries import Throw, Verdict
 from engine.campaign.model import Campaign, Character, Tree, with_key
-from engine.campaign.trees import as_data
 from engine.dice.cup import Cup
 from engine.dice.die import Die, Face
 from engine.dice.pools import Formula, Judge, Pool, Result, Thrown
@@ -18,7 +18,7 @@ from engine.language.words import Word
 from engine.lines import Span
 from engine.replies import Job, Reply, Request
 from engine.report import SOMEONE, Report
-from engine.rulesets.fields import read_fields, write_field
+from engine.rulesets.fields import read_fields, storable, write_field
 from engine.rulesets.ruleset import Ruleset, blamed_on
 from engine.rulesets.scene import Actor, Part, Private, Scene
 from engine.seats import Seat, knows
@@ -187,7 +187,7 @@ class Draft(Scene):
         self.report.say(*parts)
 
     def record(self, details: Mapping[str, Any], outcome: str | None = None) -> None:
-        self.report.details |= as_data(details)
+        self.report.details |= storable(details)
         self.report.outcome = clean(outcome) if outcome else self.report.outcome
 
     def tag(self, tag: str) -> None:
@@ -198,7 +198,7 @@ class Draft(Scene):
         self.report.memo["offer"] = line
 
     def hurt(self, who: Actor, amount: int) -> None:
-        self.say(self.wound(who._character, max(0, amount)))
+        self.say(self.wound(who._character, max(0, index(amount))))
 
     def set(self, who: Actor, field: str, value: Any) -> None:
         character, ruleset = who._character, self.ruleset

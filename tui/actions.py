@@ -103,7 +103,7 @@ ACTIONS = (
     _form("effect", _PEOPLE, "f", "effect", "Put on an effect", "effect"),
     _form("clear", _PEOPLE, "c", "", "Clear an effect", "clear"),
     _form("dice", _PEOPLE, "d", "", "Roll any dice", "roll"),
-    _form("ask", _PEOPLE, "A", "", "Ask the player for a roll", "ask"),
+    _key("ask", _PEOPLE, "A", "", "Ask the player for a roll", lambda desk: form.open_roll_form(desk, "ask"), "ask"),
     _key("sheet", _PEOPLE, "v", "", "View the whole sheet", reading.open_sheet),
     _form("encounter", _PEOPLE, "p", "", "Bring in a prepared encounter", "encounter"),
     _run("sweep", _PEOPLE, "w", "", "Remove the foes who are down", "sweep"),

@@ -13,7 +13,7 @@ from engine.language.matching import read_word
 from engine.language.phrases import Assignment, Setting
 from engine.limits import LINE
 from engine.rulesets.fields import field_named
-from engine.rulesets.ruleset import blamed_on
+from engine.rulesets.ruleset import PluginFailure, blamed_on
 from engine.text import advice, cite, find, starting
 
 _COMMON = (
@@ -76,6 +76,8 @@ def new_value(draft: Draft, setting: Setting, assignment: Assignment) -> Any:
                 steps = Number().read(assignment.value) * (-1 if assignment.operator == "-=" else 1)
                 return field.kind.shift(setting.value, steps, draft)
             return read_word(field.kind, assignment.value, draft, {}).value if assignment.value else None
+    except PluginFailure:
+        raise
     except Refusal as refusal:
         raise Refusal(f"{field.name}: {refusal}") from None
 

@@ -1,23 +1,26 @@
 """Between seats: talk, and calls for a roll."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import cast
 
 from engine.campaign.model import Character, with_key
 from engine.commands.calls import show_call
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
+from engine.dice.cup import Cup
 from engine.draft import Draft
 from engine.errors import Refusal
+from engine.language.binder import Call
 from engine.language.declare import FACES, Arg, common
-from engine.language.dispatch import interpret, look_up
+from engine.language.dispatch import interpret, look_up, perform
 from engine.language.kinds import Args, Choice, Who
 from engine.language.phrases import Nested, Several, Verbatim
 from engine.language.words import split
 from engine.lines import Span
 from engine.rulesets.scene import Private, Scene
 from engine.seats import GM, reader_of
-from engine.text import find, listing
+from engine.text import find, listing, quote
 
 
 @common("say", "Say something to the table", Arg("text", Verbatim(), "What you say"), role="player")
@@ -66,11 +69,23 @@ def ask(draft: Draft, args: Args) -> None:
             raise Refusal(f"{call.command.name} is not a roll that a player makes.")
         if call.actors and list(call.actors) != [who]:
             raise Refusal(f"That roll is not {who.name}'s. Leave the name out of it.")
-        if any(keyword.kind is FACES and call.args[keyword.name] for keyword in call.command.keywords):
-            raise Refusal("Dice are typed with the answer, as in: answer dice=3,5")
-        line = call.spelling + (f" # {call.note}" if call.note else "")
+        line = call.spelling + _foes_dice(draft, call) + (f" # {call.note}" if call.note else "")
         draft.update(calls=with_key(draft.campaign.calls, who.id, line))
         draft.say(who, " is asked to roll", Private(who, (": ", show_call(draft, line))))
+
+
+def _foes_dice(draft: Draft, call: Call) -> str:
+    """Spell the game master's own physical dice, which wait with the call, once they are known to fit it."""
+    typed = [it for it in call.command.keywords if it.kind is FACES and call.args[it.name]]
+    if not all(keyword.gm_only for keyword in typed):
+        raise Refusal("A player's dice are typed with the answer, as in: answer dice=3,5")
+    spelling = "".join(f" {it.name}={quote(','.join(call.args[it.name]))}" for it in typed)
+    if typed:
+        trial = draft.game.draft(draft.seat)
+        trial.cup = Cup(Random())
+        perform(trial, split(call.spelling + spelling))
+        trial.cup.check_empty()
+    return spelling
 
 
 @common(

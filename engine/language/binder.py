@@ -14,6 +14,7 @@ from engine.language.readings import Search, characters_of, default_of
 from engine.language.sorting import fields_of, places_of, sort_words, takes_rest
 from engine.language.usage import label, misuse
 from engine.language.words import Phrase, Word
+from engine.rulesets.ruleset import PluginFailure
 from engine.text import quote
 
 if TYPE_CHECKING:
@@ -83,6 +84,8 @@ class Binder:
             if isinstance(keyword.kind, Who):
                 return self.draft.roster(word).one(text)
             return read_word(keyword.kind, text, self.draft, args).value
+        except PluginFailure:
+            raise
         except Refusal as refusal:
             raise Refusal(f"{keyword.name}=: {refusal}") from None
 

@@ -85,7 +85,7 @@ def _options(draft: "Draft", done: Sequence[Word], partial: str) -> tuple[Comman
                 return found or command, inside
             options += inside
         elif isinstance(arg.kind, Nested) and arg.kind.adds_to and (line := arg.kind.adds_to(draft, args)):
-            options += _further_keywords(draft, line, partial)
+            options += _keywords(draft, *roll_in(draft, line), partial)
     if not any(isinstance(arg.kind, Verbatim) for arg in command.positional):
         options += _keywords(draft, command, args, partial)
     return command, [*options, *second_words]
@@ -119,11 +119,11 @@ def _nested_options(
     return _options(draft, inner.words, partial)
 
 
-def _further_keywords(draft: "Draft", line: str, partial: str) -> Iterator[str]:
-    """Complete what `amend` or `answer` adds to a roll. Only its WHO is sure to be known to this seat."""
+def roll_in(draft: "Draft", line: str) -> tuple[Command, Args]:
+    """Read the roll that `amend` or `answer` adds to. Only its WHO is sure to be known to this seat."""
     command, rest = look_up(draft, split(line).trusted())
     args = _args_so_far(Binder(command, rest, draft).search)
-    return _keywords(draft, command, {"who": args["who"]} if "who" in args else {}, partial)
+    return command, {"who": args["who"]} if "who" in args else {}
 
 
 def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:

@@ -1,14 +1,15 @@
 """A command's declaration as blanks to fill in, and the filled blanks as the line that they mean."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.campaign.model import Character
 from engine.errors import Refusal
+from engine.language.completion import roll_in
 from engine.language.completion import values as choices_for
 from engine.language.declare import FACES, Arg, Command, Keyword
 from engine.language.dispatch import look_up
-from engine.language.kinds import Flag, Kind, Who
+from engine.language.kinds import Args, Flag, Kind, Who
 from engine.language.phrases import Assignments, Nested, Notation, Several, Verbatim, Words, is_several
 from engine.language.sorting import takes_rest
 from engine.language.usage import allowed, is_required
@@ -20,7 +21,12 @@ if TYPE_CHECKING:
     from engine.draft import Draft
 
 YES, NO = "yes", "no"
-_MORE, _NOTE, _SECRET = "more fields", "note", "secret"
+_MORE, _NOTE = "more fields", "note"
+_SWITCHES = {
+    "secret": "Only you and the game master see it",
+    "ask": "Call for the player to roll it",
+    "odds": "Chart its odds, and roll nothing",
+}
 
 
 class Blank(NamedTuple):
@@ -46,18 +52,35 @@ def form(draft: "Draft", verb: str, given: Mapping[str, str]) -> Form:
     command = look_up(draft, split(verb))[0]
     with blamed_on(draft.ruleset, unless=command.common):
         blanks = list(_blanks(draft, command, given))
-    spelled = blanks
+    switches = [
+        Blank(name, _SWITCHES[name], given.get(name, NO), "", (NO, YES), is_flag=True)
+        for name in _switches_of(draft, command)
+    ]
+    on = {switch.name for switch in switches if switch.value == YES}
+    return Form(f"{command.name}: {command.help}", [*blanks, *switches], _line(command, blanks, on))
+
+
+def _switches_of(draft: "Draft", command: Command) -> list[str]:
+    """Return the commands that this one can be run inside."""
+    if command.name == "draw":
+        return ["secret", "odds"]
+    can_ask = (
+        draft.seat.is_gm and command.role == "player" and any(it.name == "who" for it in command.positional)
+    )
+    return [name for name in _SWITCHES if command.rolls and (can_ask or name != "ask")]
+
+
+def _line(command: Command, blanks: Sequence[Blank], switches: Collection[str]) -> str:
     if takes_rest(command):  # A keyword after free text could be taken for a part of it.
         keywords = [keyword.name for keyword in command.keywords]
-        spelled = sorted(blanks, key=lambda blank: blank.name not in keywords)
-    line = " ".join([command.name, *(blank.spelling for blank in spelled if blank.spelling)])
-    if command.rolls or command.name == "draw":
-        secret = given.get(_SECRET, NO)
-        blanks.append(
-            Blank(_SECRET, "Only you and the game master see it", secret, "", (NO, YES), is_flag=True)
-        )
-        line = f"secret {line}" if secret == YES else line
-    return Form(f"{command.name}: {command.help}", blanks, line)
+        blanks = sorted(blanks, key=lambda blank: blank.name not in keywords)
+    words = {blank.name: blank.spelling for blank in blanks}
+    before = ["secret"] * ("secret" in switches)
+    if "odds" in switches:
+        before = ["odds"]
+    elif "ask" in switches:
+        before += ["ask", words.pop("who")]
+    return " ".join(filter(None, (*before, command.name, *words.values())))
 
 
 def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Iterator[Blank]:
@@ -67,25 +90,39 @@ def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Itera
         name, kind = argument.name, argument.kind
         if isinstance(kind, Assignments):
             yield from _assignments(draft, kind, args.get("who") if command.name == "set" else None, given)
-            continue
-        if name == _NOTE:
-            continue
-        choices = [split(word).words[0].text for word in choices_for(draft, name, kind, args)]
-        if isinstance(argument, Keyword) and argument._bare is not None:
-            choices = [NO, YES, *(() if isinstance(kind, Flag) else choices)]
-        value = given.get(name, _likely(draft, argument, choices, taken))
-        if isinstance(kind, Who | Several) and isinstance(argument, Arg):
-            taken.append(value)
-            if character := _character(draft, argument, value):
-                handed = character if command.common else draft.actor(character)
-                args[name] = [character] if isinstance(kind, Several) else handed
-        spelling = _spell(argument, value.strip(), choices)
-        yield Blank(
-            name, argument.help, value, spelling, choices, is_required(argument), isinstance(kind, Flag)
-        )
+        elif isinstance(kind, Nested) and kind.adds_to and (line := kind.adds_to(draft, args)):
+            yield from _additions(draft, line, given, with_dice=command.name != "amend")
+        elif name != _NOTE:
+            yield (blank := _blank(draft, argument, args, given, taken))
+            if isinstance(kind, Who | Several) and isinstance(argument, Arg):
+                taken.append(blank.value)
+                if character := _character(draft, argument, blank.value):
+                    handed = character if command.common else draft.actor(character)
+                    args[name] = [character] if isinstance(kind, Several) else handed
     if command.rolls or command.name in ("hurt", "heal"):
         note = given.get(_NOTE, "")
         yield Blank(_NOTE, "What it is for", note, f"# {note.strip()}" if note.strip() else "")
+
+
+def _blank(
+    draft: "Draft", argument: Arg | Keyword, args: Args, given: Mapping[str, str], taken: Sequence[str] = ()
+) -> Blank:
+    """`taken` are the characters that earlier blanks name."""
+    name, is_flag = argument.name, isinstance(argument.kind, Flag)
+    choices = [split(word).words[0].text for word in choices_for(draft, name, argument.kind, args)]
+    if isinstance(argument, Keyword) and argument._bare is not None:
+        choices = [NO, YES, *(() if is_flag else choices)]
+    value = given.get(name, _likely(draft, argument, choices, taken))
+    spelling = _spell(argument, value.strip(), choices)
+    return Blank(name, argument.help, value, spelling, choices, is_required(argument), is_flag)
+
+
+def _additions(draft: "Draft", line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[Blank]:
+    """`amend` and `answer` have a blank for each keyword of the roll that they add to."""
+    roll, args = roll_in(draft, line)
+    for keyword in allowed(roll, draft.seat):
+        if isinstance(keyword, Keyword) and not keyword.required and (with_dice or keyword.kind is not FACES):
+            yield _blank(draft, keyword, args, given)
 
 
 def _character(draft: "Draft", argument: Arg, value: str) -> Character | None:

@@ -47,11 +47,18 @@ def read_fight(
     places: dict[str, Place] = {}
     for number, item in enumerate(listed, 1):
         item_keys = Keys(item, f"fight.order[{number}]", ("id", "initiative", "gone", "bookmark"), faults)
-        id = BOOKMARK if item_keys.get("bookmark", Flag().read) else item_keys.get("id", id_of, required=True)
+        left = item_keys.get("gone", Flag().read)
+        # The id of someone who has left is not looked up, since a newcomer may have their name.
+        read_id = Text().read if left else id_of
+        id = (
+            BOOKMARK
+            if item_keys.get("bookmark", Flag().read)
+            else item_keys.get("id", read_id, required=True)
+        )
         if id in places:
             faults.error(item_keys.where, f"{cite(id)} is in the order twice. Keep one.")
         elif id is not None:
-            gone = bool(item_keys.get("gone", Flag().read)) or id not in characters
+            gone = bool(left) or id not in characters
             places[id] = Place(id, item_keys.get("initiative", Number().read) or 0, gone)
 
     fight = Fight(

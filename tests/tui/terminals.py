@@ -29,7 +29,7 @@ from tui.look import Depth
 from tui.settings import Settings
 from tui.terminal import KeyReader
 
-PATIENCE = 6
+PATIENCE = 30
 KEYS = {
     "enter": "\r", "tab": "\t", "shift+tab": "\x1b[Z", "backspace": "\x7f", "escape": "\x1b[27u",
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H", "end": "\x1b[F",

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.language.declare import Command
 from engine.text import quote
 from tui.dialogs.chooser import Chooser, Option
-from tui.dialogs.form import open_form
+from tui.dialogs.form import open_form, open_roll_form
 from tui.key_names import key_names
 
 if TYPE_CHECKING:
@@ -18,11 +19,10 @@ _AT_ONCE = ("open", "help", "undo")
 def open_palette(desk: "Desk") -> None:
     anywhere = desk.actions("anywhere")
     keys = {action.needs: key_names(desk.keys[action.id], 1) for action in anywhere if action.needs != "roll"}
-    options = []
-    for command in desk.chair.commands:
-        at_once = not command.arguments or command.name in _AT_ONCE
-        choose = partial(desk.run, command.name) if at_once else partial(open_form, desk, command.name)
-        options.append(Option(command.name, command.help, choose, keys.get(command.name, "")))
+    options = [
+        Option(command.name, command.help, partial(_begin, desk, command), keys.get(command.name, ""))
+        for command in desk.chair.commands
+    ]
     options += [
         Option(name, f"Macro: {line}", partial(desk.run, quote(name)))
         for name, line in desk.chair.macros.items()
@@ -33,6 +33,15 @@ def open_palette(desk: "Desk") -> None:
         if action.id in ("campaigns", "search")
     ]
     Chooser(desk, "Commands", options).open()
+
+
+def _begin(desk: "Desk", command: Command) -> None:
+    if not command.arguments or command.name in _AT_ONCE:
+        desk.run(command.name)
+    elif command.name in ("ask", "odds"):
+        open_roll_form(desk, command.name)
+    else:
+        open_form(desk, command.name)
 
 
 def open_rulesets(desk: "Desk") -> None:

@@ -31,8 +31,9 @@ def open_form(desk: "Desk", verb: str, given: Mapping[str, str] | None = None) -
     dialog.open()
 
 
-def open_roll_form(desk: "Desk") -> None:
-    open_form(desk, next(command.name for command in desk.chair.commands if command.rolls))
+def open_roll_form(desk: "Desk", switch: str = "") -> None:
+    """Open the form for the routine roll, perhaps with `ask` or `odds` switched on."""
+    open_form(desk, next(command.name for command in desk.chair.commands if command.rolls), {switch: YES})
 
 
 def open_attack_form(desk: "Desk") -> None:

@@ -70,7 +70,6 @@ def test_going_passes_only_the_turn_of_who_goes(play, verb):
     assert play.show()["fight"] is None
 
 
-@pytest.mark.xfail(strict=True, reason="Reading a campaign takes the id of a place that is gone for a name")
 def test_a_newcomer_may_have_the_name_of_someone_removed(play):
     now(play, "effect Tam held rounds=1 of=Wolf", "remove Wolf", "add Wolf npc", "join Wolf=35")
     assert now(play.reopen(), "next") == ("Wolf", 1)

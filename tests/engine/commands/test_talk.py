@@ -41,6 +41,16 @@ def test_a_call_carries_what_only_the_game_master_may_type(play):
     assert "Shade" not in result["text"]
 
 
+def test_the_game_masters_physical_dice_wait_unseen_with_a_call(play):
+    play("rules tg")
+    assert "no face" in play.refused("ask Tam defend Shade foe-dice=77,1")
+    assert "Too many" in play.refused("ask Tam defend Shade foe-dice=7,1,1")
+    play("ask Tam defend Shade foe-dice=7,6")
+    assert "7,6" not in str([calls(play, "Tam"), play.log(seat="Tam")])
+    result = play("answer dice=1,2", "Tam")
+    assert (result["total"], result["against"], result["outcome"]) == (76, 21, "hit")
+
+
 def test_a_call_follows_a_renaming_and_goes_with_whoever_it_names(play):
     for line in ("ask party attack Shade brawn", "rename Tam 'Sir Tam'", "rename Shade Wisp"):
         play(line)

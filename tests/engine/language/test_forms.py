@@ -57,6 +57,25 @@ def test_a_filled_form_makes_a_line_that_runs(campaign, verb, values, line):
     assert chair.run(form.line).entry.verb == verb
 
 
+def test_a_rolls_form_can_call_for_it_or_chart_it(campaign):
+    play, chair = table(campaign)
+    assert chair.form("check", {"odds": "yes", "secret": "yes"}).line == 'odds check "Old Tam" brawn'
+    line = chair.form("check", {"who": "party", "down": "1", "ask": "yes"}).line
+    assert line == "ask party check brawn down=1"
+    chair.run(line)
+    una = play.chair("Una")
+    assert "ask" not in [blank.name for blank in una.form("check", {}).blanks]
+    assert una.form("answer", {"mod": "1", "dice": "4 9 17"}).line == "answer mod=1 dice=4,9,17"
+
+
+def test_the_form_for_amend_has_the_keywords_of_the_last_roll(campaign):
+    _, chair = table(campaign)
+    chair.run("check brawn dice=4,9,17")
+    form = chair.form("amend", {"up": "1"})
+    assert "dice" not in [blank.name for blank in form.blanks]
+    assert chair.run(form.line).entry.total == 17
+
+
 def test_a_form_follows_its_character(campaign):
     play, chair = table(campaign, "myn")
     play("set Una archery=Great")

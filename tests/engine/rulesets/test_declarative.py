@@ -74,7 +74,7 @@ def test_the_examples_have_no_fault_or_warning(name):
         ("[sheet]\ncount = 1", "a field that every character has"),
         ("[sheet]\nstat = 1", "no field can be called stat"),
         ('[sheet]\n"" = 1', "cannot be typed"),
-        ('[sheet]\n"a\\u001b[2J" = 1', "cannot be typed"),
+        ('[sheet]\n"\\u001b" = 1', "cannot be typed"),
         ("sheet = 3", "sheet: This should be a table"),
         (SHEET + "[counters]\ncool = 1", "the field cool twice"),
         ("[counters]\nluck = { start = 9, max = 3 }", "counters.luck.start: 9 is too high"),

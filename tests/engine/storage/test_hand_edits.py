@@ -163,7 +163,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
     with play.game:
         play("set zoe brawn-=1 max_hp=8")
     assert tomllib.loads(path.read_bytes().decode())["Characters"] == [
-        {"id": "zoe", "name": " Zoë ", "max-hp": 8, "Tavern Tales": {"Brawn": 2}}
+        {"id": "zoe", "name": " Zoë ", "max-hp": 8, "hp": 8, "Tavern Tales": {"Brawn": 2}}
     ]
 
 

@@ -1,8 +1,7 @@
 """What comes back from a command that was not refused."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.lines import Spans, text_of
 from engine.views.entries import EntryView
@@ -11,14 +10,13 @@ from engine.views.entries import EntryView
 Progress = Callable[[float], None]
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """The entry that a command wrote, or else the `lines` that it has to show."""
 
     entry: EntryView | None = None
     title: str = ""
     lines: Sequence[Spans] = ()
-    details: Mapping[str, Any] = field(default_factory=dict)
+    details: Mapping[str, Any] = {}
 
     @property
     def text(self) -> str:
@@ -31,16 +29,14 @@ class Reply:
         return {"ok": True, **nothing, "text": self.text, "details": dict(self.details)}
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """Work that may be slow and changes nothing in the campaign, so a screen runs it in a thread."""
 
     title: str
     work: Callable[[Progress], Reply]
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """A command that the front end carries out, such as `quit`. The seat may use it."""
 
     verb: str

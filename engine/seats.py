@@ -1,7 +1,6 @@
 """The people at a table, and what each may know."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.campaign.model import Character
 from engine.text import fold
@@ -18,8 +17,7 @@ def reader_of(seat_name: str) -> str:
     return f"seat:{fold(seat_name)}"
 
 
-@dataclass(frozen=True)
-class Seat:
+class Seat(NamedTuple):
     """A person. The `host` is a game master at the machine itself, who may also reach its files."""
 
     name: str

@@ -27,7 +27,7 @@ def test_the_wheel_has_every_file_and_opens_the_starter(tmp_path):
         wheel.extractall(installed)
     # With -S, the checkout's editable install is out of reach, and only its dependencies are put back.
     path = f"{installed}:{sysconfig.get_path('purelib')}"
-    terminal = Pty("-S", "-c", "import tui.cli; tui.cli.main()", program=sys.executable, PYTHONPATH=path)
+    terminal = Pty("-S", "-c", "import tui.start; tui.start.main()", program=sys.executable, PYTHONPATH=path)
     try:
         terminal.shows("The Salt Road", "[Tavern Tales]").press("f3").shows("The Bell Thief")
     finally:

@@ -1,8 +1,7 @@
 """Every key, in one table. The footer, the palette, help, the settings file and the manual all read it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui.dialogs import campaigns, choosers, entries, form, reading
 
@@ -20,8 +19,7 @@ SCOPES = {
 }
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     """`label` puts it in the footer. A seat has it only if it may use the verb that it `needs`."""
 
     id: str

@@ -18,10 +18,11 @@ from tui.screen import MainScreen
 from tui.settings import Settings
 
 
-class TablesideApp(App[None], inherit_bindings=False):
+class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
     """One seat's screen. Only the one on the campaign's own machine has a `host`."""
 
     ENABLE_COMMAND_PALETTE = False
+    DEFAULT_CSS = ""
 
     def __init__(
         self,
@@ -32,6 +33,7 @@ class TablesideApp(App[None], inherit_bindings=False):
         driver: type[Driver] | None = None,
     ) -> None:
         super().__init__(driver_class=driver, ansi_color=True)
+        self._disable_tooltips = self._disable_notifications = True
         # The look has already reduced each colour to what this seat's terminal has.
         self.console = Console(
             color_system="truecolor", force_terminal=True, file=self.console.file, markup=False

@@ -14,10 +14,11 @@ from tui.typeset import Row
 Draw = Callable[[int, int], Sequence[Row]]
 
 
-class Canvas(Widget):
+class Canvas(Widget, inherit_css=False):
     """Shows the rows that `draw` gives for its width and height, and repaints only those that change."""
 
     ALLOW_SELECT = False
+    DEFAULT_CSS = ""
 
     def __init__(self, id: str, look: Look, draw: Draw) -> None:
         super().__init__(id=id)

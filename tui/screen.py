@@ -1,9 +1,9 @@
 """Where the panes and the dialog go, at any size."""
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.geometry import Size
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tui.canvas import Canvas, Draw
 from tui.desk import Desk
@@ -14,13 +14,16 @@ from tui.typeset import styled
 _NARROW, _ROOMY, _WIDE = 68, 100, 140
 
 
-class MainScreen(Screen[None]):
+class _Panes(Widget, inherit_css=False):
+    DEFAULT_CSS = "_Panes { height: 1fr; layout: grid; }"
+
+
+class MainScreen(Screen[None], inherit_css=False):
     """Narrow terminals show one pane at a time, and wide ones give the fight a column of its own."""
 
     DEFAULT_CSS = """
-    MainScreen { layers: panes dialog; overflow: hidden; }
+    MainScreen { layout: vertical; layers: panes dialog; overflow: hidden; }
     #header, #banner, #line, #hint, #footer { height: 1; }
-    #panes { height: 1fr; layout: grid; }
     #characters, #log, #combat { width: 100%; height: 100%; }
     #dialog { layer: dialog; position: absolute; }
     """
@@ -48,7 +51,7 @@ class MainScreen(Screen[None]):
             "dialog": lambda width, height: desk.dialogs[-1].draw(width, height) if desk.dialogs else [],
         }
         self._canvases = {id: Canvas(id, look, draw) for id, draw in draws.items()}
-        self._panes = Container(*(self._canvases[id] for id in ("characters", "log", "combat")), id="panes")
+        self._panes = _Panes(*(self._canvases[id] for id in ("characters", "log", "combat")))
 
     def compose(self) -> ComposeResult:
         self._arrange(self.app.size)

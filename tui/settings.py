@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import combinations
+from typing import NamedTuple
 
 from engine.errors import Refusal
 from engine.folders import config_folder
@@ -21,12 +21,12 @@ _NAMED = re.compile(
 _NEVER_ARRIVE = ("ctrl+h", "ctrl+i", "ctrl+j", "ctrl+m")
 _EDITING = ("enter", "escape", "backspace", "delete", "up", "down", "left", "right", "home", "end")
 _EDITING_TOO = tuple(f"ctrl+{key}" for key in (*"acdekuw", "left", "right"))
+_DEFAULT_KEYS = {action.id: action.keys for action in ACTIONS}
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     theme: str = THEMES[0]
-    keys: Mapping[str, Sequence[str]] = field(default_factory=lambda: {it.id: it.keys for it in ACTIONS})
+    keys: Mapping[str, Sequence[str]] = _DEFAULT_KEYS
 
 
 def load_settings() -> Settings:

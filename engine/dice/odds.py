@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.dice.budget import Budget
 from engine.dice.pools import Formula, Judge, Pool
 from engine.text import clean
 
 
-@dataclass(frozen=True)
-class Odds:
+class Odds(NamedTuple):
     """`bands` has the outcome of each total that decides one. `left_out` is lost to cut-off explosions."""
 
     totals: Mapping[int, Fraction]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -84,12 +85,14 @@ class Pool:
             weights[self.reduce(faces)] += ways
         return weights, Fraction(1)
 
-    def _every_hand(self, budget: Budget) -> Iterator[tuple[Sequence[Face], int]]:
+    def _every_hand(self, budget: Budget) -> Iterable[tuple[Sequence[Face], int]]:
         runs = [(die, len(list(run))) for die, run in groupby(() if self.idle else self.dice)]
-        hands = prod(comb(len(die.faces) + size - 1, size) for die, size in runs)
-        budget.spend(min(hands, 10**9) * (4 + len(self.dice) / 4))
-        for parts in product(*(_multisets(die, size) for die, size in runs)):
-            yield [face for hand, _ in parts for face in hand], prod([ways for _, ways in parts])
+        number = prod(comb(len(die.faces) + size - 1, size) for die, size in runs)
+        budget.spend(min(number, 10**9) * (4 + len(self.dice) / 4))
+        hands: Iterable[tuple[tuple[Face, ...], int]] = [((), 1)]
+        for die, size in runs:
+            hands = ((some + more, a * b) for (some, a), (more, b) in product(hands, _multisets(die, size)))
+        return hands
 
 
 @dataclass(frozen=True)
@@ -126,8 +129,13 @@ class Formula:
 
 def _multisets(die: Die, size: int) -> Iterator[tuple[tuple[Face, ...], int]]:
     """Yield each unordered way that like dice can land, with the number of orders it stands for."""
+    return zip(combinations_with_replacement(die.faces, size), _orders(len(die.faces), size), strict=True)
+
+
+@lru_cache(maxsize=8)
+def _orders(sides: int, size: int) -> list[int]:
     factorials = [factorial(number) for number in range(size + 1)]
-    places = range(len(die.faces))
-    for hand in combinations_with_replacement(places, size):
-        repeats = prod([factorials[hand.count(place)] for place in set(hand)])
-        yield tuple([die.faces[place] for place in hand]), factorials[size] // repeats
+    return [
+        factorials[size] // prod([factorials[hand.count(place)] for place in set(hand)])
+        for hand in combinations_with_replacement(range(sides), size)
+    ]

@@ -1,8 +1,7 @@
 """Reads the words of a line against a command's declaration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.campaign.model import Character
 from engine.errors import Refusal
@@ -21,8 +20,7 @@ if TYPE_CHECKING:
     from engine.draft import Draft
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """A command and its arguments. `spelling` repeats it from any seat and selection, less its dice.
 
     `actors` are those given as `who`, and `named` is every character on the line.

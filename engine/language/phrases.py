@@ -46,7 +46,6 @@ class Words(Text):
     as_typed: bool = False
 
 
-@dataclass(frozen=True)
 class Verbatim(Kind):
     """The rest of the line, exactly as typed."""
 

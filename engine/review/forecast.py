@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.dice.budget import Budget
 from engine.dice.odds import Odds, odds_of
@@ -16,8 +16,7 @@ from engine.review.odds_report import odds_chart, odds_line
 from engine.rulesets.ruleset import Ruleset, blamed_on
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(NamedTuple):
     """A roll whose odds are still to be counted. Counting touches no game, so it may be done in a thread."""
 
     title: str

@@ -43,6 +43,13 @@ def name_in(path: Path) -> str:
         return _name({}, path)
 
 
+def load_ruleset(path: Path) -> Ruleset:
+    faults = Faults(path)
+    ruleset = read_ruleset(path, faults)
+    faults.check()
+    return ruleset
+
+
 def read_ruleset(path: Path, faults: Faults) -> Ruleset:
     """Return the ruleset in a file, which is fit to play only if `faults` is given no error."""
     tree = read_toml(path)

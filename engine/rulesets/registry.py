@@ -3,25 +3,23 @@
 import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import Distribution, distributions
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NoReturn
 
 from engine.commands import COMMON
 from engine.errors import Refusal, cause
 from engine.folders import config_folder
 from engine.language.declare import Command
-from engine.rulesets.declarative import name_in, read_ruleset
 from engine.rulesets.guarding import guarded
+from engine.rulesets.packages import EntryPoint, entry_points
 from engine.rulesets.ruleset import INTERFACE, Ruleset
 from engine.rulesets.vetting import objections
-from engine.storage.faults import Faults
 from engine.text import advice, cite, clean, closest, find, fold
 
-GROUP = "tableside.rulesets"
 _BUNDLED = "bundled"
 
 
@@ -112,37 +110,23 @@ def _given(ruleset: Ruleset) -> Source:
 def _packages() -> list[Source]:
     """Where two packages claim a name, the order of the alphabet decides, and not that of the disk."""
     found: dict[tuple[str, str], Source] = {}
-    for package in distributions():
-        with suppress(OSError, ValueError):  # Nothing can be said of a package whose records cannot be read.
-            for source in _offered_by(package):
-                found.setdefault((source.origin, source.name), source)
+    for source in map(_from_package, entry_points()):
+        found.setdefault((source.origin, source.name), source)
     return sorted(found.values(), key=lambda source: (source.origin != _BUNDLED, source.origin))
 
 
-def _offered_by(package: Distribution) -> list[Source]:
-    if GROUP not in (package.read_text("entry_points.txt") or ""):
-        return []
-    name = clean(str(package.name))
-    origin = _BUNDLED if name == "tableside" else f"package {name}"
-    try:
-        return [Source(clean(it.name), origin, it.load) for it in package.entry_points.select(group=GROUP)]
-    except (TypeError, ValueError):
-        return [
-            Source(name, origin, object, failure="Its list of entry points is damaged. Install it again.")
-        ]
+def _from_package(point: EntryPoint) -> Source:
+    origin = _BUNDLED if point.package == "tableside" else clean(f"package {point.package}")
+    failure = None if point.target else "Its list of entry points is damaged. Install it again."
+    return Source(clean(point.name), origin, partial(resolve_name, point.target), failure=failure)
 
 
 def _files(*folders: Path | None) -> Iterator[Source]:
     for folder in {os.path.realpath(it): it for it in folders if it}.values():
         for path in sorted((folder / "rulesets").glob("[!.]*.toml")):
-            yield Source(name_in(path), clean(str(path)), partial(_from_file, path))
+            from engine.rulesets.declarative import load_ruleset, name_in  # Most tables start without.
 
-
-def _from_file(path: Path) -> Ruleset:
-    faults = Faults(path)
-    ruleset = read_ruleset(path, faults)
-    faults.check()
-    return ruleset
+            yield Source(name_in(path), clean(str(path)), partial(load_ruleset, path))
 
 
 def _stand_in(name: str) -> Ruleset:

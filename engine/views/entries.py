@@ -1,9 +1,8 @@
 """An entry of the history, as one seat may read it today."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.campaign.changes import Change
 from engine.campaign.entries import Entry, Throw, Verdict
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
     from engine.storage.index import Index
 
 
-@dataclass(frozen=True)
-class EntryView:
+class EntryView(NamedTuple):
     id: int
     time: datetime
     session: int

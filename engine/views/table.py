@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -26,8 +25,7 @@ class EffectView(NamedTuple):
     doings: Sequence[str]
 
 
-@dataclass(frozen=True)
-class CharacterView:
+class CharacterView(NamedTuple):
     """What the seat may not know is None. `key` lasts through a renaming, and gives no old name away."""
 
     key: str
@@ -53,8 +51,7 @@ class Combatant(NamedTuple):
     badge: Callable[[], str]
 
 
-@dataclass(frozen=True)
-class FightView:
+class FightView(NamedTuple):
     round: int
     turn: CharacterView | None
     next: CharacterView | None
@@ -66,8 +63,7 @@ class CallView(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class TableView:
+class TableView(NamedTuple):
     name: str
     rules: str
     title: str
@@ -90,8 +86,7 @@ class FieldView(NamedTuple):
     roll: str | None
 
 
-@dataclass(frozen=True)
-class SheetView:
+class SheetView(NamedTuple):
     fields: Sequence[FieldView]
     lines: Sequence[Spans]
 

@@ -80,12 +80,12 @@ def test_a_second_screen_is_refused_and_can_take_over(pty, file):
 
 def test_a_crash_shows_one_line_and_no_secret_and_fails(pty, file):
     script = """
-import tui.cli, tui.desk
+import tui.start, tui.desk
 def crash(desk, line, **options):
     secret = "the " + "butler"
     raise ValueError("boom")
 tui.desk.Desk.run = crash
-tui.cli.main()
+tui.start.main()
 """
     terminal = pty("-c", script, file, program=sys.executable).shows("Mira").run("1d6")
     assert terminal.exit_status() == 1

@@ -1,6 +1,5 @@
 """The `tableside` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
 
-import io
 import os
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import click
 
 from engine.errors import Refusal, cause
-from tui.cli import campaigns, dice, hosting, screen
+from tui.cli import campaigns, dice, hosting
 
 
 class _Tableside(click.Group):
@@ -19,7 +18,7 @@ class _Tableside(click.Group):
         if not ctx.resilient_parsing and (not args or args[0] not in own):
             if args and args[0].isalpha() and not Path(args[0]).exists():
                 ctx.fail(f"There is no command or file {args[0]!r}.")
-            args = [screen.play.name or "", *args]
+            args = ["play", *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -41,7 +40,7 @@ class _Tableside(click.Group):
     cls=_Tableside,
     context_settings={"help_option_names": ["-h", "--help"]},
     subcommand_metavar="[FILE [--take-over] | COMMAND ...]",
-    commands=[screen.play, *campaigns.COMMANDS, *dice.COMMANDS, *hosting.COMMANDS],
+    commands=[*campaigns.COMMANDS, *dice.COMMANDS, *hosting.COMMANDS],
 )
 @click.version_option(package_name="tableside", prog_name="tableside", message="%(prog)s %(version)s")
 def tableside() -> None:
@@ -70,10 +69,3 @@ def completion(shell: str) -> None:
 
     if completer := get_completion_class(shell):
         click.echo(completer(tableside, {}, "tableside", "_TABLESIDE_COMPLETE").source())
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    tableside(prog_name="tableside")

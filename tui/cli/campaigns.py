@@ -1,4 +1,4 @@
-"""Making, playing and reading a campaign without the screen."""
+"""Making, playing and reading a campaign."""
 
 import signal
 import sys
@@ -12,10 +12,19 @@ from engine import limits
 from engine.errors import Refusal
 from engine.text import count, to_json
 from tui.cli import options
+from tui.start import open_screen
 
 if TYPE_CHECKING:
     from engine.chair import Chair
     from engine.game import Game
+
+
+@click.command()
+@click.argument("file", type=options.PATH, required=False)
+@options.take_over
+def play(file: Path | None, take_over: bool) -> None:
+    """Open the screen. This is what happens with no command."""
+    open_screen(file, take_over)
 
 
 @click.command()
@@ -201,4 +210,4 @@ def _sit(game: "Game", seat: str | None) -> "Chair":
     return Chair(game, HOST if seat is None else game.seat_named(seat))
 
 
-COMMANDS = (new, run, show, log, validate, rulesets)
+COMMANDS = (play, new, run, show, log, validate, rulesets)

@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
-
 from engine.errors import Refusal, cause
 from engine.folders import data_folder
 from engine.seats import Role, Seat
 from engine.storage import disk
+from engine.storage.lock import locked
 from engine.text import fold, slug
 
 DEFAULT_PORT = 2222
@@ -79,7 +78,7 @@ def read_guests(campaign: Path) -> GuestList:
 def changing_guests(campaign: Path) -> Iterator[GuestList]:
     path = _file_for(campaign)
     try:
-        with FileLock(path.with_suffix(".lock"), timeout=5, mode=0o600):
+        with locked(path.with_suffix(".lock"), seconds=5, mode=0o600):
             guests = read_guests(campaign)
             yield guests
             data = json.dumps({"format": 1, "campaign": str(campaign), **asdict(guests)}, indent=1)

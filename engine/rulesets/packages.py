@@ -1,0 +1,45 @@
+"""Reads the entry points of installed packages.
+
+importlib.metadata does this too, but loading and asking it takes a twentieth of the time to the first frame.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+GROUP = "tableside.rulesets"
+
+
+class EntryPoint(NamedTuple):
+    """`target` is "module:object", or empty where the package's records are damaged."""
+
+    package: str
+    name: str
+    target: str
+
+
+def entry_points() -> Iterator[EntryPoint]:
+    for records in _records():
+        package = records.stem.partition("-")[0].replace("_", "-")
+        for line in _group_in(records):
+            name, _, target = line.partition("=")
+            yield EntryPoint(package, name.strip() if target else package, target.partition("[")[0].strip())
+
+
+def _records() -> Iterator[Path]:
+    for folder in sys.path:
+        with suppress(OSError):
+            names = os.listdir(folder or ".")  # noqa: PTH208 (a Path for every module would be slow)
+            yield from (Path(folder, name) for name in names if name.endswith((".dist-info", ".egg-info")))
+
+
+def _group_in(records: Path) -> list[str]:
+    try:
+        text = (records / "entry_points.txt").read_text(encoding="utf-8")
+    except (OSError, ValueError):
+        return []
+    section = text.partition(f"[{GROUP}]")[2].partition("\n[")[0]
+    return [line for line in map(str.strip, section.splitlines()) if line and not line.startswith(("#", ";"))]

@@ -1,0 +1,49 @@
+"""Where the `tableside` command starts."""
+
+import gc
+import io
+import os
+import sys
+from pathlib import Path
+
+from engine.errors import Refusal
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if not _is_plain_opening(arguments := sys.argv[1:]):
+        from tui.cli import tableside
+
+        tableside(prog_name="tableside")
+        return
+    try:
+        open_screen(Path(arguments[0]) if arguments else None)
+    except Refusal as refusal:
+        sys.exit(str(refusal))
+
+
+def open_screen(file: Path | None, take_over: bool = False) -> None:
+    gc.disable()  # Until the first frame, collecting would only cost time.
+    import asyncio
+
+    from engine.game import Game
+    from tui import library, terminal
+    from tui.host import Host
+    from tui.settings import load_settings
+
+    settings = load_settings()
+    terminal.check_terminal()
+    host = Host(Game.open(library.playable(file or library.last_campaign()), take_over=take_over))
+    try:
+        library.remember(host.game.path)
+        asyncio.run(terminal.play(host, settings))
+    finally:
+        host.game.close()
+
+
+def _is_plain_opening(arguments: list[str]) -> bool:
+    """`tableside` and `tableside FILE.toml` have nothing to parse, and reach the screen sooner without click."""
+    files = [it for it in arguments if it.endswith(".toml") and not it.startswith("-")]
+    return arguments == files[:1] and "_TABLESIDE_COMPLETE" not in os.environ

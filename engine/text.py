@@ -52,6 +52,11 @@ def starting(word: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if fold(name).startswith(wanted)]
 
 
+def has_word(name: str, start: str) -> bool:
+    """Say whether any word of a name begins with `start`, as "Captain Rook" has for "ro"."""
+    return any(fold(word).startswith(fold(start)) for word in name.split())
+
+
 def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | None:
     """Return the name that `word` is probably a misspelling of."""
     from difflib import get_close_matches
@@ -72,7 +77,7 @@ def listing(items: Iterable[object], last: str = "or", most: int = 12) -> str:
 def advice(word: str, names: Iterable[str]) -> str:
     """Say what to type in place of `word`: its likely spelling, or else the choices."""
     names = list(names)
-    if near := closest(word, names):
+    if near := closest(word, names) or listing(name for name in names if has_word(name, word)):
         return f"Did you mean {near}?"
     return f"Try {listing(names)}." if names else "There are none yet."
 

@@ -16,7 +16,7 @@ from engine.language.readings import Search
 from engine.language.usage import allowed, usage
 from engine.language.words import Phrase, Word, split
 from engine.rulesets.ruleset import blamed_on
-from engine.text import find, fold, quote
+from engine.text import find, fold, has_word, quote
 
 if TYPE_CHECKING:
     from engine.draft import Draft
@@ -46,8 +46,9 @@ def complete(draft: "Draft", line: str) -> Hint:
         shown = usage(command, draft.seat) if command else ""
     if note or not line.strip():
         return Hint(len(line), (), shown)
-    matching = [it for it in dict.fromkeys(options) if fold(it.replace('"', "")).startswith(fold(partial))]
-    return Hint(start, matching, shown)
+    bare = {option: option.replace('"', "") for option in options}
+    matching = [option for option, text in bare.items() if fold(text).startswith(fold(partial))]
+    return Hint(start, matching or [it for it, text in bare.items() if has_word(text, partial)], shown)
 
 
 def _finished(words: Sequence[Word], line: str) -> tuple[Sequence[Word], int]:

@@ -23,6 +23,7 @@ def play(campaign):
         ("pe", ["peek"]),
         ("fight ", ["fight start", "fight end"]),
         ("  check o", ['  check "Old Wolf"']),
+        ("check wo", ['check "Old Wolf"']),
         ('check "Old W', ['check "Old Wolf"']),
         ("check Tam m", ["check Tam mind", "check Tam mod="]),
         ("check Tam mind in=e", ["check Tam mind in=exploration"]),
@@ -46,6 +47,10 @@ def play(campaign):
 def test_completions(play, line, finished):
     hint = play.chair().complete(line)
     assert [line[: hint.start] + option for option in hint.options] == finished
+
+
+def test_a_later_word_of_a_name_is_refused_with_the_whole_name(play):
+    assert play.refused("hurt wol 1").endswith("Did you mean Old Wolf?")
 
 
 def test_the_usage_is_that_of_the_innermost_command(play):

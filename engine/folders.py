@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from engine.errors import Refusal
+
 
 def config_folder() -> Path:
     return _chosen("XDG_CONFIG_HOME") or platformdirs.user_config_path("tableside")
@@ -20,3 +22,10 @@ def state_folder() -> Path:
 
 def _chosen(variable: str) -> Path | None:
     return Path(folder, "tableside") if (folder := os.environ.get(variable)) else None
+
+
+def typed_path(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise Refusal(f"There is no home folder for {typed.split('/')[0]}.") from None

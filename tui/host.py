@@ -15,13 +15,14 @@ from textual.app import SuspendNotSupported
 
 from engine.chair import Chair
 from engine.errors import Refusal, cause
+from engine.folders import typed_path
 from engine.game import Game
 from engine.replies import Request
 from engine.seats import HOST
 from engine.storage.decoding import read_bytes
 from engine.storage.lock import InUse
 from tui import library
-from tui.dialogs.campaigns import expanded, open_campaigns
+from tui.dialogs.campaigns import open_campaigns
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.pager import Pager
 
@@ -55,7 +56,7 @@ class Host:
         elif request.verb == "open":
             if self._serving:
                 raise Refusal("People are seated at this campaign. To open another, quit and serve that.")
-            self._open(expanded(args["file"])) if args["file"] else open_campaigns(self._desk)
+            self._open(typed_path(args["file"])) if args["file"] else open_campaigns(self._desk)
         else:
             from tui.ssh import inviting
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from engine.draft import Draft
-from engine.errors import Refusal
+from engine.folders import typed_path
 from engine.language.declare import Arg, Keyword, common
 from engine.language.dispatch import look_up
 from engine.language.kinds import Args, Choice, Flag, Text
@@ -19,13 +18,6 @@ from engine.review.filters import Query, filters_in
 from engine.text import count, find
 
 _PATH = Text(LINE)
-
-
-def _path(typed: str) -> Path:
-    try:
-        return Path(typed).expanduser()
-    except RuntimeError:
-        raise Refusal(f"There is no home folder for {typed.split('/')[0]}.") from None
 
 
 def _said(text: str) -> Reply:
@@ -48,7 +40,9 @@ def _passed_on(verb: str) -> Callable[[Draft, Args], None]:
 def save(draft: Draft, args: Args) -> None:
     store = draft.game.store
     if args["file"]:
-        draft.answer = _said(f"Copied the campaign and its history to {store.copy_to(_path(args['file']))}")
+        draft.answer = _said(
+            f"Copied the campaign and its history to {store.copy_to(typed_path(args['file']))}"
+        )
         return
     draft.game.save_now()
     draft.answer = _said(f"Saved {store.path}")
@@ -70,7 +64,7 @@ def save(draft: Draft, args: Args) -> None:
     role="host",
 )
 def export(draft: Draft, args: Args) -> None:
-    path, game = _path(args["file"]), draft.game
+    path, game = typed_path(args["file"]), draft.game
     ending = path.suffix.lower().lstrip(".")
     format = (
         args["format"] or find({"markdown": "md", "jsonl": "json"}.get(ending, ending), FORMATS) or "text"

@@ -9,6 +9,7 @@ from statistics import median
 import d20
 
 from engine.campaign.changes import diff
+from engine.dice import pools
 from engine.dice.parser import parse
 from engine.dice.roller import roll
 from engine.language.dispatch import perform
@@ -69,13 +70,18 @@ def odds():
         "myn": ("check A body", "high A Superb", "high A Superb+5", "duel A B"),
         "tg": ("check A", "cast A degree=7", "attack A B", "defend A B"),
     }
+
+    def count(play, line):
+        pools._orders.cache_clear()
+        return timed(lambda: play(f"odds {line}"))
+
     taken = {}
     for rules, lines in rolls.items():
         play = Play.new(Path(f"odds-{rules}.toml"), rules)
         play("add A hp=9")
         play("add B npc hp=9")
         for line in lines:
-            taken[line] = median(timed(lambda line=line, play=play: play(f"odds {line}")) for _ in range(5))
+            taken[line] = median(count(play, line) for _ in range(5))
         play.game.close()
     slowest = max(taken, key=taken.get)
     report(

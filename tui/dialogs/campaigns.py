@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
+from engine.folders import typed_path
 from engine.language.forms import Blank, Form
 from engine.storage.store import create_campaign
 from engine.text import quote, slug
@@ -42,13 +42,6 @@ def shortened(path: Path) -> str:
     return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)
 
 
-def expanded(typed: str) -> Path:
-    try:
-        return Path(typed).expanduser()
-    except RuntimeError:
-        raise Refusal(f"There is no home folder for {typed.split('/')[0]}.") from None
-
-
 def _option(desk: "Desk", path: Path, detail: str, aside: str) -> Option:
     name, rules = library.describe(path)
     return Option(name, f"{rules} · {detail}", partial(desk.run, f"open {quote(str(path))}"), aside)
@@ -68,7 +61,7 @@ def _create(desk: "Desk") -> None:
         return Form("New campaign", blanks, "")
 
     def submit(form: FormDialog) -> None:
-        path = expanded(form.value("file"))
+        path = typed_path(form.value("file"))
         create_campaign(path, desk.chair.game.registry.load(form.value("rules")).name, form.value("name"))
         form.close()
         desk.run(f"open {quote(str(path))}")

@@ -1,0 +1,112 @@
+"""What each released format stored, which every later version must open whole."""
+
+import shutil
+
+import pytest
+
+from tests.support import ROOT, Play, tableside
+from tui.ssh import invitations
+
+FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
+
+
+@pytest.fixture(params=[(), ("index.json", "saved-*.toml")], ids=["as left", "as cloned from git"])
+def path(request, tmp_path):
+    """A campaign whose process was killed after its last entry was synced, and before the file was saved."""
+    folder = shutil.copytree(FORMAT_1, tmp_path / "game", ignore=shutil.ignore_patterns(*request.param))
+    return folder / "salt-road.toml"
+
+
+@pytest.fixture
+def play(path):
+    play = Play(path)
+    with play.game:
+        yield play
+
+
+def test_it_has_no_fault(path):
+    done = tableside("validate", path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "history" not in done.stdout
+
+
+def test_the_last_entry_is_made_once_and_nothing_else_changes(play):
+    written = (FORMAT_1 / "salt-road.toml").read_text()
+    assert play.path.read_text() == written.replace("\nhp = 40\n", "\nhp = 36\n")
+    assert play.game.notices == []
+
+
+def test_the_table_is_as_it_was_left(play):
+    shown = play.show()
+    assert (shown["name"], shown["rules"], shown["session"]) == ("The Salt Road", "tg", 2)
+    assert [
+        (it["name"], it["hp"], [effect["name"] for effect in it["effects"]]) for it in shown["characters"]
+    ] == [
+        ("Mira", 36, ["burning"]),
+        ("Bram", 47, ["braced"]),
+        ("Ila", 32, []),
+        ("Old-Grey", 12, []),
+        ("Bandit 2", 9, []),
+        ("Captain Rook", 16, ["cursed"]),
+        ("Lurker", 15, []),
+    ]
+    assert shown["fight"] == {
+        "round": 1,
+        "turn": "Lurker",
+        "order": ["Mira", "Lurker", "Captain Rook", "Bram"],
+    }
+    assert play.show("Bram")["fight"] == {
+        "round": 1,
+        "turn": "Mira",
+        "order": ["Mira", "Captain Rook", "Bram"],
+    }
+
+
+def test_the_whole_log_is_there(play):
+    log = play.log()
+    assert [entry["id"] for entry in log] == list(range(1, 91))
+    assert [entry["id"] for entry in log if entry["undone"]] == [9, 73, 88]
+    assert {entry["rules"] for entry in log} == {"tavern-tales", "myn", "tg", "moves"}
+    assert "Zoë’s map reads 塩の道 🎲 [b]=SUM(1)[/b]" in log[12]["text"]
+    (amended,) = [entry for entry in play.log("tag:heist") if entry["total"]]
+    assert (amended["dice"], amended["total"], amended["outcome"]) == ([4, 9, 17], 20, "very good")
+    assert (amended["who"], amended["time"]) == ("Mira", "2026-11-06T19:37:50+01:00")
+    assert "the gate was never locked" in amended["text"]
+
+
+@pytest.mark.parametrize(("words", "readers"), [("Lurker", []), ("bridge hold", []), ("breathing", ["Mira"])])
+def test_secrets_keep_their_audiences(play, words, readers):
+    assert play.log(words)
+    assert [seat for seat in ("Mira", "Bram") if play.log(words, seat=seat)] == readers
+
+
+def test_play_goes_on_from_what_was_stored(play):
+    assert play("answer dice=1,2", "Bram")["outcome"] == "hit"  # 25, against the 54 that waited
+    play("back")
+    assert play.show()["fight"]["turn"] == "Mira"
+    assert play("draw road dice=6,6")["outcome"] == "A sweet-water spring that is on no chart"
+    assert "Lurker" in play("encounter rematch")["text"]
+    play("rules myn")
+    assert "Bram 2–0 Captain Rook" in play("duel Bram CaptainRook dice=red,2 foe-dice=green,1")["text"]
+    play("rules tavern-tales")
+    assert play("sneak dice=14,14,14")["outcome"] == "good"  # Very good begins at 18 here.
+
+
+def test_every_entry_can_be_undone(play):
+    for entry in reversed(play.log()):
+        if not entry["undone"] and entry["command"] not in ("undo", "redo"):
+            play(f"undo {entry['id']}")
+    shown = play.show()
+    assert [(it["name"], it["hp"]) for it in shown["characters"]] == [("Mira", 40), ("Bram", 48), ("Ila", 32)]
+    assert (shown["rules"], shown["session"], shown["fight"]) == ("tavern-tales", 1, None)
+    assert "[characters.starfarers]    # a ruleset that is not installed" in play.path.read_text()
+
+
+def test_invitations_still_admit(path):
+    shutil.copy(FORMAT_1 / "seats.json", invitations._file_for(path))
+    seats = invitations.read_guests(path).seats
+    assert [(it.name, it.role, len(it.keys)) for it in seats.values()] == [
+        ("Mira", "player", 1),
+        ("Wall", "watcher", 0),
+    ]
+    assert invitations.matches("hojivi-toruli-guvare-nisepa", seats["wall"].passphrase)

@@ -23,12 +23,18 @@ from engine.views.table import SheetView, TableView, key_of, view_sheet, view_ta
 
 
 class Chair:
-    """`selected` is the key of the character that WHO defaults to, or None for no default."""
+    """`selected` is the key of the character in view. With None, WHO has no default."""
 
     def __init__(self, game: Game, seat: Seat) -> None:
         self.game = game
         self.seat = seat
         self.selected: str | None = None
+
+    @property
+    def actor(self) -> str | None:
+        """Return the key of the character that WHO defaults to."""
+        character = self._default()
+        return key_of(character) if character else None
 
     def submit(self, line: str) -> Reply | Job | Request:
         try:
@@ -66,13 +72,14 @@ class Chair:
         entry = self.game.history.get(id)
         return self._view(entry) if entry else None
 
+    def query(self, filters: Sequence[str]) -> Query:
+        return Query(filters, self.seat, self.game.campaign)
+
     def pages(
         self, filters: Sequence[str] = (), backwards: bool = False, after: int = 0, before: int | None = None
     ) -> list[Iterator[EntryView]]:
         """Return lazy readers of the log between two ids. Each is a few milliseconds' worth of searching."""
-        return Query(filters, self.seat, self.game.campaign).pages(
-            self.game.history, backwards, after, before
-        )
+        return self.query(filters).pages(self.game.history, backwards, after, before)
 
     @property
     def session_starts(self) -> list[int]:

@@ -97,10 +97,8 @@ class Desk:
     @property
     def actor(self) -> CharacterView | None:
         """Return whom WHO defaults to."""
-        selected = self.selected
-        if self.chair.seat.is_gm or (selected and selected.mine):
-            return selected
-        return next((it for it in self.view.characters if it.mine), None)
+        key = self.chair.actor
+        return next((it for it in self.view.characters if it.key == key), None)
 
     def move_selection(self, steps: int, among: Sequence[CharacterView]) -> None:
         keys = [character.key for character in among]
@@ -151,10 +149,9 @@ class Desk:
             await asyncio.sleep(0)
         self.line.insert(rest or (refused[0][0] if refused else ""))
         if refused:
-            others = f"\n{count(len(refused), 'pasted line')} refused. Up recalls any line." * (
-                len(lines) > 1
-            )
-            self.complain(Refusal(f"{refused[0][1]}{others}"))
+            tally = f"{count(len(refused), 'pasted line')} refused. Up recalls any line."
+            first = refused[0][1]
+            self.complain(Refusal(f"{first}\n{tally}") if len(lines) > 1 else first)
         self.repaint()
 
     def _act(self, key: str, actions: Sequence[Action]) -> None:
@@ -216,18 +213,16 @@ class Desk:
             self.log.arrive(entry)
             self.line.offer = entry.offer
         self.line.refresh()
-        turn, was = (view.fight.turn if view.fight else None for view in (self.view, before))
-        new_turn = turn is not None and (was is None or was.key != turn.key)
-        if (new_turn and turn and turn.mine) or (
-            len(self.view.calls) > len(before.calls) and not self.chair.seat.is_gm
-        ):
+        turn, was = self.view.turn, before.turn
+        new_turn = turn if turn and (was is None or was.key != turn.key) else None
+        new_call = len(self.view.calls) > len(before.calls) and not self.chair.seat.is_gm
+        if new_call or (new_turn and new_turn.mine):
             self.app.bell()
         # The selection follows the turn, but not from under a line or a form that may depend on it.
         if self.selected is None or (new_turn and not self.dialogs and not self.line.editor.text):
             self._select_likeliest()
 
     def _select_likeliest(self) -> None:
-        turn = [self.view.fight.turn] if self.view.fight and self.view.fight.turn else []
-        candidates = [*turn, *([self.selected] if self.selected else []), *self.view.characters]
+        candidates = [it for it in (self.view.turn, self.selected, *self.view.characters) if it]
         own = (it for it in candidates if it.mine or self.chair.seat.role != "player")
         self.chair.selected = next((it.key for it in (*own, *candidates)), "")

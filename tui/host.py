@@ -63,9 +63,8 @@ class Host:
             if request.verb == "invite":
                 text = inviting.invite(self.game, args["seat"], args["gm"], args["watch"], args["key"])
             else:
-                text = inviting.seats(
-                    self.game.path, args["revoke"], [seat.name for seat in self.game.present]
-                )
+                present = [seat.name for seat in self.game.present]
+                text = inviting.seats(self.game.path, args["revoke"], present)
             Pager(self._desk, request.verb.capitalize(), [[(line, "")] for line in text.splitlines()]).open()
 
     def _watch(self) -> None:
@@ -101,11 +100,8 @@ class Host:
         self._give_notices(f"Opened {game.path}")
 
     def _edit(self, original: bytes, draft: bytes) -> None:
-        editor = (
-            os.environ.get("VISUAL")
-            or os.environ.get("EDITOR")
-            or next(filter(shutil.which, ("nano", "vi")), "")
-        )
+        usual = next(filter(shutil.which, ("nano", "vi")), "")
+        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual
         try:
             command = shlex.split(editor)
         except ValueError:
@@ -128,11 +124,8 @@ class Host:
                 draft = read_bytes(copy)
             if status and draft == original:
                 raise Refusal(f"{command[0]} ended with status {status}.")
-            desk.tell(
-                "Your changes are merged."
-                if self.game.merge_snapshot(original, draft)
-                else "No value was changed."
-            )
+            changed = self.game.merge_snapshot(original, draft)
+            desk.tell("Your changes are merged." if changed else "Nothing was changed.")
         except (OSError, SuspendNotSupported) as error:
             desk.complain(Refusal(f"The editor cannot be run: {cause(error)}"))
         except Refusal as refusal:
@@ -145,7 +138,7 @@ class Host:
 
 
 def _warm_up() -> None:
-    """Load what the first save will need, now that the first frame is up and nobody is waiting."""
+    """Load what editing an inline table needs, now that the first frame is up and nobody is waiting."""
     importlib.import_module("tomlkit")
 
 

@@ -77,6 +77,10 @@ class TableView(NamedTuple):
     present: Sequence[str]
     trouble: str | None
 
+    @property
+    def turn(self) -> CharacterView | None:
+        return self.fight.turn if self.fight else None
+
 
 class FieldView(NamedTuple):
     """`roll` is the routine roll that uses this field, if there is one."""

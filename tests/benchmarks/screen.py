@@ -3,6 +3,7 @@
 import sys
 import time
 from functools import partial
+from operator import truediv
 from statistics import median
 
 from tests.benchmarks.measuring import RARE_WORD, YEARS, Wire, crowd, ms, p95, report, years
@@ -36,13 +37,15 @@ def launch():
         partial(first_frame, years()),
     )
     # They take turns, so that a slow spell on the machine falls on all alike.
-    runs = list(zip(*([launch() for launch in launches] for _ in range(15)), strict=True))
-    minimal, starter, short, old = (median(seconds for seconds, _ in run) for run in runs)
+    runs = list(zip(*([launch() for launch in launches] for _ in range(41)), strict=True))
+    minimal, starter, short, old = ([seconds for seconds, _ in run] for run in runs)
     _, _, small, big = (median(megabytes for _, megabytes in run) for run in runs)
-    measured = f"{ms(starter)}, {starter / minimal:.2f} times a minimal Textual app's {ms(minimal)}"
-    report("Launch to first frame", measured, "at most 1.4 times", starter <= 1.4 * minimal)
-    measured = f"{ms(old)}, {old / short:.2f} times an empty history's {ms(short)}; {big - small:+.1f} MB"
-    holds = old <= 1.1 * short and big - small <= 10
+    ratio = median(map(truediv, starter, minimal))
+    measured = f"{ms(median(starter))}, {ratio:.2f} times a minimal Textual app"
+    report("Launch to first frame", measured, "at most 1.4 times", ratio <= 1.4)
+    ratio = median(map(truediv, old, short))
+    measured = f"{ms(median(old))}, {ratio:.2f} times an empty history; {big - small:+.1f} MB"
+    holds = ratio <= 1.1 and big - small <= 10
     report(f"Launch with {YEARS:,} entries", measured, "at most 1.1 times, and 10 MB more", holds)
 
 

@@ -51,14 +51,9 @@ class Chooser(Dialog):
             ]
             rows.append(styled(apart(left, [(f" {option.aside} ", "key")], width - 2), "selected" * chosen))
         foot = [(f"{self._at + 1} of {len(self._shown)}", "dim")] if len(shown) < len(self._shown) else ()
-        return framed(
-            rows if self._shown else [*rows, [("  Nothing matches.", "dim")]],
-            width,
-            height,
-            self._title,
-            True,
-            foot,
-        )
+        if not self._shown:
+            rows.append([("  Nothing matches.", "dim")])
+        return framed(rows, width, height, self._title, True, foot)
 
     def press(self, key: str) -> bool:
         moves = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10}
@@ -87,16 +82,12 @@ class Chooser(Dialog):
     def _narrow(self) -> None:
         """Those whose name begins with the text come first, then those that have its words anywhere."""
         text = plain(self._editor.text.strip())
-        found = [
-            it
-            for it in self._options
-            if all(word in plain(f"{it.name} {it.detail}") for word in text.split())
-        ]
-        found.sort(
-            key=lambda it: (
-                plain(it.name) != text,
-                not plain(it.name).startswith(text),
-                text not in plain(it.name),
-            )
-        )
-        self._shown, self._at = found, 0
+
+        def matches(option: Option) -> bool:
+            return all(word in plain(f"{option.name} {option.detail}") for word in text.split())
+
+        def rank(option: Option) -> tuple[bool, ...]:
+            name = plain(option.name)
+            return name != text, not name.startswith(text), text not in name
+
+        self._shown, self._at = sorted(filter(matches, self._options), key=rank), 0

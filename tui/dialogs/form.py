@@ -80,25 +80,16 @@ class FormDialog(Dialog):
         return width, min(height, self._rows_across(width)[0] + _BELOW + 2)
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
-        blanks, inner = self.form.blanks, width - 2
+        blanks, inner, title = self.form.blanks, width - 2, self.form.title
         tall, across = self._rows_across(width)
         shown = window(tall, max(1, height - 2 - _BELOW), self._at % tall, self._top)
         self._top = shown.start
-        rows = [
-            [
-                run
-                for at in range(y, len(blanks), tall)
-                for run in self._cell(at, inner // across, blanks[at - y : at - y + tall])
-            ]
-            for y in shown
-        ]
-        title = (
-            self.form.title if cell_len(self.form.title) < inner - 3 else self.form.title.partition(". ")[0]
-        )
+        rows = [self._row(y, tall, inner // across) for y in shown]
+        rows += [rule((), inner), *padded(self._below(inner - 2))]
+        if cell_len(title) >= inner - 3:
+            title = title.partition(". ")[0]
         foot = [(f"{self._at + 1} of {len(blanks)}", "dim")] if len(shown) < tall else ()
-        return framed(
-            [*rows, rule((), inner), *padded(self._below(inner - 2))], width, height, title, True, foot
-        )
+        return framed(rows, width, height, title, True, foot)
 
     def press(self, key: str) -> bool:
         blank, self._error = self._blank, ""
@@ -145,21 +136,16 @@ class FormDialog(Dialog):
 
     def _cycle(self, way: int) -> None:
         blank = self._blank
-        values = [
-            *([] if blank.required or (blank.value and blank.is_flag) or YES in blank.choices else [""]),
-            *blank.choices,
-        ]
+        never_empty = blank.required or (blank.value and blank.is_flag) or YES in blank.choices
+        values = [*blank.choices] if never_empty else ["", *blank.choices]
         self._fill(values[(values.index(blank.value) + way) % len(values) if blank.value in values else 0])
         self._go_to(self._at)
 
     def _finish_word(self) -> None:
         """A switch reads only its own words, so finish "y" as "yes"."""
         blank = self._blank
-        if (
-            YES in blank.choices
-            and not self._fresh
-            and len(found := starting(blank.value, blank.choices)) == 1
-        ):
+        found = starting(blank.value, blank.choices)
+        if YES in blank.choices and not self._fresh and len(found) == 1:
             self._fill(found[0])
 
     def _fill(self, value: str) -> None:
@@ -168,6 +154,12 @@ class FormDialog(Dialog):
         self.form = self._build(self._given)
         self._at = next((at for at, blank in enumerate(self.form.blanks) if blank.name == name), 0)
         self.desk.odds.follow(self.form.line)
+
+    def _row(self, y: int, tall: int, width: int) -> Row:
+        """The blanks run down one column, and then down the next."""
+        blanks = self.form.blanks
+        cells = (self._cell(at, width, blanks[at - y : at - y + tall]) for at in range(y, len(blanks), tall))
+        return [run for cell in cells for run in cell]
 
     def _cell(self, at: int, width: int, column: Sequence[Blank]) -> Row:
         blank, here = self.form.blanks[at], at == self._at
@@ -179,12 +171,10 @@ class FormDialog(Dialog):
             value = [("[x]", "kept") if blank.value == YES else ("[ ]", "dim")]
         elif here:
             value = [("‹ ", "key"), *clip([(blank.value or "-", "kept")], room - 4), (" ›", "key")]
+        elif blank.value:
+            value = [(blank.value, "kept" if blank.spelling else "dim" if YES in blank.choices else "")]
         else:
-            value = [
-                (blank.value, "kept" if blank.spelling else "dim" if YES in blank.choices else "")
-                if blank.value
-                else ("-", "frame")
-            ]
+            value = [("-", "frame")]
         label = fit([(blank.name, "name" if here or blank.required else "dim")], names)
         return [
             ("> " if here else "  ", "focus"),
@@ -196,19 +186,12 @@ class FormDialog(Dialog):
 
     def _below(self, width: int) -> list[Row]:
         blank = self._blank
-        line = (
-            wrap([("> ", "dim"), (self.form.line[: width * 3], "name")], width, hang=2)[:2]
-            if self.form.line
-            else []
-        )
+        typed = self.form.line[: width * 3]
+        line = wrap([("> ", "dim"), (typed, "name")], width, hang=2)[:2] if typed else []
         if self._error:
             first, *more = self._error.split("\n")
             error = [*wrap([(f"! {first}", "bad")], width, hang=2), *([(it, "bad")] for it in more)]
             return [*error, *[()] * 3][: max(3, len(error))] + line
         choices = blank.choices if self._fresh else starting(blank.value, blank.choices)
-        listed = (
-            []
-            if blank.is_flag
-            else [(f"{it}  ", "kept" if it == blank.value else "dim") for it in choices[:40]]
-        )
-        return [[(blank.help, "note")], listed, *[*line, ()][:2], self.desk.odds.row]
+        listed = [(f"{it}  ", "kept" if it == blank.value else "dim") for it in choices[:40]]
+        return [[(blank.help, "note")], () if blank.is_flag else listed, *[*line, ()][:2], self.desk.odds.row]

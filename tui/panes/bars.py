@@ -51,9 +51,9 @@ def banner(desk: "Desk", width: int) -> list[Row]:
         more = f" (+{len(view.calls) - 1})" * (len(view.calls) > 1)
         how = [("Enter", "key"), (" rolls  ", "dim"), ("Right", "key"), (" adds to it ", "dim")]
         rows.append(apart([(" ROLL ", "call"), (f" {desk.line.call_text}{more}", "name")], how, width))
-    elif view.fight and view.fight.turn and view.fight.turn.mine:
+    elif view.turn and view.turn.mine:
         how = [(key_names(desk.keys["next-turn"], 1), "key"), (" ends it ", "dim")]
-        rows.append(apart([(" YOUR TURN ", "call"), (f" {view.fight.turn.name}", "name")], how, width))
+        rows.append(apart([(" YOUR TURN ", "call"), (f" {view.turn.name}", "name")], how, width))
     return rows
 
 

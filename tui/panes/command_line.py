@@ -1,5 +1,6 @@
 """The command line, with its completion and recall, and the hint below it. It also takes the log's filter."""
 
+from itertools import chain, islice
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from tui.desk import Desk
 
 _RECALLED = 500
+_MESSAGE_ROWS = 6
 _FILTERS = "words  who:NAME  outcome:TEXT  tag:TAG  session:N  rules:NAME"
 
 
@@ -57,10 +59,8 @@ class CommandLine:
     def refresh(self) -> None:
         """Work out the hint again, as the line or the table has changed."""
         text = "" if self.filtering else self.editor.text
-        self._hint, self._choice = (
-            self._desk.chair.complete(text[: self.editor.cursor]) if text else Hint(),
-            None,
-        )
+        self._hint = self._desk.chair.complete(text[: self.editor.cursor]) if text else Hint()
+        self._choice = None
         if not self._desk.dialogs:
             self._desk.odds.follow(text or (self._answer if self._call else ""))
 
@@ -122,9 +122,8 @@ class CommandLine:
             text, style = self.message
             first, *more = text.split("\n")
             lines = [f" {'!' if style == 'bad' else ' '} {first}", *(f"   {line}" for line in more)]
-            return [row for line in lines[:6] for row in wrap([(line[: width * 6], style)], width, hang=3)][
-                :6
-            ]
+            wrapped = (wrap([(line[: width * _MESSAGE_ROWS], style)], width, hang=3) for line in lines)
+            return list(islice(chain.from_iterable(wrapped), _MESSAGE_ROWS))
         desk = self._desk
         if self.filtering or desk.dialogs:
             return [[("   " + _FILTERS * self.filtering, "dim")]]
@@ -133,10 +132,8 @@ class CommandLine:
     def choices(self, width: int) -> Row:
         """Return the completions as a row, which starts late enough to show the one that is chosen."""
         options, first = self._hint.options, self._choice or 0
-        while (
-            first > 0
-            and sum(len(option) + 2 for option in options[first - 1 : (self._choice or 0) + 1]) < width - 8
-        ):
+        end = first + 1
+        while first > 0 and sum(len(option) + 2 for option in options[first - 1 : end]) < width - 8:
             first -= 1
         shown = [
             (f" {it} ", "cursor" if at == self._choice else "")
@@ -184,10 +181,8 @@ class CommandLine:
             self._choice = min(0, way) if self._choice is None else self._choice + way
             self._choice %= len(options)
             word = options[self._choice]
-        editor.text, editor.cursor = (
-            editor.text[:start] + word + editor.text[editor.cursor :],
-            start + len(word),
-        )
+        editor.text = editor.text[:start] + word + editor.text[editor.cursor :]
+        editor.cursor = start + len(word)
         if self._choice is None:
             self._edited()
         else:

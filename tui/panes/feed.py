@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from engine.chair import Chair
-from engine.review.filters import Query
 from engine.views.entries import EntryView
 
 _MOST = 600
@@ -74,16 +73,13 @@ class Feed:
             self.entries, self._late = self.entries + self._late, []
         self.entries[:0] = reversed(self._older.take(margin - place(), deadline))
         self._trim(place(), max(margin, _MOST // 2))
-        return (self.has_start or place() >= margin) and (
-            self.has_end or len(self.entries) - place() >= margin
-        )
+        above, below = place(), len(self.entries) - place()
+        return (self.has_start or above >= margin) and (self.has_end or below >= margin)
 
     def add(self, entry: EntryView) -> bool:
         """Take a new entry, and say whether it matches."""
         known = self._late or self.entries
-        if (known and entry.id <= known[-1].id) or not Query(
-            self._filters, self._chair.seat, self._chair.game.campaign
-        ).matches(entry):
+        if (known and entry.id <= known[-1].id) or not self._chair.query(self._filters).matches(entry):
             return False
         (self.entries if self.has_end else self._late).append(entry)
         return True

@@ -14,7 +14,7 @@ from tui.typeset import Row, fit, framed, styled, wrap
 if TYPE_CHECKING:
     from tui.desk import Desk
 
-# How long one go at reading may take: the first, for which someone is waiting, and those between keys.
+# How long one go at reading may take: after a jump, which has nothing to show until then, and between keys.
 _FIRST_READ, _LATER_READ = 0.04, 0.006
 
 # An entry's id, and a row of that entry.
@@ -106,10 +106,8 @@ class LogPane:
         elif 0 <= at < len(self._feed.entries):
             entry = self._feed.entries[at]
             self._cursor = entry.id
-            self.scroll(
-                way * min(self._height, len(self._rows_of(entry)))
-                - way * sum(id == entry.id for id, _ in view)
-            )
+            showing = sum(id == entry.id for id, _ in view)
+            self.scroll(way * (min(self._height, len(self._rows_of(entry))) - showing))
 
     def draw(self, width: int, height: int) -> list[Row]:
         focused = self._desk.focus == "log"
@@ -143,13 +141,12 @@ class LogPane:
         desk = self._desk
         sheet = desk.chair.sheet(desk.actor.key) if desk.actor else None
         routine = next((field.roll for field in sheet.fields if field.roll), None) if sheet else None
-        tips = [("guide", "how to run this adventure")] * ("guide" in desk.chair.macros)
-        tips += [(routine or "", "a routine roll"), ("2d6+1", "any dice")] * (
-            desk.chair.seat.role != "watcher"
-        )
-        tips += [
-            (key_names(desk.keys[id], 1), what)
-            for id, what in (("palette", "every command, with a form"), ("help", "help"))
+        tips = [
+            ("guide" if "guide" in desk.chair.macros else None, "how to run this adventure"),
+            (routine, "a routine roll"),
+            ("2d6+1" if desk.chair.seat.may("player") else None, "any dice"),
+            (key_names(desk.keys["palette"], 1), "every command, with a form"),
+            (key_names(desk.keys["help"], 1), "help"),
         ]
         lines: list[Row] = [(), [(" Nothing has been rolled yet. Try:", "dim")], ()]
         lines += [[(f"   {tip}", "kept"), (f"  {what}", "dim")] for tip, what in tips if tip]
@@ -160,7 +157,8 @@ class LogPane:
         self._top = None if id is None else (id, 0)
         self._unseen = 0
         self._rows = {}
-        self._read(_FIRST_READ)
+        # A filter seeks at every key, and may find nothing for a long time.
+        self._read(2 * _LATER_READ if self.filter else _FIRST_READ)
 
     def _read(self, seconds: float) -> None:
         """Keep enough entries on hand for a page either way, going on later if that takes long."""
@@ -169,13 +167,12 @@ class LogPane:
             if not self._reading:
                 self._desk.later(0.001, self._read_on)
             self._reading = True
-        if (
-            self._top
-            and self._feed.has_end
-            and len(list(islice(self._spots(self._top), self._height + 1))) <= self._height
-        ):
+        if self._top and self._feed.has_end and self._fits_from(self._top):
             self._top, self._unseen = None, 0
             self._read(seconds)
+
+    def _fits_from(self, top: Spot) -> bool:
+        return len(list(islice(self._spots(top), self._height + 1))) <= self._height
 
     def _read_on(self) -> None:
         self._reading = False
@@ -188,9 +185,8 @@ class LogPane:
         if not self._feed.entries:
             return []
         last = self._feed.entries[-1]
-        return list(
-            islice(self._spots((last.id, len(self._rows_of(last)) - 1), backwards=True), max(0, self._height))
-        )[::-1]
+        upwards = self._spots((last.id, len(self._rows_of(last)) - 1), backwards=True)
+        return list(islice(upwards, max(0, self._height)))[::-1]
 
     def _spots(self, start: Spot, backwards: bool = False) -> Iterator[Spot]:
         """Yield the rows from this one on, as far as entries have been read."""

@@ -24,7 +24,7 @@ class Forecast(NamedTuple):
     roll: Reached
     compared: Mapping[str, Reached]
 
-    def line(self) -> Spans:
+    def line(self) -> list[Spans]:
         return odds_line(self._count(self.roll, Budget()))
 
     def chart(self) -> Reply:

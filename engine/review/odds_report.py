@@ -7,18 +7,14 @@ from engine.lines import Span, Spans
 from engine.review.charts import distribution, outcome_table, percent, tone
 
 
-def odds_line(odds: Odds) -> Spans:
-    if not odds.outcomes:
-        return (Span(_summary(odds), "dim"),)
+def odds_line(odds: Odds) -> list[Spans]:
+    """Return the line as an item for each outcome, for the screen to space as its width allows."""
     outcomes = list(odds.outcomes)
     # Of a long list, the outcomes that are next to impossible would only crowd the line.
     shown = [it for it in outcomes if len(outcomes) <= 7 or odds.outcomes[it] >= 0.01]
-    gap = "   " if len(shown) <= 5 else " "
-    parts = [
-        (Span(f"{gap}{it} ", "dim"), Span(percent(odds.outcomes[it]), tone(it, outcomes))) for it in shown
-    ]
-    spans = [span for pair in parts for span in pair]
-    return (Span(spans[0].text.lstrip(), "dim"), *spans[1:]) if spans else (Span(_summary(odds), "dim"),)
+    if not shown:
+        return [(Span(_summary(odds), "dim"),)]
+    return [(Span(f"{it} ", "dim"), Span(percent(odds.outcomes[it]), tone(it, outcomes))) for it in shown]
 
 
 def odds_chart(title: str, odds: Odds, compared: Mapping[str, Odds]) -> list[Spans]:

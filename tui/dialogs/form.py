@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tui.desk import Desk
 
 _ONE_COLUMN = 8
-_BELOW = 6  # A rule, the help, the choices, two rows for the line, and its odds.
+_BELOW = 6  # A rule, the help, the choices, and three rows that the line and its odds share.
 
 
 def open_form(desk: "Desk", verb: str, given: Mapping[str, str] | None = None) -> None:
@@ -194,4 +194,6 @@ class FormDialog(Dialog):
             return [*error, *[()] * 3][: max(3, len(error))] + line
         choices = blank.choices if self._fresh else starting(blank.value, blank.choices)
         listed = [(f"{it}  ", "kept" if it == blank.value else "dim") for it in choices[:40]]
-        return [[(blank.help, "note")], () if blank.is_flag else listed, *[*line, ()][:2], self.desk.odds.row]
+        odds = self.desk.odds.rows(width)
+        line = [*line, (), ()][: 3 - max(1, len(odds))]
+        return [[(blank.help, "note")], () if blank.is_flag else listed, *line, *odds]

@@ -127,7 +127,8 @@ class CommandLine:
         desk = self._desk
         if self.filtering or desk.dialogs:
             return [[("   " + _FILTERS * self.filtering, "dim")]]
-        return [clip([("   ", ""), *(desk.odds.row or [(self._hint.usage, "dim")])], width)]
+        rows = desk.odds.rows(width - 4) or [[(self._hint.usage, "dim")]]
+        return [clip([("   ", ""), *row], width) for row in rows]
 
     def choices(self, width: int) -> Row:
         """Return the completions as a row, which starts late enough to show the one that is chosen."""

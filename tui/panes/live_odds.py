@@ -1,11 +1,11 @@
 """The odds of the line being typed. They are counted in a thread, so typing never waits for them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from engine.errors import Refusal
-from tui.typeset import Row
+from tui.typeset import Row, flow
 
 if TYPE_CHECKING:
     from tui.desk import Desk
@@ -14,11 +14,11 @@ _PAUSE = 0.04
 
 
 class LiveOdds:
-    """`row` has the odds of the line last given to `follow`, once they are known."""
+    """The odds of the line last given to `follow`, once they are known."""
 
     def __init__(self, desk: "Desk") -> None:
         self._desk = desk
-        self.row: Row = ()
+        self._items: Sequence[Row] = ()
         self._line = ""
         self._version = 0
         self._counting = False
@@ -27,10 +27,18 @@ class LiveOdds:
         self._line = line
         self._version += 1
         if not line.strip():
-            self.row = ()
+            self._items = ()
         elif not self._counting:
             self._counting = True
             self._desk.app.run_worker(self._count())
+
+    def rows(self, width: int) -> list[Row]:
+        """Keep to one row if a narrower gap allows it, and otherwise take two."""
+        for gap in (3, 2):
+            if len(rows := flow(self._items, width, gap)) <= 1:
+                break
+        more = [("  …", "dim")] if len(rows) > 2 else []
+        return [*rows[:1], *([*row, *more] for row in rows[1:2])]
 
     async def _count(self) -> None:
         """Count one line at a time, and only the latest, so that a slow one cannot pile up work."""
@@ -40,23 +48,23 @@ class LiveOdds:
             await asyncio.sleep(_PAUSE)
             if counted != self._version:
                 continue
-            row: Row = ()
+            items: Sequence[Row] = ()
             if forecast := self._desk.chair.forecast(self._line) if self._line.strip() else None:
                 counting = asyncio.ensure_future(asyncio.to_thread(_odds_or_reason, forecast.line))
                 if not (await asyncio.wait([counting], timeout=_PAUSE * 2))[0]:
-                    self._show([("counting the odds…", "dim")] if self._line else ())
-                row = await counting
+                    self._show([[("counting the odds…", "dim")]] if self._line else ())
+                items = await counting
             if counted == self._version:
-                self._show(row)
+                self._show(items)
         self._counting = False
 
-    def _show(self, row: Row) -> None:
-        self.row = row
+    def _show(self, items: Sequence[Row]) -> None:
+        self._items = items
         self._desk.repaint()
 
 
-def _odds_or_reason(count: Callable[[], Row]) -> Row:
+def _odds_or_reason(count: Callable[[], Sequence[Row]]) -> Sequence[Row]:
     try:
         return count()
     except Refusal as refusal:
-        return [(str(refusal), "dim")]
+        return [[(str(refusal), "dim")]]

@@ -145,11 +145,12 @@ class LogPane:
             ("guide" if "guide" in desk.chair.macros else None, "how to run this adventure"),
             (routine, "a routine roll"),
             ("2d6+1" if desk.chair.seat.may("player") else None, "any dice"),
-            (key_names(desk.keys["palette"], 1), "every command, with a form"),
+            (key_names(desk.keys["palette"], 1), "any command, by form"),
             (key_names(desk.keys["help"], 1), "help"),
         ]
         lines: list[Row] = [(), [(" Nothing has been rolled yet. Try:", "dim")], ()]
-        lines += [[(f"   {tip}", "kept"), (f"  {what}", "dim")] for tip, what in tips if tip]
+        wide = min(18, max(len(tip or "") for tip, _ in tips))
+        lines += [[(f"   {tip:{wide}}", "kept"), (f"  {what}", "dim")] for tip, what in tips if tip]
         return [row for line in lines for row in wrap(line, self._width + 1, hang=5)]
 
     def _seek(self, id: int | None) -> None:

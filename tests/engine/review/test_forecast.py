@@ -11,7 +11,7 @@ def play(campaign):
 
 def line(play, command, seat=None):
     forecast = play.chair(seat).forecast(command)
-    return forecast and text_of(forecast.line())
+    return forecast and "   ".join(map(text_of, forecast.line()))
 
 
 def test_odds_change_nothing_and_roll_nothing(play):

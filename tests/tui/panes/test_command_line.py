@@ -63,6 +63,11 @@ def test_usage_shows_until_there_are_odds(screen, starter):
     assert starter.character("Mira")["sheet"]["advantage"] == {"exploration": 1}
 
 
+def test_odds_too_many_for_one_row_take_two(screen, starter):
+    terminal = screen(starter).run("rules myn").type("check Ila body").shows("Terrible 5%", "Superb 5%")
+    terminal.press("escape").hides("Superb 5%").press("ctrl+r").shows("Terrible 2%", "Superb 11%")
+
+
 def test_odds_that_are_too_large_say_so_and_the_roll_still_runs(screen, starter):
     screen(starter).type("900d9000").shows("past the limit").press("enter").until(lambda: starter.log())
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 
 import pytest
@@ -40,6 +41,26 @@ def test_a_ruleset_imports_only_what_any_plugin_may(folder):
     own = folder.replace("/", ".") + "."
     foreign = {name for name in imports(folder) if not f"{name}.".startswith(own)}
     assert {name for name in foreign if name.split(".")[0] not in sys.stdlib_module_names} == {"tableside"}
+
+
+def test_opening_the_starter_imports_nothing_that_the_first_frame_can_do_without():
+    program = """
+import sys, tui.start, tui.terminal
+from engine.game import Game
+from tui import library
+Game.open(library.playable(library.STARTER)).close()
+print(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert "engine.rulesets.tavern_tales" in loaded
+    assert not loaded & {
+        "asyncssh",
+        "icepool",
+        "tomlkit",
+        "click",
+        "engine.rulesets.myn",
+        "engine.rulesets.tg",
+    }
 
 
 @pytest.mark.parametrize("package", BUNDLED)

@@ -47,5 +47,5 @@ def ruleset_help(draft: "Draft") -> list[Spans]:
 def columns(rows: Iterable[tuple[str, str]], least: int = 0) -> list[Spans]:
     """Line up terms and their meanings. A very long term does not widen the rest."""
     rows = list(rows)
-    width = max([least, *(len(term) for term, _ in rows if len(term) <= 26)])
+    width = max([least, *(len(term) for term, _ in rows if len(term) <= 30)])
     return [(Span(f"  {clean(term):<{width}}  ", "kept"), Span(clean(meaning))) for term, meaning in rows]

@@ -140,6 +140,8 @@ def _mend(line: str, message: str) -> str:
         return 'Change its curly quotes to straight ones: ".'
     if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
         return "Finish the merge that git began here."
+    if line.startswith("```"):
+        return "Delete this line, which came from Markdown."
     if "overwrite" in message or "twice" in message:
         return "That key is already there. Keep one."
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

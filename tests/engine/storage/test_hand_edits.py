@@ -171,6 +171,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
     ("text", "message"),
     [
         ("rules = “tg”", "line 1: .* curly quotes"),
+        ('```toml\nrules = "tg"\n```', "line 1: .* Delete this line"),
         ('format = 2\nrules = "tg"', r"c\.toml is in format 2"),
         (TEXT.replace('"Bram"', '"mira"'), "Two characters have this name"),
         (TEXT + "#" * 2_000_000, "limit of 2 MB"),

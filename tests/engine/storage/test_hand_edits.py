@@ -180,7 +180,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
         ("[a]\n" * 40_000, "limit of 30,000 tables"),
         ("a = [" + "1," * 130_000 + "]", "limit of 120,000 keys and values"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_invalid_file_is_refused_and_untouched(tmp_path, text, message):
     (path := tmp_path / "c.toml").write_text(text)

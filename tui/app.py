@@ -48,6 +48,10 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return ()
 
+    def on_load(self) -> None:
+        """From Python 3.12, Textual makes the whole loop's tasks eager, and asyncssh's logins then hang."""
+        asyncio.get_running_loop().set_task_factory(None)
+
     def on_mount(self) -> None:
         self.desk.start(self._main.redraw)
 

@@ -1,5 +1,6 @@
 """Seats at a served table."""
 
+import asyncio
 import json
 import random
 import sys
@@ -29,6 +30,15 @@ def test_a_game_masters_seat_calls_for_a_roll_that_the_player_makes(hosted):
     warden.run("rules tg", "add Slime npc hp=9", "ask Mira defend Slime foe-dice=1,1").shows("Asked: defend")
     mira.shows("ROLL", "defend Mira Slime").press("right").run("dice=9,8")
     warden.shows("MISS").hides("Asked:")
+
+
+def test_a_screen_leaves_the_loops_tasks_as_asyncssh_needs_them(hosted, monkeypatch):
+    def factory(loop, coroutine, **options):
+        return asyncio.Task(coroutine, loop=loop, **options)
+
+    monkeypatch.setattr(asyncio, "eager_task_factory", factory, raising=False)  # Python 3.11 has none.
+    hosted.join("Mira")
+    assert hosted.loop.get_task_factory() is None
 
 
 def test_a_whisper_reaches_only_its_seat(hosted):

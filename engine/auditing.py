@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from engine.campaign.model import Campaign, Character, Tree
+from engine.commands.effects import modifier_keywords
 from engine.draft import Draft
 from engine.language.declare import Field
 from engine.language.kinds import Kind
 from engine.rulesets.fields import read_fields
 from engine.rulesets.ruleset import Ruleset
 from engine.storage.faults import Faults
-from engine.text import cite, fold
+from engine.text import advice, cite, fold
 
 
 def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None = None) -> None:
@@ -52,6 +53,7 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
         for character in characters:
             check_sheet(f"characters[{cite(character.name)}]", character.extra)
         if since is None:
+            _audit_effects(campaign, ruleset, faults)
             for title, members in campaign.encounters.items():
                 for member in members:
                     check_sheet(f"encounters.{title}[{cite(member['name'])}]", member)
@@ -59,6 +61,24 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
             for macro in campaign.macros:
                 if fold(macro) in verbs:
                     faults.warn(f"macros.{macro}", "This macro hides the command of the same name.")
+
+
+def _audit_effects(campaign: Campaign, ruleset: Ruleset, faults: Faults) -> None:
+    """Warn of what was written in an effect by hand, and will do nothing."""
+    modifiers = dict.fromkeys(it.name for it in modifier_keywords(ruleset)).keys()
+    ids = (*campaign.characters, *(place.id for place in (campaign.fight.order if campaign.fight else ())))
+    for character in campaign.characters.values():
+        for name, effect in character.effects.items():
+            where = f"characters[{cite(character.name)}].effects.{name}"
+            for key in effect.extra.keys() & modifiers if ruleset.name == campaign.rules else ():
+                mend = f'rules = "{ruleset.name}", modifiers = {{ {key} = N }}'
+                faults.warn(f"{where}.{key}", f"This is not read here. Write: {mend}")
+            for key in effect.modifiers.keys() - modifiers if effect.rules == ruleset.name else ():
+                faults.warn(
+                    f"{where}.modifiers.{key}", f"No roll has this modifier. {advice(key, modifiers)}"
+                )
+            if effect.of and effect.of not in ids:
+                faults.suspect(f"{where}.of", effect.of, ids)
 
 
 def _spellings(fields: Sequence[Field]) -> set[str]:

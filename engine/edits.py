@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from engine.campaign.changes import ROSTER, Change, apply, diff
+from engine.campaign.entries import Entry
 from engine.campaign.model import Campaign
 from engine.draft import Draft
 from engine.errors import Refusal
@@ -36,6 +37,19 @@ def merge(present: Campaign, before: Campaign, edited: Document) -> Campaign:
         return after  # The two cannot both stand. The person's wins, and the entry lists what it replaced.
 
 
+def overtaken(merged: Campaign, before: Campaign, edited: Document) -> list[str]:
+    """Describe what a person changed in someone who has been removed from play meanwhile."""
+    names = {id: it.name for id, it in before.characters.items() if id not in merged.characters}
+    theirs = diff(before, edited.campaign) if names else ()
+    values = (it for it in theirs if it.path[0] == "characters" and not it.is_character)
+    return [describe(it, names) for it in values if it.path[1] in names]
+
+
+def is_unknown_edit(entry: Entry) -> bool:
+    """With no copy of the file as last saved, an edit made while it was closed is logged without its values."""
+    return entry.verb == VERB and not entry.changes
+
+
 def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, digest: str | None) -> None:
     """Write the entry. `digest` is that of the file on disk, if the edit was made there."""
     history, report = draft.game.history, draft.report
@@ -57,9 +71,18 @@ def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, diges
         )
 
 
+def report_overtaken(draft: Draft, lost: Sequence[str]) -> None:
+    for line in lost:
+        draft.report.confide(Span("Not kept, since they were removed: ", "mixed"), line)
+    if lost:
+        draft.report.confide(f"The file as you wrote it is in {draft.game.store.folder.name}/backups.")
+
+
 def describe(change: Change, names: Mapping[str, str]) -> str:
     if change.path == ROSTER:
         return "The order of the characters changed"
+    if change.path == ("fight", "order"):
+        return "The order of the fight changed"
     if change.is_character:
         return f"{(change.after or change.before)['name']}: {'added' if change.after else 'removed'}"
     path = change.path

@@ -171,8 +171,12 @@ class Game:
         draft = self.draft(HOST)
         draft.campaign = edits.merge(self.campaign, before or document.campaign, document)
         changes = diff(self.campaign, draft.campaign)
-        if self.store.writable and (changes or before is None):
+        lost = edits.overtaken(draft.campaign, before, document) if before else []
+        if self.store.writable and diff(document.campaign, draft.campaign):
+            self.store.back_up(document)  # Saving is about to change what the person wrote.
+        if self.store.writable and (changes or lost or before is None):
             edits.report_edit(draft, changes, self.campaign, document.digest if in_place else None)
+            edits.report_overtaken(draft, lost)
             if draft.campaign.characters.keys() - self.campaign.characters.keys():
                 draft.sources = document.layout.blocks
             self._commit(draft, edits.VERB, changes, document if in_place else None)
@@ -226,7 +230,7 @@ class Game:
                 command=line,
                 changes=tuple(self._with_source(change, draft) for change in changes),
                 typed=draft.cup.used_typed,
-                seeded=self.seeded and draft.cup.used_random,
+                seeded=draft.report.seeded or (self.seeded and draft.cup.used_random),
             ),
             [*self.campaign.characters.values(), *draft.campaign.characters.values()],
             draft.ruleset.public_details,

@@ -41,6 +41,7 @@ class Report:
     strikes: tuple[int, ...] = ()
     restores: tuple[int, ...] = ()
     memo: dict[str, Any] = field(default_factory=dict)
+    seeded: bool = False
 
     # Whether an NPC or a hidden character had a part in a roll, even with no dice of their own.
     guarded: bool = False
@@ -69,7 +70,7 @@ class Report:
         pieces = _pieces(parts, GM)
         named = [it for it in pieces if isinstance(it, Character)]
         self.about.update({it.id: it for it in named if it.hidden or it.id not in self.about})
-        insiders = [reader_of(character.seat) for character in named if character.hidden and character.seat]
+        insiders = [reader_of(it.seat) for it in (*named, *self.actors) if it.hidden and it.seat]
         readers = list(dict.fromkeys([GM, *insiders, ONLOOKER]))
         versions = {_spans(pieces, GM, self.masking): [GM]}
         for reader in readers[1:]:

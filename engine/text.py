@@ -63,6 +63,8 @@ def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | No
 
     folded = {fold(name): name for name in names}
     matches = get_close_matches(fold(word)[:80], folded, n=1, cutoff=likeness)
+    # Two letters swapped, as in "mdoe", leave a short word with little likeness.
+    matches += [it for it in folded if len(it) > 3 and sorted(it) == sorted(fold(word))]
     return folded[matches[0]] if matches else None
 
 

@@ -10,8 +10,10 @@ from engine.errors import Refusal
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if (stream := getattr(sys, name)) is None:  # The shell has closed it.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (it lasts as long as the process)
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     if not _is_plain_opening(arguments := sys.argv[1:]):
         from tui.cli import tableside

@@ -1,4 +1,7 @@
-"""The present state of a campaign. Every value is immutable, so a refused command has nothing to roll back."""
+"""The present state of a campaign. Every value is immutable, so a refused command has nothing to roll back.
+
+An `extra` holds the keys that a person added in the file, so that they go wherever their table goes.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,6 +16,9 @@ Tree = Mapping[str, Any]
 FLAGS = ("npc", "ally", "hidden", "away")
 COMMON_FIELDS = ("hp", "max_hp", "temp", *FLAGS, "player", "notes")
 CHARACTER_KEYS = ("id", "name", *COMMON_FIELDS, "effects")
+EFFECT_KEYS = ("rounds", "until", "of", "under_way", "hurt", "rules", "modifiers")
+FIGHT_KEYS = ("rules", "round", "turn", "shown", "order")
+PLACE_KEYS = ("id", "initiative", "gone", "bookmark")
 SIDES = ("party", "foes")
 
 
@@ -27,6 +33,7 @@ class Effect:
     hurt: str | None = None
     rules: str | None = None
     modifiers: Mapping[str, int] = field(default_factory=dict)
+    extra: Tree = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +96,7 @@ class Place:
     id: str
     initiative: int
     gone: bool = False
+    extra: Tree = field(default_factory=dict)
 
 
 # The id of the place left behind when whoever has the turn is moved. The round goes on from there.
@@ -104,6 +112,7 @@ class Fight:
     turn: str
     round: int = 1
     shown: tuple[str, int] | None = None
+    extra: Tree = field(default_factory=dict)
 
     @property
     def present(self) -> list[str]:

@@ -53,14 +53,14 @@ def by_initiative(
 
     order = _lifted(fight, who.id)
     at = next((at for at, place in enumerate(order) if yields(place)), len(order))
-    return _placed(fight, order, at, Place(who.id, initiative))
+    return _placed(fight, order, at, who.id, initiative)
 
 
 def beside(fight: Fight, id: str, anchor: str, after: bool) -> Fight:
     """Place someone next to another, whose initiative they take so that the order stays sorted."""
     order = _lifted(fight, id)
     at = next(at for at, place in enumerate(order) if place.id == anchor)
-    return _placed(fight, order, at + after, Place(id, order[at].initiative))
+    return _placed(fight, order, at + after, id, order[at].initiative)
 
 
 def without(fight: Fight, ids: Collection[str]) -> Fight:
@@ -77,8 +77,9 @@ def _lifted(fight: Fight, id: str) -> list[Place]:
     ]
 
 
-def _placed(fight: Fight, order: list[Place], at: int, place: Place) -> Fight:
-    order.insert(at, place)
-    if place.id == fight.turn and any(it.id == BOOKMARK for it in order[max(0, at - 1) : at + 2]):
+def _placed(fight: Fight, order: list[Place], at: int, id: str, initiative: int) -> Fight:
+    extra = next((place.extra for place in fight.order if place.id == id), {})
+    order.insert(at, Place(id, initiative, extra=extra))
+    if id == fight.turn and any(it.id == BOOKMARK for it in order[max(0, at - 1) : at + 2]):
         order = [it for it in order if it.id != BOOKMARK]
     return replace(fight, order=tuple(order))

@@ -1,13 +1,16 @@
 """Converts the model to and from the plain data that the file and the history hold. Defaults are left out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date, time
 from typing import Any
 
 from engine.campaign.model import (
     BOOKMARK,
     CHARACTER_KEYS,
+    EFFECT_KEYS,
+    FIGHT_KEYS,
     FLAGS,
+    PLACE_KEYS,
     Campaign,
     Character,
     Effect,
@@ -42,7 +45,12 @@ def effect_tree(effect: Effect) -> dict[str, Any]:
         hurt=effect.hurt,
         rules=effect.rules,
         modifiers=dict(effect.modifiers) or None,
-    )
+    ) | dict(effect.extra)
+
+
+def effect_from(tree: Tree) -> Effect:
+    known = {key: value for key, value in tree.items() if key in EFFECT_KEYS}
+    return Effect(**known, extra=_beyond(EFFECT_KEYS, tree))
 
 
 def character_tree(character: Character) -> dict[str, Any]:
@@ -58,28 +66,32 @@ def character_tree(character: Character) -> dict[str, Any]:
 
 def character_from(tree: Tree) -> Character:
     known = {key: value for key, value in tree.items() if key in CHARACTER_KEYS}
-    known["effects"] = {name: Effect(**effect) for name, effect in tree.get("effects", {}).items()}
-    return Character(**known, extra={key: value for key, value in tree.items() if key not in known})
+    known["effects"] = {name: effect_from(effect) for name, effect in tree.get("effects", {}).items()}
+    return Character(**known, extra=_beyond(CHARACTER_KEYS, tree))
 
 
 def fight_tree(fight: Fight) -> dict[str, Any]:
     order = [
         {"bookmark": True, "initiative": place.initiative}
         if place.id == BOOKMARK
-        else _given(id=place.id, initiative=place.initiative, gone=place.gone or None)
+        else _given(id=place.id, initiative=place.initiative, gone=place.gone or None) | dict(place.extra)
         for place in fight.order
     ]
     shown = {"turn": fight.shown[0], "round": fight.shown[1]} if fight.shown else None
-    return _given(rules=fight.rules, round=fight.round, turn=fight.turn, shown=shown, order=order)
+    return _given(rules=fight.rules, round=fight.round, turn=fight.turn, shown=shown, order=order) | dict(
+        fight.extra
+    )
 
 
 def fight_from(tree: Tree) -> Fight:
-    order = tuple(
-        Place(place.get("id", BOOKMARK), place["initiative"], place.get("gone", "id" not in place))
-        for place in tree["order"]
-    )
+    order = tuple(map(_place_from, tree["order"]))
     shown = (tree["shown"]["turn"], tree["shown"]["round"]) if "shown" in tree else None
-    return Fight(tree["rules"], order, tree["turn"], tree["round"], shown)
+    return Fight(tree["rules"], order, tree["turn"], tree["round"], shown, _beyond(FIGHT_KEYS, tree))
+
+
+def _place_from(tree: Tree) -> Place:
+    gone = tree.get("gone", "id" not in tree)
+    return Place(tree.get("id", BOOKMARK), tree["initiative"], gone, _beyond(PLACE_KEYS, tree))
 
 
 def outline_tree(campaign: Campaign) -> dict[str, Any]:
@@ -95,6 +107,10 @@ def outline_tree(campaign: Campaign) -> dict[str, Any]:
 def campaign_from(outline: Tree, characters: Mapping[str, Character]) -> Campaign:
     fight = fight_from(outline["fight"]) if "fight" in outline else None
     return Campaign(**{**outline, "fight": fight, "characters": characters})
+
+
+def _beyond(known: Collection[str], tree: Tree) -> dict[str, Any]:
+    return {key: value for key, value in tree.items() if key not in known}
 
 
 def _given(**values: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from engine.language.phrases import Assignment, Setting
 from engine.limits import LINE
 from engine.rulesets.fields import field_named
 from engine.rulesets.ruleset import PluginFailure, blamed_on
-from engine.text import advice, cite, find, starting
+from engine.text import advice, cite, find, listing, starting
 
 _COMMON = (
     Field("hp", Number(), None, "Hit points. The first sets the maximum"),
@@ -93,11 +93,11 @@ def describe(field: Field, before: Any, after: Any) -> str:
 
 def assign(draft: Draft, character: Character, assignments: Sequence[Assignment]) -> list[str]:
     """Make the assignments, and describe each."""
-    described = []
+    described, keys = [], [assignment.key for assignment in assignments]
     # The maximum goes first, so that "hp=50 max_hp=50" does not stop at the old one.
     for assignment in sorted(assignments, key=lambda it: not find(it.key, ["max_hp"])):
         draft.cup.charge(3 + len(character.sheet(draft.ruleset.name)) // 2)
-        setting = _setting(draft, character, assignment.key)
+        setting = _setting(draft, character, assignment, keys)
         field, value = setting.field, new_value(draft, setting, assignment)
         if field in _COMMON:
             character = draft.put(
@@ -112,16 +112,42 @@ def assign(draft: Draft, character: Character, assignments: Sequence[Assignment]
     return described
 
 
-def _setting(draft: Draft, character: Character, key: str) -> Setting:
-    settings, ruleset = character_settings(draft, character), draft.ruleset
+def _setting(draft: Draft, character: Character, assignment: Assignment, keys: Sequence[str]) -> Setting:
+    settings, ruleset, key = character_settings(draft, character), draft.ruleset, assignment.key
     if not field_named(key, [setting.field for setting in settings.values()]):
         if name := find(key, _GM_ONLY):
             raise Refusal(f"Only the game master can set {name}.")
         if name := find(key, CHARACTER_KEYS) or find(key, (field.name for field in ruleset.sheet)):
             raise Refusal(f"{name} has a command of its own. Type help for the list.")
         if ruleset.other_fields:
-            return Setting(Field(Text().read(key), ruleset.other_fields), None)
+            new = Setting(Field(Text().read(key), ruleset.other_fields), None)
+            longer = [] if assignment.quoted else starting(key, settings)
+            return _cut_short_or(
+                new, [settings[it] for it in longer if not find(it, keys)], draft, assignment
+            )
     return setting_named(key, settings, f"field in {ruleset.title} called")
+
+
+def _cut_short_or(new: Setting, longer: Sequence[Setting], draft: Draft, assignment: Assignment) -> Setting:
+    """Where any name makes a field, a key is still short for a longer one that its value suits."""
+
+    def suits(setting: Setting) -> bool:
+        try:
+            new_value(draft, setting, assignment)
+        except PluginFailure:
+            raise
+        except Refusal:
+            return False
+        return True
+
+    # Any value suits text, so that is no sign that "play=Good" means the player.
+    meant = [it for it in longer if suits(it) and not (isinstance(it.field.kind, Text) and suits(new))]
+    if len(meant) > 1:
+        names = listing(it.field.name for it in meant)
+        raise Refusal(
+            f"{cite(assignment.key)} could be {names}. Type more, or for a new field, put it in quotes."
+        )
+    return meant[0] if meant else new
 
 
 def _with_common(character: Character, key: str, value: Any) -> Character:

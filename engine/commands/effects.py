@@ -12,12 +12,17 @@ from engine.language.declare import MOD, Arg, Field, Keyword, common
 from engine.language.kinds import Args, Choice, Number, Text, Who
 from engine.language.phrases import Assignments, Notation, Setting, Several
 from engine.lines import Span
+from engine.rulesets.ruleset import Ruleset
 from engine.rulesets.scene import Part, Private, Scene
 from engine.text import count, find
 
 
+def modifier_keywords(ruleset: Ruleset) -> list[Keyword]:
+    return [MOD, *(it for command in ruleset.commands for it in command.keywords if it.modifier)]
+
+
 def _modifiers(draft: Draft, character: Character | None = None) -> dict[str, Setting]:
-    keywords = [MOD, *(it for command in draft.ruleset.commands for it in command.keywords if it.modifier)]
+    keywords = modifier_keywords(draft.ruleset)
     return {it.name: Setting(Field(it.name, it.kind, help=it.help), None) for it in keywords}
 
 

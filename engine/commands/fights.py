@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import index
 
 from engine.campaign import order
 from engine.campaign.model import Character, Fight, Place
@@ -126,7 +127,7 @@ def _initiative(draft: Draft, rules: str, who: Character, given: int | None) -> 
         return given
     ruleset = draft.registry.in_use(rules)
     with draft.under(ruleset), draft.report.concerning(who):
-        initiative = Number().read(ruleset.initiative(draft, draft.actor(who)))
+        initiative = Number().read(index(ruleset.initiative(draft, draft.actor(who))))
     draft.report.total, draft.report.outcome, draft.report.details = None, None, {}
     return initiative
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.campaign.model import Character, Effect, Tree
-from engine.campaign.trees import effect_tree
+from engine.campaign.trees import effect_from, effect_tree
 from engine.commands.amounts import roll_amount
 from engine.dice.parser import parse
 from engine.draft import Draft, show_hp
@@ -85,7 +85,7 @@ def reverse(draft: Draft, memo: Tree) -> None:
         name = counted["name"]
         now = bearer.effects.get(name)
         if (effect_tree(now) if now else None) == counted.get("after"):
-            draft.put(bearer.with_effect(name, Effect(**counted["before"])))
+            draft.put(bearer.with_effect(name, effect_from(counted["before"])))
             if now is None:
                 draft.say(bearer, " has ", Span(name, "mixed"), " again")
     for dealt in memo.get("dealt", ()):

@@ -54,8 +54,18 @@ def end_fight(draft: Draft) -> None:
     campaign = draft.campaign
     sheets = (key for character in campaign.characters.values() for key in character.extra)
     for ruleset in draft.registry.loaded_among({campaign.rules, *campaign.state, *sheets}):
-        with draft.under(ruleset):
-            ruleset.on_fight_end(draft)
+        before, lines = draft.campaign, len(draft.report.lines)
+        try:
+            with draft.under(ruleset):
+                ruleset.on_fight_end(draft)
+        except Refusal as refusal:
+            if ruleset.name == campaign.rules:
+                raise
+            # One that is not in use must not keep the fight from ending.
+            draft.campaign, draft.report.lines[lines:] = before, []
+            draft.report.confide(
+                Span(f"{ruleset.name} could not end its part of the fight. {refusal}", "bad")
+            )
 
 
 def withdraw(draft: Draft, ids: Collection[str]) -> None:

@@ -1,11 +1,13 @@
 """Undo and redo. Each is an entry itself; nothing leaves the history."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from engine.campaign.changes import Change, apply, inverse, stale
 from engine.campaign.entries import Entry, Line
 from engine.campaign.model import Campaign
 from engine.draft import Draft
+from engine.edits import is_unknown_edit
 from engine.errors import Refusal
 from engine.language.declare import Arg, common
 from engine.language.kinds import Args
@@ -38,7 +40,7 @@ def undo(draft: Draft, args: Args) -> None:
         entry = entry_numbered(draft, args["id"])
     else:
         mine = (it for it in history.standing("seat = ", reader) if it.seat == reader and it.undoable)
-        if not (latest := next(mine, None)):
+        if not (latest := next(filterfalse(is_unknown_edit, mine), None)):
             raise Refusal("There is nothing to undo.")
         entry = latest
     if not draft.seat.is_gm and entry.seat != reader:
@@ -49,6 +51,8 @@ def undo(draft: Draft, args: Args) -> None:
         raise Refusal(f"Entry {entry.id} is already undone.")
     if not entry.undoable:
         raise Refusal(f"Entry {entry.id} is itself an undo or a redo. Type either without a number.")
+    if is_unknown_edit(entry):
+        raise Refusal(f"Entry {entry.id} has no record of what was changed. Put back a backup instead.")
     take_back(draft, entry, entry.changes, [entry])
     draft.report.strikes, draft.report.restores = (entry.id,), entry.strikes
     _announce(draft, "Undid", entry)

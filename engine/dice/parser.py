@@ -37,9 +37,14 @@ _MODIFIER = re.compile(r"k[hlm]?|d[hl]|d(?=\d)|!!?|r[or]|min|max|cs", _FLAGS)
 _TEST = re.compile(r"([<>]=?|=)(-?\d+)|(\d+)", _FLAGS)
 _START = re.compile(r"[-+\s]*(?:[\d({@]|d[\d%]|df(?![a-z])|df(?:k|d[hl]|r[or]|cs|min|max))", _FLAGS)
 _NO_NOTE = re.compile(
-    r"(?:(?:k[hlm]?|d[hl]|!!?)\d*|(?:d|r[or]?|e|x|min|max|cs|!!?)?(?:[<>]=?|=)?\d{1,9}(?!\d)|d%|df)++(?![^\s+*/-])",
+    r"(?:(?:k[hlm]?|d[hl]|!!?)\d*|(?:d|r[or]?|e|x ?|min|max|cs ?|!!?)?(?:(?:[<>]=?|[=≤≥]) ?)?\d{1,9}(?!\d)|d%|df)++"
+    r"(?![^\s+*/-])",
     _FLAGS,
 )
+_ANOTHER_TERM = re.compile(r"[\d@]|d(?!1\b)[\d%f]", _FLAGS)
+# Signs as books print them. A dash may also lead in to a note, so it is a minus only before a term.
+_PRINTED = re.compile(r"[−×÷]|–(?=\s*(?:[\d(@{]|[dD][\d%]))")
+_PLAIN = {"−": "-", "–": "-", "×": "*", "÷": "/"}
 _OTHER_ROLLERS = (
     (
         r"r([<>=]*\d+)",
@@ -47,13 +52,14 @@ _OTHER_ROLLERS = (
     ),
     (r"e([<>=]*\d*)(?![a-z])", "Rollers disagree about e{0}. Type !{0} to explode."),
     (r"x(\d*)(?![a-z])", "Rollers disagree about x{0}. Type *{0} to multiply, or ! to explode."),
+    (r"(?:cs)?([≤≥])", "Type cs>= or cs<= in place of {0}, with no spaces, to count successes."),
     (r"([<>=]+\d*)", "Rollers disagree about {0}. Type cs{0} to count successes."),
 )
 
 
 def looks_like_dice(text: str) -> bool:
     """Say whether `text` begins as an expression does, so that a fault in it is one of notation."""
-    return bool(_START.match(text))
+    return bool(_START.match(text.replace("−", "-")))
 
 
 def parse(text: str) -> Expression:
@@ -68,12 +74,14 @@ def parse_start(text: str) -> tuple[Expression, str]:
     """Read the expression that `text` begins with, and return it with the words that follow."""
     if len(text) > limits.LINE:
         raise Refusal(f"An expression has at most {limits.LINE:,} characters.")
-    parser = _Parser(text)
+    parser = _Parser(text if text.isascii() else _PRINTED.sub(lambda sign: _PLAIN[sign[0]], text))
     root = parser.sum()
-    end = parser.at
-    if end < len(text):
+    read = parser.text[: parser.at]
+    if parser.at < len(text):
         parser.check_rest()
-    return Expression(text[:end].strip(), root, parser.dice > 0, tuple(parser.references)), text[end:].strip()
+    return Expression(read.strip(), root, parser.dice > 0, tuple(parser.references)), text[
+        len(read) :
+    ].strip()
 
 
 class _Parser:
@@ -215,13 +223,14 @@ class _Parser:
         if self.at == end:
             self.check_other_rollers()
             self.fail(f"{cite(self.text[end:].split()[0])} is not dice notation.")
-        if stray := _NO_NOTE.match(self.text, self.at):
-            self.check_other_rollers()
-            joiner = "+" if stray[0][0].isdigit() else ""
-            joined = cite(self.text[:end].strip() + joiner + stray[0])
+        if stray := _NO_NOTE.match(self.text, self.at) or _REFERENCE.match(self.text, self.at):
+            self.check_other_rollers(spaced=True)
+            joiner = "+" if _ANOTHER_TERM.match(stray[0]) else ""
+            joined = cite(self.text[:end].strip() + joiner + stray[0].replace(" ", ""))
             self.fail(f"{cite(stray[0])} stands apart. Type {joined}, or put # before a note.")
 
-    def check_other_rollers(self) -> None:
+    def check_other_rollers(self, spaced: bool = False) -> None:
+        ahead = self.text[self.at : self.at + 20]
         for pattern, message in _OTHER_ROLLERS:
-            if match := re.match(pattern, self.text[self.at : self.at + 20], _FLAGS):
+            if match := re.match(pattern, ahead.replace(" ", "") if spaced else ahead, _FLAGS):
                 self.fail(message.format(match[1]))

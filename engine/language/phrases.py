@@ -67,9 +67,12 @@ class EntryNumber(Number):
 
 
 class Assignment(NamedTuple):
+    """A `quoted` key is meant whole, and never as the start of a longer one."""
+
     key: str
     operator: str
     value: str
+    quoted: bool = False
 
 
 class Setting(NamedTuple):

@@ -54,7 +54,7 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, seat: Seat)
         elif keyword and assignment[1] == "=":
             result.keywords.append((keyword, word))
         elif fields_of(command):
-            result.assignments.append(Assignment(*assignment))
+            result.assignments.append(Assignment(*assignment, word.quoted))
         elif _may_hold_equals(command, word):
             result.positional.append(word)
         else:

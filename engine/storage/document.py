@@ -117,11 +117,11 @@ class Document:
 
         edits = [Edit(id, (layout.word, "id"), id) for id in arrivals if id in sources]
         edits += [edit(("characters", id, "id"), id) for id, block in blocks.items() if block.get("id") != id]
+        if any(change.path[0] == "calls" for change in changes):  # The file may have a name there for an id.
+            edits.append(edit(("calls",), campaign.calls or None))
         # Deletions go last, so that a heading is not dropped only to be wanted again.
         for change in sorted(changes, key=lambda change: change.after is None):
-            if change.path[0] == "calls":  # The file may name a character there in place of their id.
-                edits.append(edit(("calls",), campaign.calls or None))
-            elif change.path != ROSTER and not change.is_character:
+            if change.path[0] != "calls" and change.path != ROSTER and not change.is_character:
                 edits.append(edit(change.path, change.after))
         layout.edit(edits)
         return layout

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from engine.campaign.model import Tree
+from engine.campaign.trees import as_data
 from engine.errors import Refusal
 from engine.language.kinds import Number
 from engine.text import clean, closest, count, fold
@@ -78,6 +79,11 @@ class Keys:
             else:
                 self.unknown[key] = value
                 faults.suspect(self.at(key), key, known)
+
+    @property
+    def extra(self) -> dict[str, Any]:
+        """Return the unknown keys, as they are kept."""
+        return dict(as_data(self.unknown))
 
     def at(self, key: str) -> str:
         return f"{self.where}.{key}" if self.where else key

@@ -139,7 +139,7 @@ class _Reader:
         if fold(tree["name"] or "") in SIDES:
             self.faults.error(keys.at("name"), "That word means a whole side. Choose another name.")
         extra = {}
-        for key, value in as_data(keys.unknown).items():
+        for key, value in keys.extra.items():
             name = find(key, self.rulesets) if isinstance(value, Mapping) else None
             extra[name or key] = value
             for field in value if name else ():
@@ -178,7 +178,7 @@ class _Reader:
             self.faults.error(where, 'Give either entries = ["...", "..."], or dice and rows.')
             return {}
         if "entries" in keys.values:
-            return {"entries": keys.get("entries", _entries) or []}
+            return {"entries": keys.get("entries", _entries) or []} | keys.extra
         # Not by `keys.table`, to which the rows "1-2" and "12" would be one key.
         rows = (
             keys.values["rows"]
@@ -194,7 +194,7 @@ class _Reader:
         if len(self.faults.found) == errors:
             for hole in self.faults.read(where, table_holes, table) or ():
                 self.faults.error(f"{where}.rows", f"The rows do not fit {table['dice']}: {hole}.")
-        return table
+        return table | keys.extra
 
     def check_braces(self, tables: Mapping[str, Tree]) -> None:
         names = {fold(name) for name in tables}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.campaign.model import BOOKMARK, Character, Fight, Place
+from engine.campaign.model import BOOKMARK, EFFECT_KEYS, FIGHT_KEYS, PLACE_KEYS, Character, Fight, Place
 from engine.dice.parser import parse
 from engine.errors import Refusal
 from engine.language.kinds import Flag, Number, Text
@@ -12,11 +12,9 @@ from engine.limits import LINE
 from engine.storage.faults import Faults, Keys
 from engine.text import cite, fold, slug
 
-_EFFECT = ("rounds", "until", "of", "under_way", "hurt", "rules", "modifiers")
-
 
 def read_effect(value: object, where: str, faults: Faults) -> dict[str, Any]:
-    keys = Keys(value, where, _EFFECT, faults)
+    keys = Keys(value, where, EFFECT_KEYS, faults)
     modifiers = keys.table("modifiers")
     effect = {
         "rounds": keys.get("rounds", Number(1).read),
@@ -29,7 +27,7 @@ def read_effect(value: object, where: str, faults: Faults) -> dict[str, Any]:
             key: faults.read(keys.at(key), Number().read, it) or 0 for key, it in modifiers.items()
         },
     }
-    return {key: value for key, value in effect.items() if value}
+    return {key: value for key, value in effect.items() if value} | keys.extra
 
 
 def read_fight(
@@ -39,14 +37,14 @@ def read_fight(
     id_of: Callable[[object], str],
     faults: Faults,
 ) -> Fight | None:
-    keys = Keys(value, "fight", ("rules", "round", "turn", "shown", "order"), faults)
+    keys = Keys(value, "fight", FIGHT_KEYS, faults)
     listed = keys.values.get("order")
     if not isinstance(listed, list):
         faults.error("fight.order", 'This should be a list: [{ id = "mira", initiative = 12 }]')
         return None
     places: dict[str, Place] = {}
     for number, item in enumerate(listed, 1):
-        item_keys = Keys(item, f"fight.order[{number}]", ("id", "initiative", "gone", "bookmark"), faults)
+        item_keys = Keys(item, f"fight.order[{number}]", PLACE_KEYS, faults)
         left = item_keys.get("gone", Flag().read)
         # The id of someone who has left is not looked up, since a newcomer may have their name.
         read_id = Text().read if left else id_of
@@ -59,13 +57,15 @@ def read_fight(
             faults.error(item_keys.where, f"{cite(id)} is in the order twice. Keep one.")
         elif id is not None:
             gone = bool(left) or id not in characters
-            places[id] = Place(id, item_keys.get("initiative", Number().read) or 0, gone)
+            initiative = item_keys.get("initiative", Number().read) or 0
+            places[id] = Place(id, initiative, gone, {} if id == BOOKMARK else item_keys.extra)
 
     fight = Fight(
         keys.get("rules", _ruleset_name) or rules,
         tuple(places.values()),
         "",
         keys.get("round", Number(1).read) or 1,
+        extra=keys.extra,
     )
     if not fight.present:
         return None

@@ -135,15 +135,18 @@ class Store:
             self._edit = HandEdit(self.file.document.campaign, found)
         return self._edit
 
+    def back_up(self, document: Document) -> None:
+        self._copies.back_up(document.data, urgent=True)
+
     def adopt(self, edited: Document) -> None:
         """Take the file, as edited by hand, as the one to save into."""
         if self.writable:
-            self._copies.back_up(self.document.data, urgent=True)
+            self.back_up(self.document)
         self.file.document, self._edit, self._rewrite = edited, None, None
 
     def rewrite(self, edited: Document) -> None:
         """Take an edited copy as the text to save into. It replaces the file even if that is invalid."""
-        self._copies.back_up(self.document.data, urgent=True)
+        self.back_up(self.document)
         self._rewrite = _Rewrite(edited, self.file.rejected if self.file.fault else self.file.document.data)
         self.save()
 
@@ -174,7 +177,7 @@ class Store:
         except Unpatchable:
             if not force:
                 raise
-        self._copies.back_up(self.document.data, urgent=True)
+        self.back_up(self.document)
         return Document.plain(self.path, self.campaign, self.document.rulesets)
 
     def copy_to(self, target: Path) -> Path:

@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import click
 
@@ -58,11 +58,10 @@ def run(
     take_over: bool,
 ) -> None:
     """Run table commands: one an argument, or one a line of standard input."""
-    from engine.game import Game
     from engine.replies import Reply, Request
 
     refused, told = False, None
-    with Game.open(file, take_over=take_over, seed=seed) as game, _Dismissal() as dismissal:
+    with _open(file, seat, take_over=take_over, seed=seed) as game, _Dismissal() as dismissal:
         chair = _sit(game, seat)
         for line in dismissal.between(commands or _lines_of_input()):
             try:
@@ -133,11 +132,10 @@ def _lines_of_input() -> Iterator[str]:
 @options.as_seat
 def show(file: Path, as_json: bool, seat: str | None) -> None:
     """Print the characters and the fight."""
-    from engine.game import Game
     from engine.views.table import show_json
     from tui.printing import show_text
 
-    with Game.open(file, writable=False) as game:
+    with _open(file, seat, writable=False) as game:
         chair = _sit(game, seat)
         click.echo(to_json(show_json(game.draft(chair.seat))) if as_json else show_text(chair))
 
@@ -157,10 +155,9 @@ def log(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> 
 
     Every FILTER must match: a word, who:NAME, rules:NAME, outcome:TEXT, session:N or tag:TAG.
     """
-    from engine.game import Game
     from engine.review.export import export
 
-    with Game.open(file, writable=False) as game:
+    with _open(file, seat, writable=False) as game:
         pages = _sit(game, seat).pages(filters)
         known = len(game.history.damaged)
         # Progress would garble a log that is going to the same terminal, as it does through a pager.
@@ -199,6 +196,20 @@ def rulesets(file: Path | None) -> None:
     for source in sources:
         state = f"ready: {ruleset.title}" if (ruleset := source.load()) else f"FAILED: {source.failure}"
         click.echo(f"{source.name:<{width}}  {source.origin}  {state}")
+
+
+def _open(file: Path, seat: str | None, **how: Any) -> "Game":
+    from engine.game import Game
+
+    try:
+        return Game.open(file, **how)
+    except Refusal as refusal:
+        # A fault in the file begins with its name, and may go on to quote any secret.
+        if seat is not None and str(refusal).startswith(f"{file.resolve().name}: "):
+            raise Refusal(
+                f"{file.name} has a fault. The game master can see it with: tableside validate"
+            ) from None
+        raise
 
 
 def _sit(game: "Game", seat: str | None) -> "Chair":

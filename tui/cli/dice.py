@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import wraps
 from random import Random, SystemRandom
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from engine.errors import Refusal
-from engine.text import clean, to_json
+from engine.text import cite, to_json
 from tui.cli import options
+
+if TYPE_CHECKING:
+    from engine.dice.syntax import Expression
 
 # An expression may begin with a minus sign.
 _DICE_WORDS = {"ignore_unknown_options": True}
@@ -36,21 +39,15 @@ def _refusals_as_json(command: Callable[..., None]) -> Callable[..., None]:
 def roll(expression: tuple[str, ...], as_json: bool, seed: int | None) -> None:
     """Roll dice, such as 4d6kh3+2. Add dice=3,5 to give physical dice."""
     from engine.dice.cup import Cup
-    from engine.dice.parser import parse_start
     from engine.dice.pools import Formula
-    from engine.language.words import as_typed, split
     from engine.lines import text_of
 
-    words, marked = split(" ".join(expression))
+    parsed, faces, note = _read(expression)
     cup = Cup(SystemRandom() if seed is None else Random(seed))
-    typed = [word for word in words if word.text.lower().startswith("dice=")]
-    if typed:
-        cup.type_in("dice", typed[-1].text.partition("=")[2].split(","))
-    parsed, trailing = parse_start(as_typed([word for word in words if word not in typed]))
-    _refuse_references(parsed.references)
+    if faces is not None:
+        cup.type_in("dice", faces.split(","))
     thrown = Formula(parsed)._throw(cup, cup.draw)
     cup.check_empty()
-    note = " ".join(filter(None, (trailing, marked and marked.text)))
     label = "  (typed)" if cup.used_typed else "  (seeded)" if seed is not None else ""
     text = f"{text_of(thrown.shown)} = {thrown.value}{label}" + (f"\n{note}" if note else "")
     result = {
@@ -69,21 +66,35 @@ def roll(expression: tuple[str, ...], as_json: bool, seed: int | None) -> None:
 def odds(expression: tuple[str, ...], as_json: bool) -> None:
     """Chart the exact odds of dice. For a ruleset's roll, use: run FILE "odds check ..." """
     from engine.dice.odds import odds_of
-    from engine.dice.parser import parse
     from engine.dice.pools import Formula, Result
     from engine.lines import text_of
     from engine.review.odds_report import odds_chart
 
-    parsed = parse(clean(" ".join(expression)))
-    _refuse_references(parsed.references)
+    parsed, faces, note = _read(expression)
+    if faces or note:
+        raise Refusal(f"{cite(note or f'dice={faces}')} is not dice notation.")
     counted = odds_of([Formula(parsed)], Result)
     text = "\n".join(text_of(line).rstrip() for line in odds_chart(parsed.text, counted, {}))
     _print(text, {"details": counted.to_json()}, as_json)
 
 
-def _refuse_references(references: tuple[str, ...]) -> None:
-    if references:
-        raise Refusal(f'@{references[0]} needs a sheet to read. Use: tableside run FILE "roll WHO EXPR"')
+def _read(arguments: tuple[str, ...]) -> tuple["Expression", str | None, str]:
+    """Return the expression with any `mod=` added, the faces of any `dice=`, and the note."""
+    from engine.dice.parser import parse, parse_start
+    from engine.language.words import as_typed, split
+
+    words, marked = split(" ".join(arguments))
+    keyed = [word for word in words if word.assignment and word.assignment[0].isalpha()]
+    given = {key.lower(): value for key, _, value in (word.text.partition("=") for word in keyed)}
+    parsed, trailing = parse_start(as_typed([word for word in words if word not in keyed]))
+    if unknown := given.keys() - {"dice", "mod"}:
+        raise Refusal(f"There is no keyword {cite(min(unknown))}. Try mod= or dice=, or put # before a note.")
+    if "mod" in given:
+        parsed = parse(parsed.text + ("" if given["mod"].startswith(("+", "-")) else "+") + given["mod"])
+    if parsed.references:
+        field = parsed.references[0]
+        raise Refusal(f'@{field} needs a sheet to read. Use: tableside run FILE "roll WHO EXPR"')
+    return parsed, given.get("dice"), " ".join(filter(None, (trailing, marked and marked.text)))
 
 
 def _print(text: str, result: dict[str, Any], as_json: bool) -> None:

@@ -96,3 +96,29 @@ def test_each_ruleset_keeps_its_own_sheet_and_options(play):
     assert (play.character("Tam")["sheet"]["tier"], points(play, "Tam")) == (3, (20, 20, 0))
     assert "riposte true → false" in play("option riposte=")["text"]
     assert "Did you mean riposte?" in play.refused("option ripost3=on")
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "typed", "said"),
+    [
+        ("tg", "attack=1", "att=4", "attack +1 → +4"),
+        ("tg", "stealth=5", "ste+=1", "stealth +5 → +6"),
+        ("tg", "hp=30", "max=40", "max_hp 30 → 40"),
+        ("tg", "stealth=5", '"ste"=1', "ste +1"),
+        ("myn", "climbing=Good", "climb+=1", "climbing Good → Great"),
+        ("myn", "hp=9", "play=Good", "play Good"),
+        ("myn", "swordplay=Good", "swordplay=Great sword=Poor", "sword Poor"),
+    ],
+)
+def test_a_field_can_be_cut_short_where_any_name_makes_a_new_one(campaign, rules, start, typed, said):
+    assert campaign(rules, f"add Kes {start}")(f"set Kes {typed}")["text"].endswith(said)
+
+
+def test_the_start_of_two_fields_makes_no_new_one(campaign):
+    assert "could be magic or max_hp" in campaign("tg", "add Kes").refused("set Kes ma=3")
+
+
+def test_a_hidden_player_character_sees_their_own_dice(campaign):
+    play = campaign("tg", "add Kes hidden", "add Una")
+    assert "3 9 [93]" in play("check Kes dice=3,9", "Kes")["text"]
+    assert "3 9" not in play.log(seat="Una")[-1]["text"]

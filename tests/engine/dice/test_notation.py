@@ -170,3 +170,32 @@ def test_any_text_is_rolled_or_refused(text):
         assert text.strip().endswith(rest)
         result = roll(expression.root, Cup(Random(0)).draw, dict.fromkeys(expression.references, 2))
         assert text_of(working(result))
+
+
+@pytest.mark.parametrize(
+    ("line", "total"), [("d20 − 1", 7), ("d20 – 1", 7), ("−1+d20", 7), ("d20×2", 16), ("d20 ÷ 2", 4)]
+)
+def test_signs_as_books_print_them_are_arithmetic(campaign, line, total):
+    assert campaign()(f"{line} dice=8")["total"] == total
+
+
+def test_a_note_keeps_its_own_signs(campaign):
+    rolled = campaign()("d20 − 1 – rope × 2 dice=8")
+    assert (rolled["total"], rolled["note"]) == (7, "– rope × 2")
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [
+        ("3d6 > 3", "cs>3"),
+        ("3d6 >= 5", "cs>=5"),
+        ("3d6 ≥ 5", "cs>="),
+        ("5d10 cs >= 7", '"5d10cs>=7"'),
+        ("3d6 x 10", "*10"),
+        ("1d20 @brawn", '"1d20+@brawn"'),
+        ("1d20 d4", '"1d20+d4"'),
+        ("4d6 d1", '"4d6d1"'),
+    ],
+)
+def test_notation_with_spaces_in_it_is_never_taken_for_a_note(campaign, line, mend):
+    assert mend in campaign().refused(line)

@@ -143,3 +143,21 @@ def test_the_unspoiled_toy_stores_what_it_sets(start):
     play = start(TOY)
     play("toss Ada")
     assert "tosses = 1" in play.path.read_text()
+
+
+def test_a_ruleset_that_is_not_in_use_cannot_keep_a_fight_from_ending(start):
+    def spoil(scene):
+        scene.set(scene.actors["ada"], "tosses", 9)
+        boom()
+
+    play = start(toy(on_fight_end=spoil))
+    for line in ("toss Ada", "fight start"):
+        play(line)
+    assert play.refused("fight end").startswith(CAUSE)
+    play("rules tg")
+    assert "toy could not end its part of the fight" in play("fight end")["text"]
+    assert (play.show()["fight"], play.game.campaign.characters["ada"].sheet("toy")) == (None, {"tosses": 1})
+
+
+def test_an_initiative_that_is_no_whole_number_is_blamed_on_its_ruleset(start):
+    assert start(toy(initiative=lambda scene, who: 0.5)).refused("fight start").startswith(FAILED)

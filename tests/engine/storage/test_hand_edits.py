@@ -206,3 +206,72 @@ def test_a_key_loses_its_escape_codes(campaign):
     assert [it["name"] for it in play.character("Bram")["effects"]] == ["ab"]
     play("clear Bram ab")
     assert play.path.read_text() == TEXT
+
+
+def test_an_edit_to_someone_who_was_removed_meanwhile_is_told_of_and_backed_up(campaign):
+    play = campaign(TEXT)
+    play.path.write_text(TEXT + "notes = “knows the password”  # mine\n")
+    play("remove Bram")
+    mended = TEXT + 'notes = "knows the password"  # mine\n'
+    play.path.write_text(mended)
+    play.game.refresh()
+    assert (
+        'Not kept, since they were removed: Bram: notes unset → "knows the password"'
+        in play.log()[-1]["text"]
+    )
+    assert mended in [it.read_text() for it in (play.game.store.folder / "backups").iterdir()]
+
+
+OWN_KEYS = (
+    TEXT
+    + """effects = { hex = { source = "witch" } }
+
+[fight]
+place = "bridge"
+order = [{ id = "mira", initiative = 5, mini = "red" }, { id = "bram", initiative = 3 }]
+"""
+)
+
+
+@pytest.mark.parametrize(
+    "lines", [["init Mira 1"], ["reorder Mira after Bram"], ["clear Bram hex", "undo"], ["fight end", "undo"]]
+)
+def test_unknown_keys_go_wherever_their_table_goes(campaign, lines):
+    tree = tomllib.loads(campaign(OWN_KEYS, *lines).path.read_text())
+    assert tree["characters"][1]["effects"] == {"hex": {"source": "witch"}}
+    assert tree["fight"]["place"] == "bridge"
+    assert [it.get("mini") for it in tree["fight"]["order"] if it.get("id") == "mira"] == ["red"]
+
+
+def test_a_random_table_keeps_its_unknown_keys_through_undo_and_redo(campaign):
+    play = campaign(TEXT)
+    play.path.write_text(TEXT + '[tables.loot]\nentries = ["gold"]\nsource = "page 9"\n')
+    play("undo")
+    play("redo")
+    assert tomllib.loads(play.path.read_text())["tables"] == {
+        "loot": {"entries": ["gold"], "source": "page 9"}
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("effects.bless = { mod = 2 }", 'Write: rules = "tavern-tales", modifiers = { mod = N }'),
+        ('effects.blind = { rules = "tavern-tales", modifiers = { dwon = 1 } }', "Did you mean down?"),
+        ('effects.dazed = { rounds = 1, of = "Brma" }', "misspelling of bram?"),
+        ('[options.tavern-tales]\nmdoe = "single"', "misspelling of mode?"),
+    ],
+)
+def test_what_would_silently_do_nothing_is_warned_of(tmp_path, text, warning):
+    (path := tmp_path / "c.toml").write_text(TEXT + text)
+    (found,) = validate(path).warnings
+    assert found.endswith(warning)
+
+
+def test_an_edit_whose_values_are_unknown_is_not_said_to_be_undone(campaign):
+    play = campaign(TEXT, "hurt Mira 1")
+    play.game.close()
+    next(play.game.store.folder.glob("saved-*")).unlink()
+    change(play, "= 29", "= 2")
+    assert "no record of what was changed" in play.reopen().refused("undo 2")
+    assert "Entry 1 cannot be taken back" in play.refused("undo")

@@ -105,3 +105,20 @@ def test_a_long_log_shows_progress_and_may_be_cut_short(campaign, monkeypatch, t
     assert b"Exporting" in os.read(screen, 1000)
     os.close(screen)
     assert len((tmp_path / "log.txt").read_text().splitlines()) == 20
+
+
+def test_a_fault_in_the_file_is_not_quoted_to_a_player(file):
+    file.write_text(TEXT.replace("hp = 7", 'hp = "x"'))
+    assert "Lurker" in tableside("show", file).stderr
+    done = tableside("show", file, "--as", "Mira")
+    assert (done.returncode, "has a fault" in done.stderr, "Lurker" in done.stderr) == (1, True, False)
+
+
+@pytest.mark.parametrize(("verb", "closing"), [("run", "<&-"), ("show", ">&-")])
+def test_a_closed_stream_is_as_good_as_an_empty_one(file, verb, closing):
+    done = subprocess.run(["sh", "-c", f'"$@" {closing}', "sh", COMMAND, verb, file], stderr=PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_amending_a_seeded_roll_still_says_so(file):
+    assert "(amends 1, seeded)" in tableside("run", file, "--seed", 1, "d20", "amend mod=1").stdout

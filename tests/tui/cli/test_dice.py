@@ -22,3 +22,9 @@ def test_a_refusal_is_json_too_and_wrong_usage_is_not_one():
     done = tableside("odds", "d6+@brawn", "--json")
     assert (done.returncode, json.loads(done.stdout)) == (1, {"ok": False, "error": done.stderr.strip()})
     assert tableside("roll").returncode == 2
+
+
+def test_a_keyword_is_never_taken_for_a_note():
+    assert json.loads(tableside("roll", "2d6", "mod=-1", "dice=3,5", "--json").stdout)["total"] == 7
+    assert "mean 8.00" in tableside("odds", "2d6", "mod=1").stdout
+    assert 'no keyword "up"' in tableside("roll", "2d6", "up=1").stderr

@@ -86,6 +86,9 @@ def describe(change: Change, names: Mapping[str, str]) -> str:
     if change.is_character:
         return f"{(change.after or change.before)['name']}: {'added' if change.after else 'removed'}"
     path = change.path
+    if path[0] == "calls":
+        asked = f"asked to roll {change.after}" if change.after else "no longer asked to roll"
+        return f"{names.get(path[1], path[1])}: {asked}"
     where = (
         f"{names.get(path[1], path[1])}: {'.'.join(path[2:])}" if path[0] == "characters" else ".".join(path)
     )

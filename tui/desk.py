@@ -42,6 +42,9 @@ class Desk:
         self.app, self.keys, self.host = app, keys, host
         self.focus = "line"
         self.last_key = ""
+        self.has_passed = (
+            False  # This seat has ended its turn, though a hidden one may keep the marker there.
+        )
         self.dialogs: list[Dialog] = []
         self.admit: Callable[[], None] = lambda: None  # Refuses a command that comes too fast.
         self.one_job = asyncio.Lock()
@@ -59,6 +62,7 @@ class Desk:
         self._paint = paint
         if self.host:
             self.host.start(self)
+        self.line.refresh()
         self.repaint()
 
     def stop(self) -> None:
@@ -168,6 +172,7 @@ class Desk:
         self.admit()
         answer = self.chair.submit(line)
         accepted()
+        self.has_passed |= line.lower().split()[:1] == ["next"]
         self.catch_up()
         match answer:
             case Job() as job:
@@ -215,6 +220,8 @@ class Desk:
         self.line.refresh()
         turn, was = self.view.turn, before.turn
         new_turn = turn if turn and (was is None or was.key != turn.key) else None
+        if new_turn or any(entry.verb in ("next", "back", "undo", "fight start") for entry in entries):
+            self.has_passed = False
         new_call = len(self.view.calls) > len(before.calls) and not self.chair.seat.is_gm
         if new_call or (new_turn and new_turn.mine):
             self.app.bell()

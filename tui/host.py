@@ -1,30 +1,23 @@
 """What only the screen on the campaign's own machine can do: open files, edit them, and invite people."""
 
-import asyncio
 import importlib
-import os
-import shlex
-import shutil
-import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.app import SuspendNotSupported
-
 from engine.chair import Chair
-from engine.errors import Refusal, cause
+from engine.errors import Refusal
 from engine.folders import typed_path
 from engine.game import Game
 from engine.replies import Request
 from engine.seats import HOST
-from engine.storage.decoding import read_bytes
 from engine.storage.lock import InUse
 from tui import library
 from tui.dialogs.campaigns import open_campaigns
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.pager import Pager
+from tui.editing import Editing
 
 if TYPE_CHECKING:
     from tui.desk import Desk
@@ -51,8 +44,7 @@ class Host:
     def serve(self, request: Request) -> None:
         args = request.args
         if request.verb == "edit":
-            original = self.game.snapshot()
-            self._edit(original, original)
+            Editing(self._desk, self.game).begin()
         elif request.verb == "open":
             if self._serving:
                 raise Refusal("People are seated at this campaign. To open another, quit and serve that.")
@@ -99,57 +91,7 @@ class Host:
         self._desk.sit(Chair(game, HOST))
         self._give_notices(f"Opened {game.path}")
 
-    def _edit(self, original: bytes, draft: bytes) -> None:
-        usual = next(filter(shutil.which, ("nano", "vi")), "")
-        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual
-        try:
-            command = shlex.split(editor)
-        except ValueError:
-            command = []
-        if not command or not shutil.which(command[0]):
-            raise Refusal(
-                f"There is no editor {editor!r}. Set $EDITOR, or edit {self.game.path} in any other."
-            )
-        self._desk.app.run_worker(self._edit_in(command, original, draft))
-
-    async def _edit_in(self, command: list[str], original: bytes, draft: bytes) -> None:
-        """Other seats play on meanwhile. If the copy is invalid, what was typed is offered again."""
-        desk, app = self._desk, self._desk.app
-        try:
-            with tempfile.TemporaryDirectory(prefix="tableside-") as folder:
-                copy = Path(folder, self.game.path.name)
-                copy.write_bytes(draft)
-                with app.batch_update(), app.suspend():
-                    status = await _wait_for(command, copy)
-                draft = read_bytes(copy)
-            if status and draft == original:
-                raise Refusal(f"{command[0]} ended with status {status}.")
-            changed = self.game.merge_snapshot(original, draft)
-            desk.tell("Your changes are merged." if changed else "Nothing was changed.")
-        except (OSError, SuspendNotSupported) as error:
-            desk.complain(Refusal(f"The editor cannot be run: {cause(error)}"))
-        except Refusal as refusal:
-            options = [
-                Option("Edit again", "Go back to what you typed", partial(self._edit, original, draft)),
-                Option("Discard", "Leave the campaign as it is", lambda: None),
-            ]
-            Chooser(desk, "Not merged", options, preface=str(refusal)).open()
-        app.screen.refresh()
-
 
 def _warm_up() -> None:
     """Load what editing an inline table needs, now that the first frame is up and nobody is waiting."""
     importlib.import_module("tomlkit")
-
-
-async def _wait_for(command: list[str], path: Path) -> int:
-    """Run an editor. Nothing but our own shutdown is raised, because the screen must be resumed."""
-    try:
-        process = await asyncio.create_subprocess_exec(*command, path)
-    except OSError:
-        return 126
-    try:
-        return await process.wait()
-    finally:
-        with suppress(ProcessLookupError):
-            process.terminate()

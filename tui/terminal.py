@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import gc
 import os
+import re
 import select
 import signal
 import sys
@@ -14,6 +15,7 @@ from typing import IO, Any, cast
 
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+from textual.events import Paste
 from textual.message import Message
 
 from engine.chair import Chair
@@ -25,6 +27,8 @@ from tui.look import Depth
 from tui.settings import Settings
 
 _SECONDS_TO_EXIT = 4
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_ESCAPE_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 class KeyReader:
@@ -33,12 +37,30 @@ class KeyReader:
     def __init__(self) -> None:
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._parser = XTermParser()
+        self._pasted: str | None = None
 
     def read(self, data: bytes) -> list[Message]:
         """With no data, see whether a lone Escape has waited long enough to be a key."""
+        messages: list[Message] = []
+        text = self._decode(data)
+        # Pastes are kept from Textual's parser, which reorders any that has an escape code in it.
+        while True:
+            if self._pasted is None:
+                typed, begun, text = text.partition(_PASTE_START)
+                messages += self._keys(typed)
+                if not begun:
+                    return messages
+                self._pasted = ""
+            self._pasted, ended, text = (self._pasted + text).partition(_PASTE_END)
+            if not ended:
+                return messages
+            messages.append(Paste(_ESCAPE_CODE.sub("", self._pasted)))
+            self._pasted = None
+
+    def _keys(self, text: str) -> list[Message]:
         try:
             # To the parser, empty text is the end of input.
-            fed = list(self._parser.feed(text)) if (text := self._decode(data)) else []
+            fed = list(self._parser.feed(text)) if text else []
             return [*fed, *self._parser.tick()]
         except Exception:
             self._parser = XTermParser()
@@ -118,8 +140,19 @@ def settle_memory() -> None:
 async def play(host: Host, settings: Settings) -> None:
     """Run the game master's screen until it is quit."""
     app = TablesideApp(Chair(host.game, HOST), settings, Depth.of(os.environ), host, _Driver)
-    on_termination(app.exit)
+    told_to_stop = asyncio.Event()
+
+    def stop() -> None:
+        told_to_stop.set()
+        app.exit()
+
+    on_termination(stop)
     settle_memory()
     await app.run_async(mouse=False)
     if app.crash:
         raise Refusal(app.crash)
+    if told_to_stop.is_set():
+        with suppress(OSError):  # The terminal may have gone.
+            os.write(
+                sys.stderr.fileno(), b"Tableside was told to stop, as by --take-over. Everything is saved.\n"
+            )

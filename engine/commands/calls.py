@@ -9,15 +9,18 @@ from engine.lines import Span
 from engine.rulesets.scene import Part, Private
 from engine.text import find, quote
 
+# Begins a call whose answer only that player and the game master will see.
+SECRET = "secret "
+
 
 def show_call(draft: Draft, line: str) -> Part:
     """Write a call as players may read it: without the game master's keywords, or hidden names."""
-    words, note = split(line)
+    words, note = split(line.removeprefix(SECRET))
     if not words:
         return ""
     command = draft.commands.get(words[0].text)
     secret_keys = [keyword.name for keyword in command.keywords if keyword.gm_only] if command else []
-    parts: list[Part] = [words[0].raw]
+    parts: list[Part] = [SECRET * line.startswith(SECRET), words[0].raw]
     for word in words[1:]:
         named = draft.roster(word._replace(trusted=True)).exact(_value(word))
         if find(word.assignment[0] if word.assignment else word.text, secret_keys):

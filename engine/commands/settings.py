@@ -26,8 +26,11 @@ def _rulesets(scene: Scene, args: Args) -> Sequence[str]:
 )
 def rules(draft: Draft, args: Args) -> None:
     ruleset = draft.registry.load(args["name"])
-    draft.update(rules=ruleset.name)
     draft.say(Span(f"Now playing {ruleset.title}", "rule"))
+    if draft.campaign.calls and ruleset.name != draft.campaign.rules:
+        draft.update(calls={})
+        draft.report.confide("The calls for a roll are withdrawn")
+    draft.update(rules=ruleset.name)
 
 
 def _options(draft: Draft, character: Character | None = None) -> dict[str, Setting]:

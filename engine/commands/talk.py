@@ -5,7 +5,7 @@ from random import Random
 from typing import cast
 
 from engine.campaign.model import Character, with_key
-from engine.commands.calls import show_call
+from engine.commands.calls import SECRET, show_call
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
 from engine.dice.cup import Cup
@@ -61,6 +61,11 @@ def whisper(draft: Draft, args: Args) -> None:
 )
 def ask(draft: Draft, args: Args) -> None:
     command, arguments = look_up(draft, args["command"])
+    is_secret = bool(draft.report.readers) or command.name == "secret"
+    if command.name == "secret" and arguments.words:
+        command, arguments = look_up(draft, arguments)
+    if is_secret:
+        _keep_among(draft, args["who"])
     for who in args["who"]:
         draft.cup.charge(len(str(arguments)) // 8)
         draft.selected = who
@@ -69,9 +74,14 @@ def ask(draft: Draft, args: Args) -> None:
             raise Refusal(f"{call.command.name} is not a roll that a player makes.")
         if call.actors and list(call.actors) != [who]:
             raise Refusal(f"That roll is not {who.name}'s. Leave the name out of it.")
-        line = call.spelling + _foes_dice(draft, call) + (f" # {call.note}" if call.note else "")
+        note = f" # {call.note}" if call.note else ""
+        line = SECRET * is_secret + call.spelling + _foes_dice(draft, call) + note
         draft.update(calls=with_key(draft.campaign.calls, who.id, line))
         draft.say(who, " is asked to roll", Private(who, (": ", show_call(draft, line))))
+
+
+def _keep_among(draft: Draft, asked: Sequence[Character]) -> None:
+    draft.report.readers = tuple(dict.fromkeys((GM, *(reader_of(it.seat) for it in asked if it.seat))))
 
 
 def _foes_dice(draft: Draft, call: Call) -> str:
@@ -97,8 +107,9 @@ def ask_cancel(draft: Draft, args: Args) -> None:
     if not (asked := [it for it in args["asked"] or _asked(draft) if it.id in draft.campaign.calls]):
         raise Refusal("No roll is being called for.")
     for who in asked:
+        tell = draft.report.confide if draft.campaign.calls[who.id].startswith(SECRET) else draft.say
         draft.update(calls=with_key(draft.campaign.calls, who.id, None))
-        draft.say("The call for ", who, "'s roll is withdrawn")
+        tell("The call for ", who, "'s roll is withdrawn")
 
 
 def _answerer(draft: Draft, args: Args) -> Character | None:
@@ -109,7 +120,7 @@ def _answerer(draft: Draft, args: Args) -> Character | None:
 
 
 def _called(draft: Draft, args: Args) -> str | None:
-    return draft.campaign.calls[who.id] if (who := _answerer(draft, args)) else None
+    return draft.campaign.calls[who.id].removeprefix(SECRET) if (who := _answerer(draft, args)) else None
 
 
 @common(
@@ -127,7 +138,9 @@ def answer(draft: Draft, args: Args) -> None:
     line = draft.campaign.calls[who.id]
     draft.update(calls=with_key(draft.campaign.calls, who.id, None))
     draft.selected = who
-    perform_trusted(draft, split(line), args["arguments"])
+    if line.startswith(SECRET):
+        _keep_among(draft, [who])
+    perform_trusted(draft, split(line.removeprefix(SECRET)), args["arguments"])
 
 
 def _asked(draft: Draft) -> list[Character]:

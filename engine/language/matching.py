@@ -122,6 +122,8 @@ def _several(words: Sequence[Word], draft: "Draft", numbered: bool) -> Iterator[
                 given = words[at + size - 1].assignment if numbered else None
                 number = Number().read(given[2]) if given else None
                 more = {it.id: (it, number) if numbered else it for it in some}
+                if number is None:  # A number given for one stands, even if a later group has them too.
+                    more = {id: it for id, it in more.items() if id not in chosen}
                 draft.cup.charge(len(some) // 4)
                 reached.setdefault(at + size, (chosen | more, fits + (fit,) * size))
         except Refusal as refusal:

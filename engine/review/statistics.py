@@ -117,7 +117,8 @@ def _face_chart(faces: Sequence[Face], seen: Counter[Face]) -> Iterator[Spans]:
     size = len(faces) // bars  # Bars share the faces equally, so that fair dice make them level.
     groups = [faces[at : at + size] for at in range(0, len(faces), size)]
     heights = [float(sum(seen[face] for face in group)) for group in groups]
-    fair, peak, cell = seen.total() / bars, max(1.0, *heights), min(7, WIDTH // bars)
+    fair, cell = seen.total() / bars, min(7, WIDTH // bars)
+    peak = max(1.0, round(fair * 1.5), *heights)  # The line stays below the top, where it can be labelled.
     rows = columns(heights, cell, ["kept"] * bars, peak, f"{peak:,.0f}")
     level = min(len(rows) - 1, int((1 - fair / peak) * len(rows)))
     edge, *cells = rows[level]

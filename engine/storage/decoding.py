@@ -142,6 +142,8 @@ def _mend(line: str, message: str) -> str:
         return "Finish the merge that git began here."
     if line.startswith("```"):
         return "Delete this line, which came from Markdown."
+    if line.count('"') % 2 and "\\" not in line:
+        return "Close its quotes."
     if "overwrite" in message or "twice" in message:
         return "That key is already there. Keep one."
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

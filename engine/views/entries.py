@@ -119,7 +119,7 @@ def view_entry(entry: Entry, reader: str, index: "Index") -> EntryView | None:
         who=SOMEONE if entry.who and entry.about[:1] and entry.about[0] in unseen else entry.who,
         lines=lines,
         command=entry.command if whole else None,
-        again=entry.again if whole else None,
+        again=entry.again if whole or _is_own_wording(entry, reader) else None,
         offer=entry.memo.get("offer") if all_seeing else None,
         note=entry.note,
         throws=[throw for throw in entry.throws if all_seeing or not throw.private],
@@ -135,6 +135,12 @@ def view_entry(entry: Entry, reader: str, index: "Index") -> EntryView | None:
         undone=undone,
         revises=[*entry.strikes, *entry.restores, *([entry.link.target] if entry.link else [])],
     )
+
+
+def _is_own_wording(entry: Entry, reader: str) -> bool:
+    """A roll that was called for, or an amendment of one, may hold words of the game master's."""
+    answered = any(change.path[0] == "calls" for change in entry.changes)
+    return entry.seat == reader and not (answered or entry.strikes or entry.unseen)
 
 
 def _is_plain(change: Change) -> bool:

@@ -76,6 +76,7 @@ def test_a_second_screen_is_refused_and_can_take_over(pty, file):
     pty(file, "--take-over").shows("35/40")
     assert first.exit_status() == 0
     assert first.restored
+    assert b"told to stop" in first.output
 
 
 def test_a_crash_shows_one_line_and_no_secret_and_fails(pty, file):
@@ -129,6 +130,34 @@ def test_an_invalid_edit_is_offered_again_with_what_was_typed(pty, file, tmp_pat
     terminal.press("enter").shows("9/48")
 
 
+WAITING = "print('editing', flush=True); import time; time.sleep(30)"
+
+
+def test_ctrl_c_in_the_editor_ends_only_the_editor(pty, file, tmp_path):
+    terminal = pty(file, **editor(tmp_path, WAITING)).shows("Mira").run("edit").shows("editing")
+    terminal.press("ctrl+c").shows("ended with status").press("escape").run("hurt Mira 5").shows("35/40")
+
+
+@pytest.mark.parametrize(("typed", "hp"), [("9", 9), ("9 9", 48)])
+def test_what_was_saved_in_the_editor_outlives_a_take_over(pty, file, tmp_path, typed, hp):
+    script = f"file.write_text(text.replace('\\nhp = 48', '\\nhp = {typed}')); {WAITING}"
+    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("editing")
+    assert tableside("run", file, "--take-over", "say back").returncode == 0
+    terminal.exit_status()
+    assert hp_of(file, 1) == hp
+    kept = [it.read_text() for it in file.with_suffix(".history").glob("unmerged-*")]
+    assert ["hp = 9 9" in it for it in kept] == [True] * (typed == "9 9")
+
+
+def test_a_paste_with_escape_codes_in_it_runs_in_order(pty, file):
+    terminal = (
+        pty(file).shows("Mira").paste("say one\x1b[31mred\rsay \x1btwo\rsay three\r").shows("says: three")
+    )
+    terminal.press("ctrl+q").exit_status()
+    log = tableside("log", file, "--format", "json").stdout.splitlines()
+    assert [json.loads(line)["command"] for line in log] == ["say onered", "say two", "say three"]
+
+
 def test_without_a_terminal_it_says_what_to_use(file):
     done = tableside(file)
     assert (done.returncode, "tableside run" in done.stderr) == (1, True)
@@ -141,11 +170,18 @@ def test_version_help_and_completion():
     assert "_TABLESIDE_COMPLETE" in tableside("completion", "zsh").stdout
 
 
-def test_the_shell_completes_subcommands(monkeypatch):
-    for name, value in {
-        "_TABLESIDE_COMPLETE": "bash_complete",
-        "COMP_WORDS": "tableside va",
-        "COMP_CWORD": "1",
-    }.items():
-        monkeypatch.setenv(name, value)
-    assert "plain,validate" in tableside().stdout
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("va", "plain,validate"),
+        ("./ga", "plain,./game.toml"),
+        ("--ta", "plain,--take-over"),
+        ("new x --rules m", "plain,myn"),
+        ("invite x y --key k", "file,k"),
+    ],
+)
+def test_the_shell_completes(monkeypatch, file, typed, offered):
+    monkeypatch.setenv("_TABLESIDE_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", f"tableside {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert tableside().stdout.split() == [offered]

@@ -3,12 +3,15 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from engine.errors import Refusal, cause
 from tui.cli import campaigns, dice, hosting
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 
 class _Tableside(click.Group):
@@ -20,6 +23,17 @@ class _Tableside(click.Group):
                 ctx.fail(f"There is no command or file {args[0]!r}.")
             args = ["play", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """The screen's own arguments can come first too."""
+        from glob import escape, glob
+
+        from click.shell_completion import CompletionItem
+
+        start = escape(incomplete)
+        words = [*glob(f"{start}*.toml"), *glob(f"{start}*/*.toml")]  # noqa: PTH207 (Path would drop a "./")
+        words += ["--take-over"] if incomplete and "--take-over".startswith(incomplete) else []
+        return [*super().shell_complete(ctx, incomplete), *map(CompletionItem, sorted(words))]
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -27,9 +27,17 @@ def play(file: Path | None, take_over: bool) -> None:
     open_screen(file, take_over)
 
 
+def _ruleset_names(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    from engine.rulesets.registry import Registry
+
+    return [name for name in Registry(Path()).names if name.startswith(incomplete)]
+
+
 @click.command()
 @options.file
-@click.option("--rules", metavar="NAME", help="The ruleset; see `tableside rulesets`.")
+@click.option(
+    "--rules", metavar="NAME", shell_complete=_ruleset_names, help="The ruleset; see `tableside rulesets`."
+)
 def new(file: Path, rules: str | None) -> None:
     """Write an empty campaign. It never overwrites."""
     from engine.rulesets.registry import Registry

@@ -40,7 +40,12 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
     "--gm", is_flag=True, help="A game master's seat, which sees and may do everything in the game."
 )
 @click.option("--watch", is_flag=True, help="A seat that sees what all players see, and can do nothing.")
-@click.option("--key", metavar="KEY.pub", help="Their public key. Without one, a passphrase is made.")
+@click.option(
+    "--key",
+    metavar="KEY.pub",
+    type=click.Path(readable=False),
+    help="Their public key. Without one, a passphrase is made.",
+)
 def invite(file: Path, seat: str, gm: bool, watch: bool, key: str | None) -> None:
     """Let a person in, and print the line to send them."""
     from engine.game import Game

@@ -15,7 +15,8 @@ from engine.errors import Refusal
 from engine.replies import Job
 from engine.review.export import FORMATS, export
 from engine.review.filters import filters_in
-from engine.text import find, listing
+from engine.text import cite, find, listing, to_json
+from engine.views.table import show_json
 from tui.app import TablesideApp
 from tui.look import Depth
 from tui.printing import show_text
@@ -67,8 +68,8 @@ async def run_one(chair: Chair, process: Process, pace: Pace) -> None:
     if verb.lower() == "log":
         async with pace.one_job:
             await _print_log(chair, process, filters_in(rest[:1000]))
-    elif verb.lower() == "show" and not rest:
-        say(process, show_text(chair))
+    elif verb.lower() == "show" and rest in ("", "--json"):
+        say(process, to_json(show_json(chair.game.draft(chair.seat))) if rest else show_text(chair))
     else:
         own = [it.key for it in chair.view().characters if it.mine]
         chair.selected = own[0] if len(own) == 1 else None
@@ -93,6 +94,10 @@ async def _print_log(chair: Chair, process: Process, words: list[str]) -> None:
         if not (format := find("".join(words[at + 1 : at + 2]), FORMATS) or ""):
             raise Refusal(f"--format takes {listing(FORMATS)}.")
         del words[at : at + 2]
+    if option := next((word for word in words if word.startswith("--")), None):
+        raise Refusal(
+            f"There is no option {cite(option)}. Type: log [FILTER...] [--format {'|'.join(FORMATS)}]"
+        )
     pieces = export(format, chair.view().name, (entry for page in chair.pages(words) for entry in page))
     while not process.channel.is_closing() and (
         text := await asyncio.to_thread(lambda: "".join(islice(pieces, 200)))

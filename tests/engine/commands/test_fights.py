@@ -203,3 +203,9 @@ def test_players_do_not_see_a_hidden_turn_or_the_round_that_it_begins(play):
     assert now(play, "next", seat="Tam") == ("Tam", 2)
     assert len(play.log("Round 2", seat="Tam")) == len(play.log("Round 2")) == 1
     assert now(play, "back", seat="Tam") == ("Vic", 1)
+
+
+@pytest.mark.parametrize("entrants", ["Orc=999 foes", "foes Orc=999"])
+def test_a_given_initiative_wins_over_a_group(campaign, entrants):
+    play = campaign("tg", "add Rat npc", "add Orc npc")
+    assert "Orc · initiative 999" in play(f"fight start {entrants}")["text"]

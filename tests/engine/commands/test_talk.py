@@ -133,3 +133,31 @@ def test_help_lists_and_explains(play):
     assert "fight end" in play("help fight")["text"]
     assert "force" in play("help check")["text"]
     assert "force" not in play("help check", "Tam")["text"]
+
+
+@pytest.mark.parametrize("line", ["secret ask Kes check # the poison", "ask Kes secret check # the poison"])
+@pytest.mark.parametrize("answerer", ["Kes", None])
+def test_a_secret_call_has_a_secret_answer(campaign, line, answerer):
+    play = campaign("tg", "add Kes", "add Una", line, "ask cancel", line)
+    assert play.chair("Kes").view().calls[0].text == "secret check Kes # the poison"
+    assert play("answer dice=3,9", answerer)["secret"]
+    assert play.log(seat="Kes")[-1]["total"] == 93
+    assert [it["id"] for it in play.log(seat="Una")] == [1, 2]
+
+
+def test_a_secret_call_keeps_the_foes_dice_from_the_player(campaign):
+    play = campaign("tg", "add Kes", "add Orc npc", "secret ask Kes defend Orc foe-dice=7,7")
+    assert play.chair("Kes").view().calls[0].text == "secret defend Kes Orc"
+
+
+def test_switching_the_rules_withdraws_calls(campaign):
+    play = campaign("tg", "add Kes", "ask Kes check", "rules myn")
+    assert play.chair("Kes").view().calls == []
+    play("undo")
+    assert play("answer dice=3,9", "Kes")["total"] == 93
+
+
+def test_a_player_can_repeat_their_own_attack_but_not_the_game_masters_words(campaign):
+    play = campaign("tg", "add Kes", "add Orc npc hp=99", "ask Kes attack Orc")
+    answered, own = (play(line, "Kes")["id"] for line in ("answer dice=1,2", "attack Kes Orc dice=1,2"))
+    assert [play.chair("Kes").entry(id).again for id in (answered, own)] == [None, "attack Kes Orc"]

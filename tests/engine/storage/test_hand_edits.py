@@ -171,6 +171,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
     ("text", "message"),
     [
         ("rules = “tg”", "line 1: .* curly quotes"),
+        ('rules = "tg\n', "line 1: .* Close its quotes"),
         ('```toml\nrules = "tg"\n```', "line 1: .* Delete this line"),
         ('format = 2\nrules = "tg"', r"c\.toml is in format 2"),
         (TEXT.replace('"Bram"', '"mira"'), "Two characters have this name"),
@@ -180,7 +181,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
         ("[a]\n" * 40_000, "limit of 30,000 tables"),
         ("a = [" + "1," * 130_000 + "]", "limit of 120,000 keys and values"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_invalid_file_is_refused_and_untouched(tmp_path, text, message):
     (path := tmp_path / "c.toml").write_text(text)

@@ -31,7 +31,7 @@ def test_the_combat_pane_follows_the_ruleset(screen, starter):
     terminal = screen(starter).run("add Orc npc hp=9", "fight start Mira=2 Orc=1", "advantage party combat 2")
     terminal.shows("Party: combat 2").run("rules myn", "duel Mira Orc dice=red,3 foe-dice=red,1")
     terminal.until(lambda: any(row.startswith("│ Duel: Mira 1–0 Orc") for row in terminal.rows))
-    terminal.run("rules tg", "set Orc tier=3").until(lambda: "T3" in terminal.row_with("1 Orc"))
+    terminal.run("rules tg", "set Orc tier=3").until(lambda: "T3" in terminal.row_with("  1 Orc"))
 
 
 def test_the_pane_shows_who_is_up_who_is_next_and_the_time_left_on_effects(screen, starter):

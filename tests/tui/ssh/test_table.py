@@ -193,3 +193,22 @@ def test_a_full_table_says_so(hosted, monkeypatch):
     monkeypatch.setattr(limits, "SEATS", 1)
     hosted.join("Mira")
     assert "The table is full" in hosted.run("Bram", "1d6").stderr
+
+
+def test_a_call_that_was_waiting_has_its_odds_and_says_how_to_answer_from_a_pane(hosted):
+    hosted.play("ask Mira check mind")
+    mira = hosted.join("Mira").shows("very good 22%", "Enter rolls")
+    mira.press("tab").shows("Esc to the line").hides("Enter rolls")
+
+
+def test_ending_ones_turn_drops_the_banner_though_a_hidden_turn_keeps_the_marker(hosted):
+    for line in ("add Shade npc hidden", "fight start Mira=2 Shade=1"):
+        hosted.play(line)
+    mira = hosted.join("Mira").shows("YOUR TURN").press("ctrl+n").hides("YOUR TURN").shows(">  2 Mira")
+    hosted.play("next")
+    mira.shows("YOUR TURN")
+
+
+def test_one_command_takes_show_as_json_and_refuses_an_unknown_option(hosted):
+    assert '"name": "The Salt Road"' in hosted.run("Mira", "show --json").stdout
+    assert hosted.run("Mira", "log --help").exit_status == 1

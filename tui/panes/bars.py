@@ -49,9 +49,9 @@ def banner(desk: "Desk", width: int) -> list[Row]:
         rows += wrap(trouble, width, hang=4)[:3]
     if view.calls and not desk.chair.seat.is_gm:
         more = f" (+{len(view.calls) - 1})" * (len(view.calls) > 1)
-        how = [("Enter", "key"), (" rolls  ", "dim"), ("Right", "key"), (" adds to it ", "dim")]
+        how = [(" Enter", "key"), (" rolls  ", "dim"), ("Right", "key"), (" adds to it ", "dim")]
         if desk.focus != "line" or desk.dialogs:
-            how = [("Esc", "key"), (" to the line, then ", "dim"), ("Enter ", "key")]
+            how = [(" Esc", "key"), (" to the line, then ", "dim"), ("Enter ", "key")]
         rows.append(apart([(" ROLL ", "call"), (f" {desk.line.call_text}{more}", "name")], how, width))
     elif view.turn and view.turn.mine and not desk.has_passed:
         how = [(key_names(desk.keys["next-turn"], 1), "key"), (" ends it ", "dim")]

@@ -65,18 +65,19 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
 
 def _audit_effects(campaign: Campaign, ruleset: Ruleset, faults: Faults) -> None:
     """Warn of what was written in an effect by hand, and will do nothing."""
-    modifiers = dict.fromkeys(it.name for it in modifier_keywords(ruleset)).keys()
+    modifiers = dict.fromkeys(it.name for it in modifier_keywords(ruleset))
     ids = (*campaign.characters, *(place.id for place in (campaign.fight.order if campaign.fight else ())))
     for character in campaign.characters.values():
         for name, effect in character.effects.items():
             where = f"characters[{cite(character.name)}].effects.{name}"
-            for key in effect.extra.keys() & modifiers if ruleset.name == campaign.rules else ():
-                mend = f'rules = "{ruleset.name}", modifiers = {{ {key} = N }}'
-                faults.warn(f"{where}.{key}", f"This is not read here. Write: {mend}")
-            for key in effect.modifiers.keys() - modifiers if effect.rules == ruleset.name else ():
-                faults.warn(
-                    f"{where}.modifiers.{key}", f"No roll has this modifier. {advice(key, modifiers)}"
-                )
+            for key in effect.extra:
+                if key in modifiers and ruleset.name == campaign.rules:
+                    mend = f'rules = "{ruleset.name}", modifiers = {{ {key} = N }}'
+                    faults.warn(f"{where}.{key}", f"This is not read here. Write: {mend}")
+            for key in effect.modifiers:
+                if key not in modifiers and ruleset.name == effect.rules:
+                    mend = advice(key, modifiers)
+                    faults.warn(f"{where}.modifiers.{key}", f"No roll has this modifier. {mend}")
             if effect.of and effect.of not in ids:
                 faults.suspect(f"{where}.of", effect.of, ids)
 

@@ -49,7 +49,7 @@ class Draft(Scene):
         self.selected = selected
         self.ruleset = game.registry.in_use(campaign.rules)
         self.report = Report()
-        self.cup = Cup(game.random)
+        self.cup = Cup(game.random, game.seeded)
         self.answer: Reply | Job | Request | None = None
         self.sources: dict[str, str] = {}
         self.depth = 0

@@ -230,7 +230,7 @@ class Game:
                 command=line,
                 changes=tuple(self._with_source(change, draft) for change in changes),
                 typed=draft.cup.used_typed,
-                seeded=draft.report.seeded or (self.seeded and draft.cup.used_random),
+                seeded=draft.cup.used_seed,
             ),
             [*self.campaign.characters.values(), *draft.campaign.characters.values()],
             draft.ruleset.public_details,

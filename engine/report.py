@@ -41,7 +41,6 @@ class Report:
     strikes: tuple[int, ...] = ()
     restores: tuple[int, ...] = ()
     memo: dict[str, Any] = field(default_factory=dict)
-    seeded: bool = False
 
     # Whether an NPC or a hidden character had a part in a roll, even with no dice of their own.
     guarded: bool = False

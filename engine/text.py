@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 _BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -64,8 +65,9 @@ def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | No
     folded = {fold(name): name for name in names}
     matches = get_close_matches(fold(word)[:80], folded, n=1, cutoff=likeness)
     # Two letters swapped, as in "mdoe", leave a short word with little likeness.
-    matches += [it for it in folded if len(it) > 3 and sorted(it) == sorted(fold(word))]
-    return folded[matches[0]] if matches else None
+    letters = sorted(fold(word))
+    shuffles = (it for it in folded if len(it) == len(letters) > 3 and sorted(it) == letters)
+    return next((folded[it] for it in chain(matches, shuffles)), None)
 
 
 def listing(items: Iterable[object], last: str = "or", most: int = 12) -> str:

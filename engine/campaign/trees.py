@@ -78,9 +78,8 @@ def fight_tree(fight: Fight) -> dict[str, Any]:
         for place in fight.order
     ]
     shown = {"turn": fight.shown[0], "round": fight.shown[1]} if fight.shown else None
-    return _given(rules=fight.rules, round=fight.round, turn=fight.turn, shown=shown, order=order) | dict(
-        fight.extra
-    )
+    known = _given(rules=fight.rules, round=fight.round, turn=fight.turn, shown=shown, order=order)
+    return known | dict(fight.extra)
 
 
 def fight_from(tree: Tree) -> Fight:

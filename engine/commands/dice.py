@@ -76,8 +76,8 @@ def amend(draft: Draft, args: Args) -> None:
 
     draft.selected = None  # Dice that were nobody's stay so.
     draft.cup.keep(_faces(chain))
-    draft.cup.used_typed = first.typed
-    report.note, report.strikes, report.seeded = first.note, (first.id,), first.seeded
+    draft.cup.used_typed, draft.cup.used_seed = first.typed, first.seeded
+    report.note, report.strikes = first.note, (first.id,)
     if is_secret(first, history.index):
         report.readers = first.readers
     perform_trusted(draft, split(first.again or ""), args["arguments"])

@@ -13,10 +13,11 @@ from engine.text import count
 class Cup:
     """Hands out faces. Each is asked for under the argument that can type it, such as `foe-dice`."""
 
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, seeded: bool = False) -> None:
         self.random = random
+        self._seeded = seeded
         self.used_typed = False
-        self.used_random = False
+        self.used_seed = False
         self._typed: dict[str, deque[str]] = {}
         self._kept: dict[str, deque[Face]] = {}
         self._taken: Counter[str] = Counter()
@@ -49,7 +50,7 @@ class Cup:
             return die.read(self._typed[key].popleft())
         if (kept := self._kept.get(key)) and (face := kept.popleft()) in die.faces:
             return face
-        self.used_random = True
+        self.used_seed |= self._seeded
         return self.random.choice(die.faces)
 
     def charge(self, work: int) -> None:

@@ -4,16 +4,16 @@ The names in `__all__` keep working in every later release. `engine` and `tui` a
 attribute that begins with an underscore or that docs/plugins.md and docs/scripting.md do not name.
 """
 
+from engine.api.declarations import FACES, FOE_DICE, WHO, Arg, Command, Field, Keyword, command
+from engine.api.kinds import Args, Choice, Flag, Kind, ListOf, Number, Record, TableOf, Text, Who
+from engine.api.pools import Formula, Pool, Result, Thrown
+from engine.api.ruleset import Ruleset
+from engine.api.scene import Actor, Part, Scene, private, show_outcome, show_sum
+from engine.app.conformance import check_ruleset
+from engine.app.table import Table
+from engine.base.errors import Refusal
+from engine.base.lines import Span, Style
 from engine.dice.die import Die
-from engine.dice.pools import Formula, Pool, Result, Thrown
-from engine.errors import Refusal
-from engine.language.declare import FACES, FOE_DICE, WHO, Arg, Command, Field, Keyword, command
-from engine.language.kinds import Args, Choice, Flag, Kind, ListOf, Number, Record, TableOf, Text, Who
-from engine.lines import Span, Style
-from engine.rulesets.conformance import check_ruleset
-from engine.rulesets.ruleset import Ruleset
-from engine.rulesets.scene import Actor, Part, Scene, private, show_outcome, show_sum
-from engine.table import Table
 
 __all__ = [
     "FACES", "FOE_DICE", "WHO", "Actor", "Arg", "Args", "Choice", "Command", "Die", "Field", "Flag", "Formula",

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.chair import Chair
-from engine.errors import Refusal
-from engine.game import Game
-from engine.seats import HOST
+from engine.app.game import Game
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.model.seats import HOST
 from engine.views.table import show_json
 
 ROOT = Path(__file__).parent.parent

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from engine.app import invitations
 from tests.support import ROOT, Play, tableside
-from tui.ssh import invitations
 
 FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
 

@@ -9,8 +9,8 @@ from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter
 
-from engine.chair import Chair
-from tui.crashes import record_crash
+from engine.app.seat_client import Chair
+from engine.base.crashes import record_crash
 from tui.desk import Desk
 from tui.host import Host
 from tui.look import Depth, look_for

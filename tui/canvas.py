@@ -7,7 +7,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from engine.text import clean
+from engine.base.text import clean
 from tui.look import Look
 from tui.typeset import Row
 

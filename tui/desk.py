@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from engine.chair import Chair
-from engine.errors import Refusal
-from engine.replies import Job, Reply, Request
-from engine.text import count
-from engine.views.entries import EntryView
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.base.text import count
+from engine.log.entry_view import EntryView
+from engine.log.replies import Job, Reply, Request
 from engine.views.table import CharacterView, TableView
 from tui.actions import ACTIONS, Action
 from tui.dialogs.dialog import Dialog

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 
 from textual.app import SuspendNotSupported
 
-from engine.errors import Refusal, cause
-from engine.game import Game
+from engine.app.game import Game
+from engine.base.errors import Refusal, cause
 from engine.storage import disk
 from engine.storage.decoding import read_bytes
 from tui.dialogs.chooser import Chooser, Option

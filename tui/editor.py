@@ -8,8 +8,8 @@ import re
 
 from rich.cells import cell_len
 
-from engine import limits
-from engine.text import clean
+from engine.base import limits
+from engine.base.text import clean
 from tui.typeset import Row
 
 

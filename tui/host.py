@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.chair import Chair
-from engine.errors import Refusal
-from engine.folders import typed_path
-from engine.game import Game
-from engine.replies import Request
-from engine.seats import HOST
+from engine.app.game import Game
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.base.folders import typed_path
+from engine.log.replies import Request
+from engine.model.seats import HOST
 from engine.storage.lock import InUse
-from tui import library
+from tui import campaign_list
 from tui.dialogs.campaigns import open_campaigns
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.pager import Pager
@@ -50,13 +50,13 @@ class Host:
                 raise Refusal("People are seated at this campaign. To open another, quit and serve that.")
             self._open(typed_path(args["file"])) if args["file"] else open_campaigns(self._desk)
         else:
-            from tui.ssh import inviting
+            from engine.app import invite_commands
 
             if request.verb == "invite":
-                text = inviting.invite(self.game, args["seat"], args["gm"], args["watch"], args["key"])
+                text = invite_commands.invite(self.game, args["seat"], args["gm"], args["watch"], args["key"])
             else:
                 present = [seat.name for seat in self.game.present]
-                text = inviting.seats(self.game.path, args["revoke"], present)
+                text = invite_commands.seats(self.game.path, args["revoke"], present)
             Pager(self._desk, request.verb.capitalize(), [[(line, "")] for line in text.splitlines()]).open()
 
     def _watch(self) -> None:
@@ -71,7 +71,7 @@ class Host:
         self._told = notices
 
     def _open(self, path: Path, take_over: bool = False) -> None:
-        path = library.playable(path)
+        path = campaign_list.playable(path)
         if path.resolve() == self.game.path:
             return
         try:
@@ -87,7 +87,7 @@ class Host:
             return
         self.game.close()
         self.game = game
-        library.remember(game.path)
+        campaign_list.remember(game.path)
         self._desk.sit(Chair(game, HOST))
         self._give_notices(f"Opened {game.path}")
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from engine.errors import Refusal
-from engine.folders import config_folder
+from engine.base.errors import Refusal
+from engine.base.folders import config_folder
+from engine.base.text import advice, cite, find
 from engine.storage.decoding import read_toml
 from engine.storage.faults import Faults, Keys
-from engine.text import advice, cite, find
 from tui.actions import ACTIONS
 from tui.look import THEMES
 

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 
 
 def main() -> None:
@@ -30,16 +30,16 @@ def open_screen(file: Path | None, take_over: bool = False) -> None:
     gc.disable()  # Until the first frame, collecting would only cost time.
     import asyncio
 
-    from engine.game import Game
-    from tui import library, terminal
+    from engine.app.game import Game
+    from tui import campaign_list, terminal
     from tui.host import Host
     from tui.settings import load_settings
 
     settings = load_settings()
     terminal.check_terminal()
-    host = Host(Game.open(library.playable(file or library.last_campaign()), take_over=take_over))
+    host = Host(Game.open(campaign_list.playable(file or campaign_list.last_campaign()), take_over=take_over))
     try:
-        library.remember(host.game.path)
+        campaign_list.remember(host.game.path)
         asyncio.run(terminal.play(host, settings))
     finally:
         host.game.close()

@@ -18,9 +18,9 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.events import Paste
 from textual.message import Message
 
-from engine.chair import Chair
-from engine.errors import Refusal
-from engine.seats import HOST
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.model.seats import HOST
 from tui.app import TablesideApp
 from tui.host import Host
 from tui.look import Depth

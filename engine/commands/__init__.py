@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from engine.api.declarations import Command
 from engine.commands import (
     characters,
     dice,
@@ -15,7 +16,6 @@ from engine.commands import (
     talk,
     undo,
 )
-from engine.language.declare import Command
 
 FAMILIES: Mapping[str, Sequence[Command]] = {
     "Dice": dice.COMMANDS,

@@ -1,13 +1,13 @@
 """Dice expressions where a common command takes a number."""
 
-from engine.campaign.model import Character
-from engine.dice.pools import Formula
+from engine.api.pools import Formula
+from engine.api.scene import Part, show_sum
+from engine.base.errors import Refusal
+from engine.base.limits import NUMBER
+from engine.base.text import advice, find, starting
 from engine.dice.syntax import Expression
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.limits import NUMBER
-from engine.rulesets.scene import Part, show_sum
-from engine.text import advice, find, starting
+from engine.model.campaign import Character
+from engine.runtime.draft import Draft
 
 
 def formula_of(draft: Draft, expression: Expression, who: Character | None) -> Formula:

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from engine.campaign.model import Character
-from engine.draft import Draft
-from engine.language.words import Phrase, Word, split
-from engine.lines import Span
-from engine.rulesets.scene import Part, Private
-from engine.text import find, quote
+from engine.api.scene import Part, Private
+from engine.base.lines import Span
+from engine.base.text import find, quote
+from engine.model.campaign import Character
+from engine.runtime.draft import Draft
+from engine.runtime.words import Phrase, Word, split
 
 # Begins a call whose answer only that player and the game master will see.
 SECRET = "secret "

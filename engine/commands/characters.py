@@ -4,21 +4,21 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine import limits
-from engine.campaign.model import SIDES, Character, new_id
+from engine.api.declarations import DICE, WHO, Arg, Keyword, common
+from engine.api.kinds import Args, Flag, Number, Text
+from engine.api.scene import Private
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import fold, quote
 from engine.commands.amounts import roll_amount
-from engine.commands.assigning import assign, character_settings, is_open, new_character_settings
+from engine.commands.assignments import assign, character_settings, is_open, new_character_settings
 from engine.commands.calls import drop_calls, rename_in_calls
 from engine.commands.turns import withdraw
 from engine.dice.syntax import Expression
-from engine.draft import Draft, show_hp
-from engine.errors import Refusal
-from engine.language.declare import DICE, WHO, Arg, Keyword, common
-from engine.language.kinds import Args, Flag, Number, Text
-from engine.language.phrases import Assignments, Notation, Several, Words
-from engine.lines import Span
-from engine.rulesets.scene import Private
-from engine.text import fold, quote
+from engine.model.campaign import SIDES, Character, new_id
+from engine.parsing.common_kinds import Assignments, Notation, Several, Words
+from engine.runtime.draft import Draft, show_hp
 
 
 @common(

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.campaign.entries import Entry
+from engine.api.declarations import DICE, MOD, WHO, Arg, common
+from engine.api.kinds import Args
+from engine.api.pools import Result
+from engine.api.scene import show_sum
+from engine.base.errors import Refusal
+from engine.base.limits import LINE
+from engine.base.lines import Span
 from engine.commands.amounts import formula_of
 from engine.commands.undo import take_back
 from engine.dice.die import Face
-from engine.dice.pools import Result
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.declare import DICE, MOD, WHO, Arg, common
-from engine.language.dispatch import execute, interpret
-from engine.language.kinds import Args
-from engine.language.phrases import Nested, Notation, Words
-from engine.language.words import Phrase, split
-from engine.limits import LINE
-from engine.lines import Span
-from engine.replies import Job
-from engine.review.forecast import foresee
-from engine.rulesets.scene import show_sum
-from engine.views.entries import is_secret
+from engine.log.entry_view import is_secret
+from engine.log.replies import Job
+from engine.model.entries import Entry
+from engine.parsing.common_kinds import Nested, Notation, Words
+from engine.parsing.dispatch import execute, interpret
+from engine.parsing.forecast import foresee
+from engine.runtime.draft import Draft
+from engine.runtime.words import Phrase, split
 
 
 @common(

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from engine.campaign.model import Character, Effect
-from engine.commands.assigning import new_value, setting_named
+from engine.api.declarations import MOD, Arg, Field, Keyword, common
+from engine.api.kinds import Args, Choice, Number, Text, Who
+from engine.api.ruleset import Ruleset
+from engine.api.scene import Part, Private, Scene
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import count, find
+from engine.commands.assignments import new_value, setting_named
 from engine.commands.health import check_have_hp
 from engine.dice.roller import constant
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.declare import MOD, Arg, Field, Keyword, common
-from engine.language.kinds import Args, Choice, Number, Text, Who
-from engine.language.phrases import Assignments, Notation, Setting, Several
-from engine.lines import Span
-from engine.rulesets.ruleset import Ruleset
-from engine.rulesets.scene import Part, Private, Scene
-from engine.text import count, find
+from engine.model.campaign import Character, Effect
+from engine.parsing.common_kinds import Assignments, Notation, Setting, Several
+from engine.runtime.draft import Draft
 
 
 def modifier_keywords(ruleset: Ruleset) -> list[Keyword]:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import index
 
-from engine.campaign import order
-from engine.campaign.model import Character, Fight, Place
+from engine.api.declarations import DICE, WHO, Arg, common
+from engine.api.kinds import Args, Choice, Number, Who
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import quote
 from engine.commands.turns import begin_fight, end_fight, move, pass_turn, running_fight, step_back, withdraw
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.declare import DICE, WHO, Arg, common
-from engine.language.kinds import Args, Choice, Number, Who
-from engine.language.phrases import Several
-from engine.lines import Span
-from engine.text import quote
+from engine.model import order
+from engine.model.campaign import Character, Fight, Place
+from engine.parsing.common_kinds import Several
+from engine.runtime.draft import Draft
 
 Entrants = Sequence[tuple[Character, int | None]]
 _ENTRANTS = Several(numbered=True)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.campaign.model import Character
+from engine.api.declarations import DICE, Arg, Keyword, common
+from engine.api.kinds import Args
+from engine.api.scene import Part, Private
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import quote
 from engine.commands.amounts import roll_amount
-from engine.draft import Draft, show_hp
-from engine.errors import Refusal
-from engine.language.declare import DICE, Arg, Keyword, common
-from engine.language.kinds import Args
-from engine.language.phrases import Notation, Several
-from engine.lines import Span
-from engine.rulesets.scene import Part, Private
-from engine.text import quote
+from engine.model.campaign import Character
+from engine.parsing.common_kinds import Notation, Several
+from engine.runtime.draft import Draft, show_hp
 
 
 def check_have_hp(characters: Sequence[Character]) -> None:

@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from engine.campaign.entries import Entry, Link
+from engine.api.declarations import Arg, Keyword, common
+from engine.api.kinds import Args, Choice, Text
+from engine.api.scene import Part
+from engine.base.errors import Refusal
+from engine.base.lines import Span
 from engine.commands.undo import entry_numbered
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.declare import Arg, Keyword, common
-from engine.language.dispatch import perform
-from engine.language.kinds import Args, Choice, Text
-from engine.language.phrases import EntryNumber, Nested, Verbatim
-from engine.lines import Span
-from engine.replies import Job
-from engine.review.statistics import statistics
-from engine.rulesets.scene import Part
-from engine.seats import GM, ONLOOKER
-from engine.views.entries import is_secret, readable
+from engine.log.entry_view import is_secret, readable
+from engine.log.replies import Job
+from engine.log.statistics import statistics
+from engine.model.entries import Entry, Link
+from engine.model.seats import GM, ONLOOKER
+from engine.parsing.common_kinds import EntryNumber, Nested, Verbatim
+from engine.parsing.dispatch import perform
+from engine.runtime.draft import Draft
 
 
 def speaker(draft: Draft) -> Part:

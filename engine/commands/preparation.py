@@ -6,22 +6,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from engine import limits
-from engine.campaign.model import Tree, with_key
-from engine.campaign.tables import BRACES, rows_of
-from engine.campaign.trees import character_from, character_tree
+from engine.api.declarations import DICE, Arg, common
+from engine.api.kinds import Args, Choice, Text
+from engine.api.pools import Formula, Result
+from engine.api.scene import Private, Scene, show_sum
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import advice, cite, count, find, fold
 from engine.commands.characters import bring_in
 from engine.dice.parser import looks_like_dice, parse
-from engine.dice.pools import Formula, Result
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.declare import DICE, Arg, common
-from engine.language.dispatch import look_up
-from engine.language.kinds import Args, Choice, Text
-from engine.language.phrases import Nested, Words
-from engine.lines import Span
-from engine.rulesets.scene import Private, Scene, show_sum
-from engine.text import advice, cite, count, find, fold
+from engine.model.campaign import Tree, with_key
+from engine.model.tables import BRACES, rows_of
+from engine.model.trees import character_from, character_tree
+from engine.parsing.common_kinds import Nested, Words
+from engine.parsing.dispatch import look_up
+from engine.runtime.draft import Draft
 
 
 def _names_in(section: str) -> Callable[[Scene, Args], Sequence[str]]:

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.draft import Draft
-from engine.folders import typed_path
-from engine.language.declare import Arg, Keyword, common
-from engine.language.dispatch import look_up
-from engine.language.kinds import Args, Choice, Flag, Text
-from engine.language.manual import command_help, command_list
-from engine.language.phrases import Nested, Words
-from engine.limits import LINE
-from engine.lines import Span
-from engine.replies import Job, Progress, Reply, Request
-from engine.review.export import FORMATS, export_file
-from engine.review.filters import Query, filters_in
-from engine.text import count, find
+from engine.api.declarations import Arg, Keyword, common
+from engine.api.kinds import Args, Choice, Flag, Text
+from engine.base.folders import typed_path
+from engine.base.limits import LINE
+from engine.base.lines import Span
+from engine.base.text import count, find
+from engine.log.export import FORMATS, export_file
+from engine.log.filters import Query, filters_in
+from engine.log.replies import Job, Progress, Reply, Request
+from engine.parsing.common_kinds import Nested, Words
+from engine.parsing.dispatch import look_up
+from engine.parsing.help import command_help, command_list
+from engine.runtime.draft import Draft
 
 _PATH = Text(LINE)
 

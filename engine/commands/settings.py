@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import cast
 
-from engine.campaign.model import Character, with_key
-from engine.commands.assigning import describe, new_value, setting_named
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.declare import Arg, common
-from engine.language.kinds import Args, Choice
-from engine.language.phrases import Assignments, Setting
-from engine.lines import Span
-from engine.rulesets.fields import read_fields, write_field
-from engine.rulesets.scene import Scene
+from engine.api.declarations import Arg, common
+from engine.api.fields import read_fields, write_field
+from engine.api.kinds import Args, Choice
+from engine.api.scene import Scene
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.commands.assignments import describe, new_value, setting_named
+from engine.model.campaign import Character, with_key
+from engine.parsing.common_kinds import Assignments, Setting
+from engine.runtime.draft import Draft
 
 
 def _rulesets(scene: Scene, args: Args) -> Sequence[str]:

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from random import Random
 from typing import cast
 
-from engine.campaign.model import Character, with_key
+from engine.api.declarations import FACES, Arg, common
+from engine.api.kinds import Args, Choice, Who
+from engine.api.scene import Private, Scene
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import find, listing, quote
 from engine.commands.calls import SECRET, show_call
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
-from engine.dice.cup import Cup
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.language.binder import Call
-from engine.language.declare import FACES, Arg, common
-from engine.language.dispatch import interpret, look_up, perform
-from engine.language.kinds import Args, Choice, Who
-from engine.language.phrases import Nested, Several, Verbatim
-from engine.language.words import split
-from engine.lines import Span
-from engine.rulesets.scene import Private, Scene
-from engine.seats import GM, reader_of
-from engine.text import find, listing, quote
+from engine.dice.source import Cup
+from engine.model.campaign import Character, with_key
+from engine.model.seats import GM, reader_of
+from engine.parsing.binder import Call
+from engine.parsing.common_kinds import Nested, Several, Verbatim
+from engine.parsing.dispatch import interpret, look_up, perform
+from engine.runtime.draft import Draft
+from engine.runtime.words import split
 
 
 @common("say", "Say something to the table", Arg("text", Verbatim(), "What you say"), role="player")

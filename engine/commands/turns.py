@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.campaign import order
-from engine.campaign.model import BOOKMARK, Fight, Place, Tree
-from engine.commands.passing import Passing, reverse, show_ending
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.lines import Span
-from engine.rulesets.scene import Private
+from engine.api.scene import Private
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.commands.effect_timers import Passing, reverse, show_ending
+from engine.model import order
+from engine.model.campaign import BOOKMARK, Fight, Place, Tree
+from engine.runtime.draft import Draft
 
 
 class _Marker(NamedTuple):

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from engine.campaign.changes import Change, apply, inverse, stale
-from engine.campaign.entries import Entry, Line
-from engine.campaign.model import Campaign
-from engine.draft import Draft
-from engine.edits import is_unknown_edit
-from engine.errors import Refusal
-from engine.language.declare import Arg, common
-from engine.language.kinds import Args
-from engine.language.phrases import EntryNumber
-from engine.limits import CHARACTERS
-from engine.lines import Span, text_of
-from engine.seats import GM, ONLOOKER
-from engine.text import cite, fold
-from engine.views.entries import is_secret, readable
+from engine.api.declarations import Arg, common
+from engine.api.kinds import Args
+from engine.base.errors import Refusal
+from engine.base.limits import CHARACTERS
+from engine.base.lines import Span, text_of
+from engine.base.text import cite, fold
+from engine.log.entry_view import is_secret, readable
+from engine.model.campaign import Campaign
+from engine.model.changes import Change, apply, inverse, stale
+from engine.model.entries import Entry, Line
+from engine.model.seats import GM, ONLOOKER
+from engine.parsing.common_kinds import EntryNumber
+from engine.runtime.draft import Draft
+from engine.runtime.hand_edits import is_unknown_edit
 
 _LONGEST_QUOTE = 56
 

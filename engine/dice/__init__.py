@@ -1,1 +1,1 @@
-"""Dice: the notation, throwing them, and their exact odds."""
+"""Dice: the notation, rolling it, and counting its chances."""

@@ -1,6 +1,6 @@
 """The limit on the work of counting odds."""
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 
 _TOO_MUCH = "Those odds are past the limit of about a second's work. Try fewer or smaller dice."
 _MOST_BITS = 13_000  # Python will not write out a number of more than 4,300 digits.

@@ -10,12 +10,12 @@ from typing import cast
 import icepool
 from icepool.evaluator import SizeEvaluator, SumEvaluator
 
-from engine import limits
+from engine.base import limits
+from engine.base.errors import Refusal
 from engine.dice.budget import Budget
 from engine.dice.die import Die
 from engine.dice.roller import calculate, constant
 from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Modifier, Node, Test, Wrapped
-from engine.errors import Refusal
 
 # A hand is the sorted values of some kept dice. Where explosions were cut off, the chances sum to less than 1.
 Hand = tuple[int, ...]

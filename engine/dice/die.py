@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.errors import Refusal
-from engine.text import cite, fold, listing
+from engine.base.errors import Refusal
+from engine.base.text import cite, fold, listing
 
 Face = int | str
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Literal, NoReturn, cast
 
-from engine import limits
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import cite
 from engine.dice.die import FATE, Die
 from engine.dice.syntax import (
     Again,
@@ -21,8 +23,6 @@ from engine.dice.syntax import (
     Test,
     Wrapped,
 )
-from engine.errors import Refusal
-from engine.text import cite
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _SPACE = re.compile(r"\s*")

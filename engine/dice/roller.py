@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine import limits
+from engine.base import limits
+from engine.base.errors import Refusal
 from engine.dice.die import Die, Face
 from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Number, Reference, Test, Wrapped
-from engine.errors import Refusal
 
 Draw = Callable[[Die], Face]
 

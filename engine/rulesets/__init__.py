@@ -1,1 +1,1 @@
-"""The plugin interface, the discovery of plugins, and the three bundled games."""
+"""The bundled games. They use the public interface alone, as any plugin does."""

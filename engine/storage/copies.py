@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 from engine.storage import disk
 from engine.storage.decoding import read_bytes
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import tomli
 
-from engine import limits
-from engine.errors import Refusal, cause
-from engine.text import cite, clean
+from engine.base import limits
+from engine.base.errors import Refusal, cause
+from engine.base.text import cite, clean
 
 # Each closing quote is optional, so that no match fails and is tried again further on.
 STRING = (

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import Refusal, cause
+from engine.base.errors import Refusal, cause
 
 
 def replace_file(

@@ -5,18 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from engine.campaign.changes import ROSTER, Change, diff
-from engine.campaign.model import Campaign
-from engine.campaign.trees import character_tree, outline_tree
-from engine.errors import Refusal
-from engine.storage import spelling
+from engine.base.errors import Refusal
+from engine.base.text import cite, clean, fold
+from engine.model.campaign import Campaign
+from engine.model.changes import ROSTER, Change, diff
+from engine.model.trees import character_tree, outline_tree
+from engine.storage import toml_text
+from engine.storage.campaign_reader import FORMAT, read_campaign
 from engine.storage.copies import digest_of
 from engine.storage.decoding import TooLarge, check_size, decode, parse_toml, with_clean_keys
 from engine.storage.faults import Faults
 from engine.storage.layout import Edit, Layout
-from engine.storage.reading import FORMAT, read_campaign
 from engine.storage.sections import KeyPath
-from engine.text import cite, clean, fold
 
 _PASSES = 4
 
@@ -40,7 +40,7 @@ class Document:
     def plain(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> "Document":
         """Write a campaign out afresh, with no comments."""
         top = {key: value for key, value in outline_tree(campaign).items() if key in ("name", "rules")}
-        return cls(path, spelling.pairs({"format": FORMAT, **top}).encode(), rulesets).holding(campaign, {})
+        return cls(path, toml_text.pairs({"format": FORMAT, **top}).encode(), rulesets).holding(campaign, {})
 
     @classmethod
     def settled(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> Campaign:

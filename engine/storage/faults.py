@@ -5,11 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from engine.campaign.model import Tree
-from engine.campaign.trees import as_data
-from engine.errors import Refusal
-from engine.language.kinds import Number
-from engine.text import clean, closest, count, fold
+from engine.api.kinds import Number
+from engine.base.errors import Refusal
+from engine.base.text import clean, closest, count, fold
+from engine.model.campaign import Tree
+from engine.model.trees import as_data
 
 T = TypeVar("T")
 _MOST_GUESSES = 500

@@ -11,13 +11,13 @@ from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path
 
-from engine.campaign.entries import Entry
-from engine.errors import Refusal
-from engine.storage import disk, records
+from engine.base.errors import Refusal
+from engine.base.text import count
+from engine.model.entries import Entry
+from engine.storage import disk, history_format
+from engine.storage.history_format import Mark, id_of, is_mark, read_record, split_records
 from engine.storage.index import Index
-from engine.storage.records import Mark, id_of, is_mark, read_record, split_records
 from engine.storage.shapes import MALFORMED, builder
-from engine.text import count
 
 FILE_BYTES = 256_000
 _CHECKPOINT_EVERY = 50
@@ -56,7 +56,7 @@ class History:
     def append(self, entry: Entry) -> None:
         """Return once the entry is on disk. After an OSError, it is not."""
         try:
-            data = records.write_entry(entry)
+            data = history_format.write_entry(entry)
         except MALFORMED:
             data = b""
         if not read_record(data):
@@ -66,7 +66,7 @@ class History:
     def mark(self, digest: str) -> None:
         """Note that the campaign file is up to date. If this is lost, the same changes are made again."""
         mark = Mark(self.index.last, digest)
-        self._write(mark, records.write_mark(mark))
+        self._write(mark, history_format.write_mark(mark))
 
     def get(self, id: int) -> Entry | None:
         return next(self.entries(after=id - 1, before=id + 1), None)
@@ -145,7 +145,7 @@ class History:
                     "offset": self._size,
                     "check": self._check(first, self._size, summary),
                 }
-                data = json.dumps({"format": records.FORMAT, **place, "index": summary}).encode()
+                data = json.dumps({"format": history_format.FORMAT, **place, "index": summary}).encode()
                 disk.replace_file(self.folder / "index.json", data, durable=False)
                 self._unindexed = 0
 
@@ -155,7 +155,7 @@ class History:
         if not self._firsts or self._size != self._size_on_disk() or (is_entry and self._size >= FILE_BYTES):
             self._begin_file()
         first = self._firsts[-1]
-        data = data if self._size else records.HEADER + data
+        data = data if self._size else history_format.HEADER + data
         # A mark is synced by the entry after it, unless that will go to another file.
         durable = is_entry or self._size + len(data) >= FILE_BYTES
         disk.append(self._path(first), data, durable=durable, new=is_entry and self._synced != first)
@@ -175,7 +175,7 @@ class History:
         with suppress(OSError, *MALFORMED):
             saved = json.loads(_contents(self.folder / "index.json"))
             first, offset = saved["file"], saved["offset"]
-            if saved["format"] == records.FORMAT and saved["check"] == self._check(
+            if saved["format"] == history_format.FORMAT and saved["check"] == self._check(
                 first, offset, saved["index"]
             ):
                 return builder(Index)(saved["index"]), first, offset
@@ -190,10 +190,10 @@ class History:
     def _catch_up(self, first: int, offset: int) -> None:
         """Add a file's records to the index, from `offset` on."""
         data = self._read(first)
-        if (format := records.format_of(data)) > records.FORMAT:
+        if (format := history_format.format_of(data)) > history_format.FORMAT:
             raise Refusal(
                 f"{self._path(first)} is in format {format}, and this Tableside reads up to format "
-                f"{records.FORMAT}. Upgrade Tableside; the campaign has not been touched."
+                f"{history_format.FORMAT}. Upgrade Tableside; the campaign has not been touched."
             )
         self.index.last = max(self.index.last, first - 1)
         pieces = split_records(data[offset:])
@@ -218,7 +218,7 @@ class History:
 
     def _is_under_way(self, first: int, piece: bytes) -> bool:
         """Say whether this could be a write that has not finished, or never did."""
-        return first == self._firsts[-1] and records.is_torn(piece)
+        return first == self._firsts[-1] and history_format.is_torn(piece)
 
     def _finish_file(self, whole: bytes, torn: bytes) -> None:
         """Make the last file fit to append to, moving the start of an unfinished write to a file of its own."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from engine.campaign.entries import Entry
-from engine.storage.records import Mark
-from engine.text import clean
+from engine.base.text import clean
+from engine.model.entries import Entry
+from engine.storage.history_format import Mark
 
 
 class Remark(NamedTuple):

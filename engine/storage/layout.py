@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from engine.campaign.model import Tree
-from engine.campaign.trees import SECTIONS
-from engine.storage import spelling
+from engine.base.text import fold
+from engine.model.campaign import Tree
+from engine.model.trees import SECTIONS
+from engine.storage import toml_text
 from engine.storage.pairs import edit_pair
 from engine.storage.sections import KeyPath, Section, comments_in, cut, is_pair, keys_of
-from engine.text import fold
 
 # A new heading under these has two keys, and any other has one. What lies deeper is written inline.
 _TWO_KEYS = {"characters", *SECTIONS} - {"macros", "calls"}
@@ -122,7 +122,7 @@ def _put(sections: list[Section], edit: Edit) -> None:
         _set_body(sections, home, body)
         return
     if edit.value is not None and kin:  # Its table is made of dotted keys, so it must be one too.
-        body.insert(kin[-1][0] + 1, f"{spelling.dotted(rest)} = {spelling.spread(edit.value)}\n")
+        body.insert(kin[-1][0] + 1, f"{toml_text.dotted(rest)} = {toml_text.spread(edit.value)}\n")
     for at, keys in reversed(kin):
         if _begins(keys, rest):
             body[at : at + 1] = comments_in(body[at])
@@ -145,7 +145,7 @@ def _add(sections: list[Section], edit: Edit, home: int, heading: KeyPath) -> No
         at = kin[-1][0] + 1 if kin else len(sections)
         sections[at:at] = _new_sections(keys[:size], _nested(keys[size:], value), edit.owner)
         return
-    body, pair = list(sections[home].body), spelling.pairs(_nested(keys[len(heading) :], value))
+    body, pair = list(sections[home].body), toml_text.pairs(_nested(keys[len(heading) :], value))
     last = max((at for at, statement in enumerate(body) if is_pair(statement)), default=-1)
     indent = body[last].removesuffix(body[last].lstrip()) if last >= 0 else ""
     body.insert(0 if edit.owner and keys[1:] == ("id",) else last + 1, indent + pair)
@@ -170,18 +170,18 @@ def _clear_sections(sections: list[Section], edit: Edit) -> None:
 def _new_sections(keys: KeyPath, value: Any, owner: str | None) -> list[Section]:
     """Write a table under a new heading. Each of a list of characters gets one, and so do their sheets."""
     if isinstance(value, Mapping):
-        return [Section(keys, "\n", f"[{spelling.dotted(keys)}]\n", _body(value), owner)]
+        return [Section(keys, "\n", f"[{toml_text.dotted(keys)}]\n", _body(value), owner)]
     sections = []
     for tree in value:
         tables = {key: item for key, item in tree.items() if isinstance(item, Mapping)}
         plain = {key: item for key, item in tree.items() if key not in tables}
-        sections.append(Section(keys, "\n", f"[[{spelling.dotted(keys)}]]\n", _body(plain), owner))
+        sections.append(Section(keys, "\n", f"[[{toml_text.dotted(keys)}]]\n", _body(plain), owner))
         sections += [it for key, table in tables.items() for it in _new_sections((*keys, key), table, owner)]
     return sections
 
 
 def _body(table: Tree) -> tuple[str, ...]:
-    return tuple(spelling.pairs({key: value}) for key, value in table.items())
+    return tuple(toml_text.pairs({key: value}) for key, value in table.items())
 
 
 def _headings(sections: Sequence[Section], edit: Edit) -> Iterator[tuple[int, KeyPath]]:

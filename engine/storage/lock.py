@@ -10,9 +10,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from engine.errors import Refusal, cause
+from engine.base.errors import Refusal, cause
+from engine.base.text import clean
 from engine.storage.shapes import MALFORMED
-from engine.text import clean
 
 _PATIENCE = 10
 

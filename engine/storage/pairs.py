@@ -5,7 +5,7 @@ from typing import Any
 
 import tomli
 
-from engine.storage import spelling
+from engine.storage import toml_text
 from engine.storage.sections import KeyPath, comments_in, split_pair
 
 # tomlkit reads some 200 bytes a millisecond, so a longer value is spelled afresh.
@@ -25,7 +25,7 @@ def edit_pair(pair: str, inner: KeyPath, value: Any) -> tuple[str, ...]:
         value = _with(table, inner, value)
     if value is None:
         return comments_in(pair)
-    return (*comments_in(old), before + spelling.spread(value) + after)
+    return (*comments_in(old), before + toml_text.spread(value) + after)
 
 
 def _replaced_inline(text: str, keys: KeyPath, value: Any) -> str:
@@ -36,7 +36,7 @@ def _replaced_inline(text: str, keys: KeyPath, value: Any) -> str:
     table: Any = whole
     for key in keys[:-1]:
         table = table[key]
-    table[keys[-1]] = tomlkit.value(spelling.inline(value))
+    table[keys[-1]] = tomlkit.value(toml_text.inline(value))
     return whole.as_string()
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple
 
-from engine.campaign.changes import Change, apply, diff, stale
-from engine.campaign.entries import Entry
-from engine.campaign.model import Campaign
-from engine.errors import Refusal
+from engine.base.errors import Refusal
+from engine.model.campaign import Campaign
+from engine.model.changes import Change, apply, diff, stale
+from engine.model.entries import Entry
 from engine.storage.copies import Copies
 from engine.storage.document import Document
 from engine.storage.history import History

@@ -11,17 +11,17 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.campaign.entries import Entry
-from engine.campaign.model import Campaign
-from engine.errors import Refusal, cause
+from engine.base.errors import Refusal, cause
+from engine.base.text import clean
+from engine.model.campaign import Campaign
+from engine.model.entries import Entry
 from engine.storage import disk
+from engine.storage.campaign_file import CampaignFile
 from engine.storage.copies import Copies
 from engine.storage.document import Document, Unpatchable
-from engine.storage.file import CampaignFile
 from engine.storage.history import History
 from engine.storage.lock import Lock
 from engine.storage.recovery import HandEdit, recover, unsaved_entries
-from engine.text import clean
 
 # What belongs to one machine, and can be lost without losing any play.
 _LOCAL = ("lock", "holder.json", "index.json", "saved-*.toml", "backups", ".*.saving")

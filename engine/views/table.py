@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from engine.campaign import order
-from engine.campaign.model import Character, Fight
-from engine.commands.assigning import sheet_settings
+from engine.api.scene import Part
+from engine.base.errors import Refusal
+from engine.base.lines import Span, Spans, text_of
+from engine.base.text import clean, quote
+from engine.commands.assignments import sheet_settings
 from engine.commands.calls import show_call
 from engine.commands.effects import doings
-from engine.draft import Draft
-from engine.errors import Refusal
-from engine.lines import Span, Spans, text_of
-from engine.report import render
-from engine.rulesets.scene import Part
-from engine.seats import knows
-from engine.text import clean, quote
+from engine.model import order
+from engine.model.campaign import Character, Fight
+from engine.model.seats import knows
+from engine.runtime.draft import Draft
+from engine.runtime.report import render
 
 
 class EffectView(NamedTuple):

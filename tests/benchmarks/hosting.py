@@ -9,7 +9,7 @@ import time
 from tests.benchmarks.measuring import Wire, ms, p95, report
 from tests.support import tableside
 from tests.tui.ssh.test_openssh import OPTIONS
-from tui.library import STARTER
+from tui.campaign_list import STARTER
 
 SEATS = ("mira", "bram", "ila")
 

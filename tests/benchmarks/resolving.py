@@ -8,13 +8,13 @@ from statistics import median
 
 import d20
 
-from engine.campaign.changes import diff
-from engine.dice import pools
+from engine.api import pools
 from engine.dice.parser import parse
 from engine.dice.roller import roll
-from engine.language.dispatch import perform
-from engine.language.words import split
-from engine.seats import HOST
+from engine.model.changes import diff
+from engine.model.seats import HOST
+from engine.parsing.dispatch import perform
+from engine.runtime.words import split
 from tests.benchmarks.measuring import ms, report, timed
 from tests.support import COMMAND, Play
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from engine.validation import validate
+from engine.app.validation import validate
 from tests.support import ROOT, Play
 
 SAMPLES = sorted((ROOT / "campaigns").glob("*.toml"))

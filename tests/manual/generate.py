@@ -8,16 +8,16 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
+from engine.api.declarations import Keyword
 from engine.commands import FAMILIES
-from engine.language.declare import Keyword
-from engine.language.usage import spelled, usage
-from engine.rulesets.registry import Registry
-from engine.seats import HOST
+from engine.model.seats import HOST
+from engine.parsing.usage import spelled, usage
+from engine.plugins.registry import Registry
 from tests.support import ROOT, Play
 from tests.tui.terminals import InProcess
 from tui.actions import ACTIONS, LINE_KEYS, SCOPES
+from tui.campaign_list import STARTER
 from tui.key_names import key_names
-from tui.library import STARTER
 from tui.look import THEMES
 
 WHO_MAY = {

@@ -17,7 +17,7 @@ import sys
 
 import pytest
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 from tests.support import ROOT, Play, tableside
 
 FENCE = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

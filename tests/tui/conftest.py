@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from engine.seats import HOST
+from engine.model.seats import HOST
 from tests.tui.terminals import InProcess, Pty
-from tui.library import STARTER
+from tui.campaign_list import STARTER
 
 
 @pytest.fixture

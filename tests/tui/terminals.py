@@ -20,8 +20,8 @@ from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
 
-from engine.chair import Chair
-from engine.seats import HOST
+from engine.app.seat_client import Chair
+from engine.model.seats import HOST
 from tests.support import COMMAND
 from tui.app import TablesideApp
 from tui.host import Host

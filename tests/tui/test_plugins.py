@@ -2,9 +2,9 @@
 
 import shutil
 
-from tests.engine.rulesets.installing import install_example
+from tests.engine.plugins.installing import install_example
 from tests.support import tableside
-from tui.library import SAMPLES
+from tui.campaign_list import SAMPLES
 
 
 def test_the_example_package_is_played_on_the_screen(pty, tmp_path):

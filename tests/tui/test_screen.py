@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from engine.errors import Refusal
-from engine.folders import config_folder
+from engine.base.errors import Refusal
+from engine.base.folders import config_folder
 from engine.storage import disk
 from tests.tui.terminals import KEYS
 from tui.actions import ACTIONS

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from engine.folders import state_folder
+from engine.base.folders import state_folder
 from tests.support import tableside
-from tui.library import STARTER
+from tui.campaign_list import STARTER
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.errors import Refusal, cause
+from engine.base.errors import Refusal, cause
 from tui.cli import campaigns, dice, hosting
 
 if TYPE_CHECKING:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
-from engine import limits
-from engine.errors import Refusal
-from engine.text import count, to_json
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import count, to_json
 from tui.cli import options
 from tui.start import open_screen
 
 if TYPE_CHECKING:
-    from engine.chair import Chair
-    from engine.game import Game
+    from engine.app.game import Game
+    from engine.app.seat_client import Chair
 
 
 @click.command()
@@ -28,7 +28,7 @@ def play(file: Path | None, take_over: bool) -> None:
 
 
 def _ruleset_names(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    from engine.rulesets.registry import Registry
+    from engine.plugins.registry import Registry
 
     return [name for name in Registry(Path()).names if name.startswith(incomplete)]
 
@@ -40,9 +40,9 @@ def _ruleset_names(ctx: click.Context, param: click.Parameter, incomplete: str) 
 )
 def new(file: Path, rules: str | None) -> None:
     """Write an empty campaign. It never overwrites."""
-    from engine.rulesets.registry import Registry
+    from engine.plugins.registry import Registry
     from engine.storage.store import create_campaign
-    from tui.library import default_rules
+    from tui.campaign_list import default_rules
 
     create_campaign(file, Registry(file.parent).load(rules or default_rules()).name)
     click.echo(f"Made {file}. To play it: tableside {file}")
@@ -66,7 +66,7 @@ def run(
     take_over: bool,
 ) -> None:
     """Run table commands: one an argument, or one a line of standard input."""
-    from engine.replies import Reply, Request
+    from engine.log.replies import Reply, Request
 
     refused, told = False, None
     with _open(file, seat, take_over=take_over, seed=seed) as game, _Dismissal() as dismissal:
@@ -141,7 +141,7 @@ def _lines_of_input() -> Iterator[str]:
 def show(file: Path, as_json: bool, seat: str | None) -> None:
     """Print the characters and the fight."""
     from engine.views.table import show_json
-    from tui.printing import show_text
+    from engine.views.text import show_text
 
     with _open(file, seat, writable=False) as game:
         chair = _sit(game, seat)
@@ -163,7 +163,7 @@ def log(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> 
 
     Every FILTER must match: a word, who:NAME, rules:NAME, outcome:TEXT, session:N or tag:TAG.
     """
-    from engine.review.export import export
+    from engine.log.export import export
 
     with _open(file, seat, writable=False) as game:
         pages = _sit(game, seat).pages(filters)
@@ -180,7 +180,7 @@ def log(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> 
 @options.file
 def validate(file: Path) -> None:
     """Name every fault in a campaign or ruleset file. Nothing is changed."""
-    from engine.validation import validate
+    from engine.app.validation import validate
 
     faults = validate(file)
     for fault in faults.found:
@@ -197,7 +197,7 @@ def rulesets(file: Path | None) -> None:
 
     Those in rulesets/ beside FILE are included; without FILE, those in ./rulesets.
     """
-    from engine.rulesets.registry import Registry
+    from engine.plugins.registry import Registry
 
     sources = Registry(file.parent if file else Path()).sources
     width = max(len(source.name) for source in sources)
@@ -207,7 +207,7 @@ def rulesets(file: Path | None) -> None:
 
 
 def _open(file: Path, seat: str | None, **how: Any) -> "Game":
-    from engine.game import Game
+    from engine.app.game import Game
 
     try:
         return Game.open(file, **how)
@@ -221,8 +221,8 @@ def _open(file: Path, seat: str | None, **how: Any) -> "Game":
 
 
 def _sit(game: "Game", seat: str | None) -> "Chair":
-    from engine.chair import Chair
-    from engine.seats import HOST
+    from engine.app.seat_client import Chair
+    from engine.model.seats import HOST
 
     for notice in game.notices if seat is None else ():
         click.echo(notice, err=True)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.errors import Refusal
-from engine.text import cite, to_json
+from engine.base.errors import Refusal
+from engine.base.text import cite, to_json
 from tui.cli import options
 
 if TYPE_CHECKING:
@@ -38,9 +38,9 @@ def _refusals_as_json(command: Callable[..., None]) -> Callable[..., None]:
 @_refusals_as_json
 def roll(expression: tuple[str, ...], as_json: bool, seed: int | None) -> None:
     """Roll dice, such as 4d6kh3+2. Add dice=3,5 to give physical dice."""
-    from engine.dice.cup import Cup
-    from engine.dice.pools import Formula
-    from engine.lines import text_of
+    from engine.api.pools import Formula
+    from engine.base.lines import text_of
+    from engine.dice.source import Cup
 
     parsed, faces, note = _read(expression)
     cup = Cup(SystemRandom() if seed is None else Random(seed))
@@ -65,10 +65,10 @@ def roll(expression: tuple[str, ...], as_json: bool, seed: int | None) -> None:
 @_refusals_as_json
 def odds(expression: tuple[str, ...], as_json: bool) -> None:
     """Chart the exact odds of dice. For a ruleset's roll, use: run FILE "odds check ..." """
-    from engine.dice.odds import odds_of
-    from engine.dice.pools import Formula, Result
-    from engine.lines import text_of
-    from engine.review.odds_report import odds_chart
+    from engine.api.odds import odds_of
+    from engine.api.pools import Formula, Result
+    from engine.base.lines import text_of
+    from engine.log.odds_report import odds_chart
 
     parsed, faces, note = _read(expression)
     if faces or note:
@@ -81,7 +81,7 @@ def odds(expression: tuple[str, ...], as_json: bool) -> None:
 def _read(arguments: tuple[str, ...]) -> tuple["Expression", str | None, str]:
     """Return the expression with any `mod=` added, the faces of any `dice=`, and the note."""
     from engine.dice.parser import parse, parse_start
-    from engine.language.words import as_typed, split
+    from engine.runtime.words import as_typed, split
 
     words, marked = split(" ".join(arguments))
     keyed = [word for word in words if word.assignment and word.assignment[0].isalpha()]

@@ -19,8 +19,8 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
     """Host the table over SSH. Nobody gets in without an invitation."""
     import asyncio
 
-    from engine.game import Game
-    from tui import library, terminal
+    from engine.app.game import Game
+    from tui import campaign_list, terminal
     from tui.settings import load_settings
     from tui.ssh.serving import serve
 
@@ -29,7 +29,7 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
     if not headless:
         terminal.check_terminal()
     settings = None if headless else load_settings()
-    with Game.open(library.playable(file), take_over=take_over) as game:
+    with Game.open(campaign_list.playable(file), take_over=take_over) as game:
         asyncio.run(serve(game, host, port, settings))
 
 
@@ -48,14 +48,14 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
 )
 def invite(file: Path, seat: str, gm: bool, watch: bool, key: str | None) -> None:
     """Let a person in, and print the line to send them."""
-    from engine.game import Game
-    from tui import library
-    from tui.ssh import inviting
+    from engine.app import invite_commands
+    from engine.app.game import Game
+    from tui import campaign_list
 
     if gm and watch:
         raise click.UsageError("Give --gm or --watch, and not both.")
-    with Game.open(library.playable(file), writable=False) as game:
-        click.echo(inviting.invite(game, seat, gm, watch, key))
+    with Game.open(campaign_list.playable(file), writable=False) as game:
+        click.echo(invite_commands.invite(game, seat, gm, watch, key))
 
 
 @click.command()
@@ -63,13 +63,13 @@ def invite(file: Path, seat: str, gm: bool, watch: bool, key: str | None) -> Non
 @click.option("--revoke", metavar="SEAT", help="End this seat's invitation, and its connections.")
 def seats(file: Path, revoke: str | None) -> None:
     """List the invitations, or end one."""
+    from engine.app import invite_commands
     from engine.storage.decoding import read_bytes
-    from tui import library
-    from tui.ssh import inviting
+    from tui import campaign_list
 
-    file = library.playable(file)
+    file = campaign_list.playable(file)
     read_bytes(file)  # A mistyped name would otherwise look like a campaign with nobody invited.
-    click.echo(inviting.seats(file, revoke))
+    click.echo(invite_commands.seats(file, revoke))
 
 
 COMMANDS = (serve, invite, seats)

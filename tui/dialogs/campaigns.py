@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.folders import typed_path
-from engine.language.forms import Blank, Form
+from engine.base.folders import typed_path
+from engine.base.text import quote, slug
+from engine.parsing.forms import Blank, Form
 from engine.storage.store import create_campaign
-from engine.text import quote, slug
-from tui import library
+from tui import campaign_list
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.form import FormDialog, open_form
 
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
 
 def open_campaigns(desk: "Desk") -> None:
     here = desk.chair.game.path
-    own = [*library.recent(), *sorted(library.campaigns_folder().glob("*.toml"))]
-    own += [path.resolve() for path in sorted(Path().glob("*.toml"))[:50] if library.describe(path)[1]]
-    samples = [it.resolve() for it in library.samples()]
+    own = [*campaign_list.recent(), *sorted(campaign_list.campaigns_folder().glob("*.toml"))]
+    own += [path.resolve() for path in sorted(Path().glob("*.toml"))[:50] if campaign_list.describe(path)[1]]
+    samples = [it.resolve() for it in campaign_list.samples()]
     options = [
         _option(desk, path, shortened(path), "open" * (path == here))
         for path in dict.fromkeys(own)
         if path not in samples
     ]
-    unplayed = [path for path in samples if not (library.campaigns_folder() / path.name).exists()]
+    unplayed = [path for path in samples if not (campaign_list.campaigns_folder() / path.name).exists()]
     options += [_option(desk, path, "A sample, played on your own copy", "") for path in unplayed]
     copy = {"file": shortened(here.with_stem(f"{here.stem}-copy"))}
     options += [
@@ -43,7 +43,7 @@ def shortened(path: Path) -> str:
 
 
 def _option(desk: "Desk", path: Path, detail: str, aside: str) -> Option:
-    name, rules = library.describe(path)
+    name, rules = campaign_list.describe(path)
     return Option(name, f"{rules} · {detail}", partial(desk.run, f"open {quote(str(path))}"), aside)
 
 
@@ -52,7 +52,9 @@ def _create(desk: "Desk") -> None:
 
     def build(given: Mapping[str, str]) -> Form:
         name, rules = given.get("name", ""), given.get("rules", desk.view.rules)
-        file = given.get("file", shortened(library.campaigns_folder() / f"{slug(name) or 'campaign'}.toml"))
+        file = given.get(
+            "file", shortened(campaign_list.campaigns_folder() / f"{slug(name) or 'campaign'}.toml")
+        )
         blanks = [
             Blank("name", "What the campaign is called", name, name, required=True),
             Blank("rules", "It can be switched at any time", rules, rules, rulesets, required=True),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 
-from engine.text import plain
+from engine.base.text import plain
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
 from tui.editor import Editor
 from tui.typeset import Row, apart, fit, framed, styled, window, wrap

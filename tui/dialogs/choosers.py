@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.language.declare import Command
-from engine.text import quote
+from engine.api.declarations import Command
+from engine.base.text import quote
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.form import open_form, open_roll_form
 from tui.key_names import key_names

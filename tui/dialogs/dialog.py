@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 from tui.typeset import Row
 
 if TYPE_CHECKING:

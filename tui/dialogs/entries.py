@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
-from engine.language.manual import columns
-from engine.text import slug
-from engine.views.entries import EntryView
+from engine.base.errors import Refusal
+from engine.base.text import slug
+from engine.log.entry_view import EntryView
+from engine.parsing.help import columns
 from tui.dialogs.form import open_form
 from tui.dialogs.pager import Pager
 from tui.typeset import Row

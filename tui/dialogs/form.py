@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from engine.errors import Refusal
-from engine.language.forms import YES, Blank, Form
-from engine.language.kinds import Who
-from engine.text import starting
+from engine.api.kinds import Who
+from engine.base.errors import Refusal
+from engine.base.text import starting
+from engine.parsing.forms import YES, Blank, Form
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
 from tui.editor import Editor
 from tui.typeset import Row, clip, fit, framed, rule, styled, window, wrap

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from engine.language.manual import columns
+from engine.parsing.help import columns
+from engine.views.text import points, roles
 from tui.dialogs.pager import Pager
 from tui.key_names import key_names
-from tui.printing import points, roles
 from tui.typeset import Row
 
 if TYPE_CHECKING:

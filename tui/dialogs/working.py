@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
-from engine.replies import Job, Reply
-from engine.review.charts import bar
+from engine.base.errors import Refusal
+from engine.log.charts import bar
+from engine.log.replies import Job, Reply
 from tui.dialogs.dialog import CLOSING_KEYS, Dialog
 from tui.dialogs.pager import Pager
 from tui.typeset import Row, framed

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 from engine.views.table import CharacterView, SheetView
+from engine.views.text import effect_label, points, roles
 from tui.key_names import key_name
-from tui.printing import effect_label, points, roles
 from tui.typeset import Row, apart, fit, flow, framed, rule, styled, width_of, window, wrap
 
 if TYPE_CHECKING:

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
-from engine.text import quote
+from engine.base.errors import Refusal
+from engine.base.text import quote
 from engine.views.table import CharacterView, Combatant, FightView
+from engine.views.text import effect_label
 from tui.panes.characters import health, name_of
-from tui.printing import effect_label
 from tui.typeset import Row, apart, flow, framed, styled, width_of, window, wrap
 
 if TYPE_CHECKING:

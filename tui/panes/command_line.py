@@ -4,9 +4,9 @@ from itertools import chain, islice
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
-from engine.language.completion import Hint
-from engine.text import quote
+from engine.base.errors import Refusal
+from engine.base.text import quote
+from engine.parsing.completion import Hint
 from engine.views.table import CallView
 from tui.editor import Editor
 from tui.typeset import Row, clip, width_of, wrap

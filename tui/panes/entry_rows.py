@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from engine.views.entries import EntryView
+from engine.log.entry_view import EntryView
 from tui.typeset import Row, apart, rule, styled, width_of, wrap
 
 _TIME = len("20:14 ")

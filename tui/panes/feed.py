@@ -4,8 +4,8 @@ import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from engine.chair import Chair
-from engine.views.entries import EntryView
+from engine.app.seat_client import Chair
+from engine.log.entry_view import EntryView
 
 _MOST = 600
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 from tui.typeset import Row, flow
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from engine.review.filters import filters_in
-from engine.views.entries import EntryView
+from engine.log.entry_view import EntryView
+from engine.log.filters import filters_in
 from tui.key_names import key_names
 from tui.panes.entry_rows import entry_rows
 from tui.panes.feed import Feed

@@ -10,7 +10,7 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from tui.ssh.allowance import Allowance
+from engine.app.rate_limits import Allowance
 from tui.terminal import KeyReader
 
 # The alternate screen, no cursor, bracketed paste and no wrapping; and the reverse.

@@ -9,15 +9,15 @@ from contextlib import suppress
 
 import asyncssh
 
-from engine import limits
-from engine.chair import Chair
-from engine.errors import Refusal, cause
-from engine.game import Game
+from engine.app.game import Game
+from engine.app.invitations import changing_guests, private_folder
+from engine.app.seat_client import Chair
+from engine.base import limits
+from engine.base.crashes import record_crash
+from engine.base.errors import Refusal, cause
 from engine.storage import disk
-from tui.crashes import record_crash
 from tui.host import WATCH_SECONDS
-from tui.ssh.door import CONNECTIONS_OF_ONE_SEAT, Door, Visitor
-from tui.ssh.invitations import changing_guests, private_folder
+from tui.ssh.authentication import CONNECTIONS_OF_ONE_SEAT, Door, Visitor
 from tui.ssh.sessions import Pace, Process, RemoteApp, run_one, say
 
 _LOGIN_SECONDS = 60

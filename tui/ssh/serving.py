@@ -4,7 +4,7 @@ import asyncio
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 
-from engine.game import Game
+from engine.app.game import Game
 from tui import terminal
 from tui.host import Host
 from tui.settings import Settings

@@ -10,18 +10,18 @@ import asyncssh
 from textual._styles_cache import StylesCache
 from textual.driver import Driver
 
-from engine.chair import Chair
-from engine.errors import Refusal
-from engine.replies import Job
-from engine.review.export import FORMATS, export
-from engine.review.filters import filters_in
-from engine.text import cite, find, listing, to_json
+from engine.app.rate_limits import Allowance
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.base.text import cite, find, listing, to_json
+from engine.log.export import FORMATS, export
+from engine.log.filters import filters_in
+from engine.log.replies import Job
 from engine.views.table import show_json
+from engine.views.text import show_text
 from tui.app import TablesideApp
 from tui.look import Depth
-from tui.printing import show_text
 from tui.settings import Settings
-from tui.ssh.allowance import Allowance
 from tui.ssh.driver import ChannelDriver
 
 Process = asyncssh.SSHServerProcess[bytes]

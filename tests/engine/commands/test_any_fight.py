@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from engine.errors import Refusal
+from engine.base.errors import Refusal
 
 STEADY = ("Ada", "Ben")
 RESTLESS = st.sampled_from(["Cat", "Dog", "Elk"])

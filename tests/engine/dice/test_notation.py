@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.dice.cup import Cup
+from engine.base.errors import Refusal
+from engine.base.lines import text_of
+from engine.dice.display import working
 from engine.dice.parser import parse, parse_start
 from engine.dice.roller import roll
-from engine.dice.working import working
-from engine.errors import Refusal
-from engine.lines import text_of
+from engine.dice.source import Cup
 
 
 def rolled(text, faces=""):

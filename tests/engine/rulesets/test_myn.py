@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from engine.lines import text_of
+from engine.base.lines import text_of
 
 D6 = range(1, 7)
 

@@ -9,9 +9,9 @@ from itertools import count
 
 import pytest
 
-from engine.errors import Refusal
+from engine.app.validation import validate
+from engine.base.errors import Refusal
 from engine.storage import history
-from engine.validation import validate
 from tests.support import Play
 
 TEXT = 'rules = "tg"\n\n# The scout.\n[[characters]]\nname = "Mira"\nhp = 30\n'

@@ -3,9 +3,9 @@ import tomllib
 
 import pytest
 
-from engine.errors import Refusal
+from engine.app.validation import validate
+from engine.base.errors import Refusal
 from engine.storage.copies import BACKUPS
-from engine.validation import validate
 from tests.support import Play
 
 TEXT = """\

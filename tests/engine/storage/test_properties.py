@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.campaign.changes import diff
-from engine.errors import Refusal
-from engine.game import Game
+from engine.app.game import Game
+from engine.base.errors import Refusal
+from engine.model.changes import diff
 from engine.storage.sections import cut
 from tests.support import Play
 

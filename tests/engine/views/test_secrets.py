@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.chair import Chair
-from engine.errors import Refusal
-from engine.seats import Seat
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.model.seats import Seat
 from engine.views.table import key_of
 
 # Every secret word has "zq" in it, and every secret number begins 7391.

@@ -1,4 +1,4 @@
-from engine.lines import text_of
+from engine.base.lines import text_of
 
 
 def test_the_fight_shows_who_is_up_and_who_is_next(campaign):

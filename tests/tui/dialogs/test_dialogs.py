@@ -1,5 +1,5 @@
 from tests.support import Play
-from tui import library
+from tui import campaign_list
 
 
 def test_help_is_for_the_focused_pane_and_the_ruleset(screen, starter):
@@ -23,12 +23,12 @@ def test_odds_sets_decreased_plain_and_increased_side_by_side(screen, starter):
 
 
 def test_a_sample_is_played_on_a_personal_copy(screen, campaign):
-    original = library.STARTER.read_bytes()
+    original = campaign_list.STARTER.read_bytes()
     terminal = screen(campaign("tg")).press("f3").type("salt road").press("enter").shows("The Salt Road")
     terminal.run("hurt Mira 5").shows("35/40")
-    assert library.STARTER.read_bytes() == original
-    assert "hp = 35" in (library.campaigns_folder() / "starter.toml").read_text()
-    assert library.last_campaign() == library.campaigns_folder() / "starter.toml"
+    assert campaign_list.STARTER.read_bytes() == original
+    assert "hp = 35" in (campaign_list.campaigns_folder() / "starter.toml").read_text()
+    assert campaign_list.last_campaign() == campaign_list.campaigns_folder() / "starter.toml"
 
 
 def test_creating_a_campaign_releases_the_one_before(screen, starter):
@@ -36,7 +36,7 @@ def test_creating_a_campaign_releases_the_one_before(screen, starter):
         screen(starter).press("f3").type("new").press("enter").type("Deep Water").press("down").run("myn")
     )
     terminal.shows("Deep Water  [myn]", "Nobody yet").run("add Oru").shows("Added Oru")
-    assert "Oru" in (library.campaigns_folder() / "deep-water.toml").read_text()
+    assert "Oru" in (campaign_list.campaigns_folder() / "deep-water.toml").read_text()
     with Play(starter.path).game as again:
         assert "oru" not in again.campaign.characters
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.seats import Seat
+from engine.model.seats import Seat
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tui.ssh.hosting import Hosted
-from tui.library import STARTER
+from tui.campaign_list import STARTER
 
 
 @pytest.fixture

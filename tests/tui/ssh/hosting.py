@@ -4,9 +4,9 @@ import asyncio
 
 import asyncssh
 
+from engine.app import invite_commands
 from tests.support import Play
 from tests.tui.terminals import Terminal
-from tui.ssh import inviting
 from tui.ssh.server import Server
 
 
@@ -64,10 +64,12 @@ class Hosted:
 
     def invite(self, name, gm=False, watch=False):
         self.keys[name] = asyncssh.generate_private_key("ssh-ed25519")
-        return inviting.invite(self.play.game, name, gm, watch, self.keys[name].export_public_key().decode())
+        return invite_commands.invite(
+            self.play.game, name, gm, watch, self.keys[name].export_public_key().decode()
+        )
 
     def passphrase_for(self, name):
-        return inviting.invite(self.play.game, name, False, False, None).split("\n\n")[3].strip()
+        return invite_commands.invite(self.play.game, name, False, False, None).split("\n\n")[3].strip()
 
     def connect(self, name, **options):
         if name not in self.keys and not options:

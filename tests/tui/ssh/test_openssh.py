@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.support import tableside
-from tui.library import STARTER
+from tui.campaign_list import STARTER
 
 pytestmark = pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
 

@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from engine import limits
+from engine.app import invite_commands
+from engine.base import limits
 from tests.tui.test_screen import colours_in
-from tui.ssh import driver, inviting
+from tui.ssh import driver
 
 
 def test_every_seat_sees_each_roll_and_keeps_its_own_view(hosted):
@@ -146,7 +147,7 @@ def test_not_even_a_game_masters_seat_reaches_the_hosts_files(hosted, tmp_path, 
 
 def test_revoking_a_seat_ends_its_connection(hosted):
     mira, bram = hosted.join("Mira"), hosted.join("Bram")
-    inviting.seats(hosted.play.path, "mira")
+    invite_commands.seats(hosted.play.path, "mira")
     mira.until(lambda: mira.closed).shows("invitation has ended")
     bram.run("1d6 dice=4").shows("= 4")
 

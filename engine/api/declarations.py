@@ -1,0 +1,138 @@
+"""A command is declared once, as data. Parsing, completion, forms, help and the manual all come from that."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from engine.api.kinds import Args, Flag, Kind, ListOf, Number, Text, Who
+from engine.model.seats import Role
+
+if TYPE_CHECKING:
+    from engine.api.scene import Scene
+
+S = TypeVar("S", bound="Scene")
+
+
+@dataclass(frozen=True)
+class Arg:
+    """An argument known by its position. `label` stands for it in the usage; by default, its name."""
+
+    name: str
+    kind: Kind
+    help: str = ""
+    _: KW_ONLY
+    optional: bool = False
+    default: Any = None
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """An argument typed as `name=value`, anywhere on the line.
+
+    `bare` is its value when only its name is typed. A `modifier` is a number that defaults to 0, adds up
+    when repeated, and can be carried by an effect.
+    """
+
+    name: str
+    kind: Kind
+    help: str = ""
+    _: KW_ONLY
+    default: Any = None
+    bare: Any = None
+    required: bool = False
+    modifier: bool = False
+    gm_only: bool = False
+    label: str = ""
+
+    @property
+    def _bare(self) -> Any:
+        return True if isinstance(self.kind, Flag) else self.bare
+
+    @property
+    def _default(self) -> Any:
+        if self.default is None and (self.modifier or isinstance(self.kind, Flag)):
+            return 0 if self.modifier else False
+        return self.default
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value on a sheet, an option, or a part of a ruleset's shared state.
+
+    `default` may be a function of the scene. A `managed` field is changed only by the ruleset's own
+    commands: `set` and the forms leave it out.
+    """
+
+    name: str
+    kind: Kind
+    default: Any = None
+    help: str = ""
+    _: KW_ONLY
+    aliases: Sequence[str] = ()
+    managed: bool = False
+
+
+@dataclass(frozen=True)
+class Command:
+    """Made by the `command` decorator."""
+
+    name: str
+    help: str
+    arguments: Sequence[Arg | Keyword]
+    run: Callable[[Any, Args], None]
+    role: Role = "gm"
+    rolls: bool = False
+    shorthands: Mapping[str, str] = field(default_factory=dict)
+    compare: Mapping[str, str] = field(default_factory=dict)
+    common: bool = False
+
+    @property
+    def positional(self) -> list[Arg]:
+        return [it for it in self.arguments if isinstance(it, Arg)]
+
+    @property
+    def keywords(self) -> list[Keyword]:
+        return [it for it in self.arguments if isinstance(it, Keyword)]
+
+
+class _Face(Text):
+    """A Fate die's face may be a bare minus sign, which is no name."""
+
+    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> str:
+        return "-" if value == "-" else super().read(value)
+
+
+FACES = ListOf(_Face())
+DICE = Keyword("dice", FACES, "The faces of physical dice, with commas", label="FACES")
+FOE_DICE = Keyword("foe-dice", FACES, "The other side's physical dice", gm_only=True, label="FACES")
+MOD = Keyword("mod", Number(signed=True), "A flat modifier", modifier=True)
+WHO = Arg("who", Who(), "Who acts")
+
+
+def command(
+    name: str,
+    help: str,
+    *arguments: Arg | Keyword,
+    players: bool = False,
+    rolls: bool = False,
+    shorthands: Mapping[str, str] | None = None,
+    compare: Mapping[str, str] | None = None,
+) -> Callable[[Callable[["Scene", Args], None]], Command]:
+    """Declare a ruleset's command, whose `name` is one word or two.
+
+    It is the game master's unless `players` is true. One that `rolls` gains `mod=` and `dice=`, and works
+    with `odds`, `amend` and `ask`. `shorthands` are words that stand for a keyword: `{"easy": "mod=2"}`.
+    `compare` names extra arguments whose odds are worth seeing side by side.
+    """
+    role: Role = "player" if players else "gm"
+    if rolls:
+        arguments = (*arguments, *(it for it in (MOD, DICE) if it.name not in [a.name for a in arguments]))
+    return lambda run: Command(name, help, arguments, run, role, rolls, shorthands or {}, compare or {})
+
+
+def common(
+    name: str, help: str, *arguments: Arg | Keyword, role: Role = "gm", rolls: bool = False
+) -> Callable[[Callable[[S, Args], None]], Command]:
+    """Declare a command that every ruleset has. It is handed the draft, and characters as they are stored."""
+    return lambda run: Command(name, help, arguments, run, role, rolls, common=True)

@@ -1,0 +1,141 @@
+"""A roll is pools, each reduced to a value, and a pure function of those values.
+
+Random dice, typed dice and the odds all go through these same steps, so they cannot disagree.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations_with_replacement, groupby, product
+from math import comb, factorial, prod
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.lines import Span, Spans
+from engine.dice.budget import Budget
+from engine.dice.die import Die, Face
+from engine.dice.display import working
+from engine.dice.parser import parse
+from engine.dice.roller import roll
+from engine.dice.source import Cup
+from engine.dice.syntax import Expression
+
+if TYPE_CHECKING:
+    from engine.api.scene import Actor
+
+
+class Result(NamedTuple):
+    """What a roll comes to. `details` go into its JSON, so they are plain data."""
+
+    total: int | None = None
+    outcome: str | None = None
+    details: Mapping[str, Any] = {}
+
+
+Judge = Callable[..., Result]
+
+
+class Thrown(NamedTuple):
+    """A pool as it landed: its faces, its value, and the dice written out for the log."""
+
+    faces: tuple[Any, ...]
+    value: Any
+    shown: Spans
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Dice that are thrown together and reduced to one value.
+
+    `reduce` must not depend on the order among like dice. `owner` is who throws them, and `key` is the
+    argument that types them. `counted` picks the positions to mark in the log; by default, all.
+    `arrange` may rewrite typed faces before they are read. An `idle` pool is never rolled: it only records
+    typed faces, and `reduce` must not depend on them. For a pool too large to count hand by hand, `hands`
+    lists just the faces that `reduce` can tell apart, each with the number of throws that it stands for.
+    """
+
+    dice: Sequence[Die]
+    reduce: Callable[[Sequence[Any]], Hashable]
+    _: KW_ONLY
+    owner: "Actor | None" = None
+    key: str = "dice"
+    counted: Callable[[Sequence[Any]], Sequence[int]] | None = None
+    arrange: Callable[[Sequence[str]], Sequence[str]] | None = None
+    idle: bool = False
+    hands: Callable[[], Iterable[tuple[Sequence[Any], int]]] | None = None
+
+    def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
+        if len(self.dice) > limits.DICE:
+            raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
+        if self.arrange:
+            cup.arrange(self.key, len(self.dice), self.arrange)
+        faces = () if self.idle and not cup.holds(self.key) else tuple(map(draw, self.dice))
+        counted = () if self.idle else self.counted(faces) if self.counted else range(len(faces))
+        shown: list[Span] = []
+        for place, face in enumerate(faces):
+            shown += Span(" "), Span(f"[{face}]", "kept") if place in counted else Span(str(face), "die")
+        return Thrown(faces, self.reduce(faces), tuple(shown[1:]))
+
+    def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
+        weights: Counter[Hashable] = Counter()
+        for faces, ways in self.hands() if self.hands else self._every_hand(budget):
+            weights[self.reduce(faces)] += ways
+        return weights, Fraction(1)
+
+    def _every_hand(self, budget: Budget) -> Iterable[tuple[Sequence[Face], int]]:
+        runs = [(die, len(list(run))) for die, run in groupby(() if self.idle else self.dice)]
+        number = prod(comb(len(die.faces) + size - 1, size) for die, size in runs)
+        budget.spend(min(number, 10**9) * (4 + len(self.dice) / 4))
+        hands: Iterable[tuple[tuple[Face, ...], int]] = [((), 1)]
+        for die, size in runs:
+            hands = ((some + more, a * b) for (some, a), (more, b) in product(hands, _multisets(die, size)))
+        return hands
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A pool written in dice notation, whose value is its total. `values` fill its @references."""
+
+    notation: str | Expression
+    values: Mapping[str, int] = field(default_factory=dict)
+    _: KW_ONLY
+    owner: "Actor | None" = None
+    key: str = "dice"
+
+    @property
+    def _expression(self) -> Expression:
+        return parse(self.notation) if isinstance(self.notation, str) else self.notation
+
+    def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
+        faces: list[Face] = []
+
+        def noting(die: Die) -> Face:
+            faces.append(draw(die))
+            return faces[-1]
+
+        expression = self._expression
+        cup.charge(len(expression.text) // 8)
+        rolled = roll(expression.root, noting, self.values)
+        return Thrown(tuple(faces), rolled.value, tuple(working(rolled)))
+
+    def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
+        from engine.dice.chances import chances
+
+        return chances(self._expression.root, self.values, budget)
+
+
+def _multisets(die: Die, size: int) -> Iterator[tuple[tuple[Face, ...], int]]:
+    """Yield each unordered way that like dice can land, with the number of orders it stands for."""
+    return zip(combinations_with_replacement(die.faces, size), _orders(len(die.faces), size), strict=True)
+
+
+@lru_cache(maxsize=8)
+def _orders(sides: int, size: int) -> list[int]:
+    factorials = [factorial(number) for number in range(size + 1)]
+    return [
+        factorials[size] // prod([factorials[hand.count(place)] for place in set(hand)])
+        for hand in combinations_with_replacement(range(sides), size)
+    ]

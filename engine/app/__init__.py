@@ -1,0 +1,1 @@
+"""An open game, one seat's client, and who is invited."""

@@ -1,0 +1,195 @@
+"""The check that plugin authors run from their own tests."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from itertools import groupby
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from engine.api.declarations import Command
+from engine.api.pools import Pool
+from engine.api.ruleset import PluginFailure, Ruleset
+from engine.app.game import Game
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.base.lines import Style
+from engine.log.entry_view import EntryView
+from engine.log.replies import Reply
+from engine.model.changes import diff
+from engine.model.seats import HOST, Seat
+from engine.parsing.dispatch import look_up
+from engine.plugins.declaration_checks import objections
+from engine.runtime.report import render
+from engine.runtime.words import split
+from engine.storage.store import create_campaign
+
+_SEEDS = range(4)
+_HANDS = 20
+_PLAYER = Seat("Ada", "player")
+_NPC = "Brute"
+
+
+def check_ruleset(ruleset: Ruleset, examples: Iterable[str]) -> None:
+    """Play a ruleset in scratch campaigns, and raise AssertionError at the first thing that is wrong.
+
+    Each campaign has the player character Ada and the NPC Brute. `examples` are command lines, played in
+    order, which between them must use every command. docs/plugins.md lists what is checked.
+    """
+    found = list(objections(ruleset, getattr(ruleset, "name", "")))
+    _require(not found, " ".join(found))
+    lines = list(examples)
+    for seed in _SEEDS:
+        with TemporaryDirectory() as folder:
+            used = _play_campaign(Path(folder, "check.toml"), ruleset, lines, seed)
+        unused = [command.name for command in ruleset.commands if command.name not in used]
+        _require(not unused, f"No example uses {', '.join(unused)}.")
+
+
+def _play_campaign(path: Path, ruleset: Ruleset, examples: Sequence[str], seed: int) -> set[str]:
+    """Return the names of the commands that the examples used."""
+    create_campaign(path, ruleset.name)
+    with _doing("A new campaign"):
+        game = Game.open(path, seed=seed, rulesets=[ruleset])
+    with game:
+        _play(game, "add Ada hp=1000")
+        _play(game, f"add {_NPC} npc hp=1000" + " hidden" * (seed == _SEEDS[-1]))
+        used = {_play(game, line).name for line in examples}
+        for line in ["fight end"] * bool(game.campaign.fight) + ["add Newcomer", "fight start", "fight end"]:
+            _play(game, line)
+    with _doing("Reopening the campaign"), Game.open(path, rulesets=[ruleset]):
+        return used
+
+
+def _play(game: Game, line: str) -> Command:
+    chair, before = Chair(game, HOST), deepcopy(game.campaign)
+    with _doing(f"`{line}`"):
+        command = look_up(game.draft(HOST), split(line))[0]
+        odds = _count_odds(chair, line) if command.rolls and not command.common else None
+        if (entry := chair.run(line).entry) is None:
+            return command
+        after = deepcopy(game.campaign)
+        if not command.common:
+            _check_entry(game, command, entry, line)
+        if odds and len(entry.verdicts) == 1:
+            _require(_is_possible(entry, odds), f"`{line}` fell outside its odds. Is its judge pure?")
+    with _doing(f"After `{line}`, drawing the screen"):
+        for seat in (HOST, _PLAYER):
+            _check_panes(Chair(game, seat))
+        _check_fields(game)
+    if entry.verb not in ("undo", "redo", "amend") and (entry.changes or not command.common):
+        with _doing(f"Undoing and repeating `{line}`"):
+            chair.run("undo")
+            _require(
+                not diff(before, game.campaign), f"`{line}` did not undo. Does it change a value in place?"
+            )
+            _repeat(chair, entry)
+            _require(not diff(after, game.campaign), f"`{line}` changed something else the second time.")
+    return command
+
+
+def _count_odds(chair: Chair, line: str) -> Reply | None:
+    """Return the odds, unless they are too much work to count."""
+    if forecast := chair.forecast(line):
+        with chair.game.draft(HOST).under(forecast.ruleset):
+            ordered = any(isinstance(pool, Pool) and _depends_on_order(pool) for pool in forecast.roll.pools)
+        _require(not ordered, f"`{line}` has a pool whose value depends on the order of like dice.")
+    job = chair.submit(f"odds {line}")
+    try:
+        return chair.finish(job)
+    except PluginFailure:
+        raise
+    except Refusal:
+        return None
+
+
+def _depends_on_order(pool: Pool) -> bool:
+    random = Random(0)
+    for _ in range(_HANDS):
+        runs = [[random.choice(die.faces) for die in run] for _, run in groupby(pool.dice)]
+        forwards = [face for run in runs for face in run]
+        shuffled = [face for run in runs for face in random.sample(run, len(run))]
+        if pool.reduce(forwards) != pool.reduce(shuffled):
+            return True
+    return False
+
+
+def _is_possible(entry: EntryView, odds: Reply) -> bool:
+    if odds.details["left-out"] != "0/1":
+        return True  # Dice that explode can land past what was counted.
+    verdict = entry.verdicts[0]
+    counted = verdict.total is None or str(verdict.total) in odds.details["totals"]
+    return counted and verdict.outcome in (None, *odds.details["outcomes"])
+
+
+def _check_entry(game: Game, command: Command, entry: EntryView, line: str) -> None:
+    _require(command.rolls or not entry.verdicts, f"`{line}` rolls, but is not declared with rolls=True.")
+    styles = {span.style for spans in entry.lines for span in spans} - set(get_args(Style))
+    _require(not styles, f"`{line}` uses a style that does not exist: {', '.join(map(str, styles))}.")
+    hidden = any(it.hidden and it.name == _NPC for it in game.campaign.characters.values())
+    seen = Chair(game, _PLAYER).entry(entry.id)
+    told = hidden and seen and _NPC in seen.text.replace(entry.note or "", "")
+    _require(not told, f"`{line}` tells players a hidden name. Give `say` the Actor, and not its name.")
+
+
+def _repeat(chair: Chair, entry: EntryView) -> None:
+    """Do an undone command again: if it is a roll, with the same faces typed."""
+    if not (entry.again and entry.throws):
+        chair.run("redo")
+        return
+    faces: dict[str, list[str]] = {}
+    for throw in entry.throws:
+        faces.setdefault(throw.key, []).extend(map(str, throw.faces))
+    typed = " ".join([entry.again, *(f'{key}="{",".join(some)}"' for key, some in faces.items())])
+    with _doing(f"`{typed}`"):
+        again = chair.run(typed).entry
+    same = again and (again.verdicts, again.details) == (entry.verdicts, entry.details)
+    _require(bool(same), f"`{typed}` came out differently from the same dice rolled.")
+
+
+def _check_panes(chair: Chair) -> None:
+    """Draw everything that a screen would, with nothing forgiven."""
+    draft = chair.game.draft(chair.seat)
+    ruleset = draft.ruleset
+    with draft.under(ruleset):
+        panes = [ruleset.panel(draft), *(ruleset.describe(draft, who) for who in draft.actors.values())]
+        badges = [ruleset.badge(draft, who) for who in draft.actors.values()]
+        render([panes, badges], chair.seat.reader)
+    _require(
+        not any(isinstance(it, str) for it in panes), "panel and describe return a list of lines, not text."
+    )
+    _require(draft.campaign is chair.game.campaign, "panel, describe and badge must change nothing.")
+    for command in ruleset.commands:
+        if chair.seat.may(command.role):
+            chair.form(command.name, {"who": _PLAYER.name})
+
+
+def _check_fields(game: Game) -> None:
+    """A form starts from each value as its kind shows it, so the kind must take that back."""
+    draft = game.draft(HOST)
+    ruleset = draft.ruleset
+    holders = [(ruleset.options, draft.options), *((ruleset.sheet, it.sheet) for it in draft.actors.values())]
+    for fields, values in holders:
+        for field in fields:
+            if not field.managed and (value := values[field.name]) not in (None, "", [], {}):
+                with _doing(f"The field {field.name}, shown and read back,"):
+                    again = field.kind.read(field.kind.show(value), draft, {})
+                _require(
+                    again == value, f"The field {field.name} shows {value!r}, and reads it back as {again!r}."
+                )
+
+
+@contextmanager
+def _doing(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        how = "raised" if isinstance(refusal, PluginFailure) else "was refused"
+        raise AssertionError(f"{what} {how}: {refusal}") from refusal
+
+
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise AssertionError(message)

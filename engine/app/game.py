@@ -1,0 +1,251 @@
+"""One open campaign. Every command, from whichever seat, goes through `submit`."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from random import Random, SystemRandom
+from typing import Self
+
+from engine.api.ruleset import Ruleset
+from engine.app.audit import audit
+from engine.base.errors import Refusal, cause
+from engine.base.lines import Span
+from engine.base.text import advice, cite, clean, find
+from engine.log.entry_view import view_entry
+from engine.log.replies import Job, Reply, Request
+from engine.model.campaign import Campaign, Character
+from engine.model.changes import Change, diff
+from engine.model.entries import Entry
+from engine.model.seats import HOST, Seat
+from engine.parsing.dispatch import perform
+from engine.plugins.registry import Registry
+from engine.runtime import hand_edits
+from engine.runtime.draft import Draft
+from engine.runtime.words import split
+from engine.storage.document import Document
+from engine.storage.faults import Faults
+from engine.storage.history import History
+from engine.storage.shapes import MALFORMED
+from engine.storage.store import Store
+
+# Called with each new entry, or with None when only the state of the file or the seats has changed.
+Listener = Callable[[Entry | None], None]
+
+# These act on values from old entries, which may have been altered in any way.
+_REPLAYING = ("undo", "redo", "back", "amend")
+
+
+class Game:
+    store: Store
+
+    def __init__(self, path: Path, seed: int | None = None, rulesets: Collection[Ruleset] = ()) -> None:
+        """Make a game that can read documents. `open` gives it a store."""
+        self.path = path
+        self.registry = Registry(path.parent, rulesets)
+        self.seeded = seed is not None
+        self.random = SystemRandom() if seed is None else Random(seed)
+        self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone().replace(microsecond=0)
+        self.present: list[Seat] = []
+        self._listeners: list[Listener] = []
+        # The invalid text that was last handed out to be mended, and the campaign that it was made from.
+        self._mending: dict[bytes, Campaign] = {}
+
+    @classmethod
+    def open(
+        cls,
+        path: Path,
+        *,
+        writable: bool = True,
+        take_over: bool = False,
+        seed: int | None = None,
+        rulesets: Collection[Ruleset] = (),
+    ) -> Self:
+        with suppress(OSError, ValueError, RuntimeError):  # Reading it will say what is wrong.
+            path = path.resolve()
+        game = cls(path, seed, rulesets)
+        game.store = Store(path, game.read, writable, take_over)
+        try:
+            game.refresh()
+        except BaseException:
+            game.close()
+            raise
+        return game
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.store.campaign
+
+    @property
+    def history(self) -> History:
+        return self.store.history
+
+    @property
+    def title(self) -> str:
+        return self.campaign.name or clean(self.path.stem)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the game master should be told on opening."""
+        self.registry.in_use(self.campaign.rules)
+        missing = self.registry.missing.get(self.campaign.rules)
+        return [*self.history.notices, *([missing] if missing else []), *self.store.document.faults.warnings]
+
+    def read(self, data: bytes) -> Document:
+        """Read a campaign file's bytes, or refuse them."""
+        document = Document(self.path, data, self.registry.names)
+        document.faults.check()
+        draft = Draft(self, HOST, document.campaign)
+        audit(draft, draft.ruleset, document.faults)
+        document.faults.check()
+        return document
+
+    def seat_named(self, name: str) -> Seat:
+        seats = dict.fromkeys(it.seat for it in self.campaign.characters.values() if it.seat)
+        if found := find(name, seats):
+            return Seat(found, "player")
+        raise Refusal(f"No character is played from the seat {cite(name)}. {advice(name, seats)}")
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        """Return the function that unsubscribes."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def announce(self, entry: Entry | None = None) -> None:
+        for listener in list(self._listeners):
+            listener(entry)
+
+    def draft(self, seat: Seat, selected: Character | None = None) -> Draft:
+        return Draft(self, seat, self.campaign, selected and self.campaign.characters.get(selected.id))
+
+    def submit(self, line: str, seat: Seat, selected: Character | None = None) -> Reply | Job | Request:
+        self.refresh()
+        draft = self.draft(seat, selected)
+        try:
+            return self._play(draft, line)
+        except MALFORMED as error:
+            if draft.report.verb not in _REPLAYING:
+                raise
+            raise Refusal(
+                f"The entry that {draft.report.verb} needs is damaged. ({clean(cause(error))})"
+            ) from error
+
+    def _play(self, draft: Draft, line: str) -> Reply | Job | Request:
+        perform(draft, split(line))
+        if draft.answer:
+            return draft.answer
+        draft.cup.check_empty()
+        if draft.campaign is not self.campaign:
+            faults = Faults(self.path)
+            audit(draft, self.registry.in_use(draft.campaign.rules), faults, since=self.campaign)
+            faults.check()
+        if not draft.report.lines:
+            draft.say(Span(draft.report.verb, "dim"))
+        entry = self._commit(draft, clean(line).strip(), diff(self.campaign, draft.campaign))
+        return Reply(view_entry(entry, draft.seat.reader, self.history.index), lines=[(Span("Done."),)])
+
+    def refresh(self) -> None:
+        """Take in a hand edit, if there is one, and try again to save what could not be saved."""
+        store = self.store
+        trouble = store.trouble
+        if edit := store.hand_edit():
+            with suppress(Refusal):  # It cannot be logged yet. `trouble` says why, and the edit waits.
+                self.take_in(edit.before, edit.document, in_place=True)
+        if store.is_behind:
+            store.save()
+        if store.trouble != trouble:
+            self.announce()
+
+    def take_in(self, before: Campaign | None, document: Document, in_place: bool) -> bool:
+        """Log what a person changed in the file, or in a copy of it. Say whether they changed a value."""
+        draft = self.draft(HOST)
+        draft.campaign = hand_edits.merge(self.campaign, before or document.campaign, document)
+        changes = diff(self.campaign, draft.campaign)
+        lost = hand_edits.overtaken(draft.campaign, before, document) if before else []
+        if self.store.writable and diff(document.campaign, draft.campaign):
+            self.store.back_up(document)  # Saving is about to change what the person wrote.
+        if self.store.writable and (changes or lost or before is None):
+            hand_edits.report_edit(draft, changes, self.campaign, document.digest if in_place else None)
+            hand_edits.report_overtaken(draft, lost)
+            if draft.campaign.characters.keys() - self.campaign.characters.keys():
+                draft.sources = document.layout.blocks
+            self._commit(draft, hand_edits.VERB, changes, document if in_place else None)
+        elif in_place:
+            self.store.campaign = draft.campaign
+            self.store.adopt(document)
+        return bool(changes)
+
+    def snapshot(self) -> bytes:
+        """Return the file's text for a person to edit: the present campaign, or the invalid text on disk."""
+        self.refresh()
+        file = self.store.file
+        if file.rejected is None:
+            return self.store.up_to_date(force=True).data
+        self._mending = {file.rejected: file.document.campaign}
+        return file.rejected
+
+    def merge_snapshot(self, original: bytes, edited: bytes) -> bool:
+        """Merge what a person changed in a snapshot, whatever was played since. Say whether they changed it."""
+        if edited == original:
+            return False
+        if not self.store.writable:
+            raise Refusal("This campaign was opened only for reading.")
+        document = self.read(edited)
+        before = self._mending.get(original) or self.read(original).campaign
+        self.refresh()
+        if self.store.file.rejected not in (None, original):
+            raise Refusal(f"The file is half edited elsewhere. Mend that first: {self.store.trouble}")
+        self.take_in(before, document, in_place=False)
+        self.store.rewrite(document)
+        self.announce()
+        return True
+
+    def save_now(self) -> None:
+        self.store.save(force=True)
+        self.announce()
+        if self.store.trouble:
+            raise Refusal(self.store.trouble)
+
+    def _commit(
+        self, draft: Draft, line: str, changes: list[Change], document: Document | None = None
+    ) -> Entry:
+        entry = draft.report.entry(
+            Entry(
+                id=self.history.index.last + 1,
+                time=self.clock(),
+                session=draft.report.memo.get("session", {}).get("number", self.history.index.session.number),
+                seat=draft.seat.reader,
+                rules=draft.campaign.rules,
+                verb=draft.report.verb,
+                command=line,
+                changes=tuple(self._with_source(change, draft) for change in changes),
+                typed=draft.cup.used_typed,
+                seeded=draft.cup.used_seed,
+            ),
+            [*self.campaign.characters.values(), *draft.campaign.characters.values()],
+            draft.ruleset.public_details,
+        )
+        try:
+            self.store.commit(entry, draft.campaign, document)
+        except Refusal:
+            self.announce()
+            raise
+        self.announce(entry)
+        return entry
+
+    def _with_source(self, change: Change, draft: Draft) -> Change:
+        """A character who goes takes their block of the file along, so that undo brings back its comments."""
+        if not change.is_character:
+            return change
+        id = change.path[1]
+        return replace(change, source=draft.sources.get(id) if change.after else self.store.block(id))

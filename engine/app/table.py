@@ -1,0 +1,73 @@
+"""The table, for scripts. It speaks in the JSON of the `tableside` command, as dictionaries."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from engine.app.game import Game
+from engine.app.seat_client import Chair
+from engine.base.errors import Refusal
+from engine.model.seats import HOST
+from engine.views.table import show_json
+
+
+class Table:
+    """An open campaign. A `seat` is a player's, by name; without one, you are the game master.
+
+    Whatever cannot be done raises a Refusal, and changes nothing.
+    """
+
+    def __init__(
+        self,
+        path: str | PathLike[str],
+        *,
+        read_only: bool = False,
+        take_over: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        self._path, self._read_only, self._closed = Path(path).absolute(), read_only, False
+        self._game = Game.open(self._path, writable=not read_only, take_over=take_over, seed=seed)
+
+    def run(self, command: str, *, seat: str | None = None) -> dict[str, Any]:
+        """Run a table command. It is on disk when this returns."""
+        return self._chair(seat).run(command).to_json()
+
+    def show(self, *, seat: str | None = None) -> dict[str, Any]:
+        """Return the characters and the fight."""
+        chair = self._chair(seat)
+        return show_json(chair.game.draft(chair.seat))
+
+    def log(self, *filters: str, seat: str | None = None) -> Iterator[dict[str, Any]]:
+        """Yield the entries that match every filter, oldest first."""
+        return (entry.to_json() for entry in chain.from_iterable(self._chair(seat).pages(filters)))
+
+    def subscribe(
+        self, listener: Callable[[dict[str, Any]], None], *, seat: str | None = None
+    ) -> Callable[[], None]:
+        """Call `listener` with each new entry that the seat may read. Return the function that stops that."""
+        if self._read_only:
+            raise Refusal("A read-only table is not told of new entries. Call log again for them.")
+        return self._chair(seat).subscribe(lambda entry: listener(entry.to_json()) if entry else None)
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._game.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _chair(self, seat: str | None) -> Chair:
+        """Every call starts here, from the campaign as it is now."""
+        if self._closed:
+            raise Refusal("This table is closed. Open another.")
+        if self._read_only:  # Another process may have written since.
+            self._game.close()
+            self._game = Game.open(self._path, writable=False)
+        self._game.refresh()
+        return Chair(self._game, HOST if seat is None else self._game.seat_named(seat))

@@ -1,0 +1,31 @@
+"""The user's own folders. Each follows the XDG variables, on every system, where they are set."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from engine.base.errors import Refusal
+
+
+def config_folder() -> Path:
+    return _chosen("XDG_CONFIG_HOME") or platformdirs.user_config_path("tableside")
+
+
+def data_folder() -> Path:
+    return _chosen("XDG_DATA_HOME") or platformdirs.user_data_path("tableside")
+
+
+def state_folder() -> Path:
+    return _chosen("XDG_STATE_HOME") or platformdirs.user_state_path("tableside")
+
+
+def _chosen(variable: str) -> Path | None:
+    return Path(folder, "tableside") if (folder := os.environ.get(variable)) else None
+
+
+def typed_path(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise Refusal(f"There is no home folder for {typed.split('/')[0]}.") from None

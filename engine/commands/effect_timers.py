@@ -1,0 +1,101 @@
+"""What happens to effects between one turn and the next. They count down, hurt and end here alone."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from engine.api.scene import Part, Private
+from engine.base.limits import NUMBER
+from engine.base.lines import Span
+from engine.commands.amounts import roll_amount
+from engine.dice.parser import parse
+from engine.model.campaign import Character, Effect, Tree
+from engine.model.trees import effect_from, effect_tree
+from engine.runtime.draft import Draft, show_hp
+
+
+def show_ending(character: Character, name: str) -> Part:
+    return character, "'s ", Span(name, "mixed"), " ends"
+
+
+class Passing:
+    """One passing of the turn. Its `lines` wait until the log has said whose turn it is."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.lines: list[Part] = []
+        self._before = draft.campaign.characters
+        # For each character, the bearer and name of the effects that count by their turn.
+        self._timed: dict[str, list[tuple[str, str]]] = {}
+        for character in self._before.values():
+            for name, effect in character.effects.items():
+                if effect.rounds:
+                    self._timed.setdefault(effect.of or character.id, []).append((character.id, name))
+
+    def reach(self, anchor: str, moment: str) -> None:
+        """Count the effects that wait for the start or end of this character's turn."""
+        for id, name in self._timed.get(anchor, ()):
+            bearer = self.draft.campaign.characters[id]
+            if (effect := bearer.effects.get(name)) and effect.until == moment:
+                counted = _counted_down(effect)
+                self.draft.put(bearer.with_effect(name, counted))
+                if counted is None:
+                    self.lines.append(show_ending(bearer, name))
+
+    def begin_round(self, placed: Collection[str]) -> None:
+        """An effect that counts by someone with no place in the order counts at the top of the round."""
+        for anchor in self._timed:
+            if anchor not in placed:
+                self.reach(anchor, "start")
+                self.reach(anchor, "end")
+
+    def suffer(self, id: str) -> None:
+        """Deal the damage of a character's effects."""
+        for name, effect in self.draft.campaign.characters[id].effects.items():
+            if effect.hurt:
+                bearer = self.draft.campaign.characters[id]
+                amount, working = roll_amount(self.draft, parse(effect.hurt), bearer)
+                self.lines.append(self.draft.wound(bearer, amount, f" ({name})"))
+                self.lines.append(Private(bearer, working))
+
+    def memo(self) -> dict[str, Any]:
+        """Return what `reverse` needs: the effects that were counted, and the damage that was dealt."""
+        effects, dealt = [], []
+        for id, before in self._before.items():
+            after = self.draft.campaign.characters[id]
+            if after is before:
+                continue
+            for name, was in before.effects.items():
+                counted = {"id": id, "name": name, "before": effect_tree(was)}
+                if name not in after.effects:
+                    effects.append(counted)
+                elif after.effects[name] != was:
+                    effects.append(counted | {"after": effect_tree(after.effects[name])})
+            if (before.hp, before.temp) != (after.hp, after.temp):
+                lost = (before.hp or 0) - (after.hp or 0)
+                dealt.append({"id": id, "hp": lost, "temp": before.temp - after.temp})
+        return {key: some for key, some in (("effects", effects), ("dealt", dealt)) if some}
+
+
+def reverse(draft: Draft, memo: Tree) -> None:
+    """Put back what a passing counted and dealt. An effect that was replaced or cleared since stays so."""
+    for counted in memo.get("effects", ()):
+        if not (bearer := draft.campaign.characters.get(counted["id"])):
+            continue
+        name = counted["name"]
+        now = bearer.effects.get(name)
+        if (effect_tree(now) if now else None) == counted.get("after"):
+            draft.put(bearer.with_effect(name, effect_from(counted["before"])))
+            if now is None:
+                draft.say(bearer, " has ", Span(name, "mixed"), " again")
+    for dealt in memo.get("dealt", ()):
+        if (bearer := draft.campaign.characters.get(dealt["id"])) and bearer.hp is not None:
+            hp = min(bearer.max_hp or 0, bearer.hp + dealt["hp"])
+            healed = draft.put(replace(bearer, hp=hp, temp=min(NUMBER, bearer.temp + dealt["temp"])))
+            draft.say(healed, " heals", Private(healed, f" {dealt['hp'] + dealt['temp']}"), show_hp(healed))
+
+
+def _counted_down(effect: Effect) -> Effect | None:
+    if effect.under_way:
+        return replace(effect, under_way=False)
+    return replace(effect, rounds=effect.rounds - 1) if effect.rounds and effect.rounds > 1 else None

@@ -1,0 +1,49 @@
+"""Writes out a rolled expression, with every die that was dropped, rerolled or exploded."""
+
+from collections.abc import Iterator
+
+from engine.base.lines import Span
+from engine.dice.roller import Landed, Rolled
+from engine.dice.syntax import Chain, Dice, Group, Number, Reference, Test, Wrapped
+
+
+def working(rolled: Rolled) -> Iterator[Span]:
+    match node := rolled.node:
+        case Number():
+            yield Span(str(node.value))
+        case Reference():
+            yield Span(str(rolled.value))
+            yield Span(f" {node.name}", "dim")
+        case Wrapped():
+            yield Span(node.before)
+            yield from working(rolled.parts[0])
+            yield Span(node.after, "" if node.before else "note")
+        case Chain():
+            for operator, part in zip(("", *node.operators), rolled.parts, strict=True):
+                yield Span(f" {operator} " if operator else "")
+                yield from working(part)
+        case Dice():
+            yield Span(f"{node.text} [", "dim")
+            for place, landed in enumerate(rolled.dice):
+                yield Span(" " if place else "")
+                yield _die(landed, node.success)
+            yield Span("]", "dim")
+        case Group():
+            for place, (part, member) in enumerate(zip(rolled.parts, rolled.dice, strict=True)):
+                yield Span(", " if place else "{")
+                if member.kept:
+                    yield from working(part)
+                else:
+                    yield Span(f"({''.join(span.text for span in working(part))})", "dropped")
+            yield Span("}" + node.suffix)
+
+
+def _die(landed: Landed, success: Test | None) -> Span:
+    text = "!+".join(map(str, landed.faces)) + "!" * landed.exploded
+    if landed.value != sum(landed.faces):
+        text += f"→{landed.value}"
+    if not landed.kept:
+        return Span(f"({text}{'r' * landed.rerolled})", "dropped")
+    if success is None:
+        return Span(text, "kept")
+    return Span(f"{text}*", "kept") if success.passes(landed.value) else Span(text, "die")

@@ -1,0 +1,70 @@
+"""Where the faces of one command come from: typed by a person, kept from an amended roll, or random."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import count
+from engine.dice.die import Die, Face
+
+
+class Cup:
+    """Hands out faces. Each is asked for under the argument that can type it, such as `foe-dice`."""
+
+    def __init__(self, random: Random, seeded: bool = False) -> None:
+        self.random = random
+        self._seeded = seeded
+        self.used_typed = False
+        self.used_seed = False
+        self._typed: dict[str, deque[str]] = {}
+        self._kept: dict[str, deque[Face]] = {}
+        self._taken: Counter[str] = Counter()
+        self._work = 0
+
+    def type_in(self, key: str, faces: Sequence[str]) -> None:
+        self._typed[key] = deque(faces)
+
+    def keep(self, faces: Mapping[str, Sequence[Face]]) -> None:
+        """Use these faces again where they fit. Dice beyond them are rolled."""
+        self._kept = {key: deque(some) for key, some in faces.items()}
+
+    def holds(self, key: str) -> bool:
+        return bool(self._typed.get(key) or self._kept.get(key))
+
+    def arrange(self, key: str, size: int, order: Callable[[Sequence[str]], Sequence[str]]) -> None:
+        """Let `order` rewrite the next `size` typed faces, if there are that many."""
+        typed = self._typed.get(key)
+        if typed and len(typed) >= size:
+            typed.extendleft(reversed(order([typed.popleft() for _ in range(size)])))
+
+    def draw(self, die: Die, key: str = "dice") -> Face:
+        self.charge(1)
+        if key in self._typed:
+            if not self._typed[key]:
+                given = count(self._taken[key], "face")
+                raise Refusal(f"Too few dice: {key}= gives {given}, and the roll needs another {die.name}.")
+            self.used_typed = True
+            self._taken[key] += 1
+            return die.read(self._typed[key].popleft())
+        if (kept := self._kept.get(key)) and (face := kept.popleft()) in die.faces:
+            return face
+        self.used_seed |= self._seeded
+        return self.random.choice(die.faces)
+
+    def charge(self, work: int) -> None:
+        """Count dice, or work as long as theirs, against the limit for one command."""
+        self._work += work
+        if self._work > limits.DICE_IN_A_COMMAND:
+            raise Refusal(
+                f"That is too much for one command: the limit is {limits.DICE_IN_A_COMMAND:,} dice."
+            )
+
+    def check_empty(self) -> None:
+        """Refuse typed faces that were left over. A ruleset's own arguments may go wholly unused."""
+        for key, left in self._typed.items():
+            taken = self._taken[key]
+            if left and (taken or key in ("dice", "foe-dice")):
+                given = count(taken + len(left), "face")
+                raise Refusal(f"Too many dice: {key}= gives {given}, and the roll takes {taken or 'none'}.")

@@ -1,0 +1,1 @@
+"""Entries as a seat reads them: filters, exports, statistics and charts."""

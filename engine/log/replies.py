@@ -1,0 +1,43 @@
+"""What comes back from a command that was not refused."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engine.base.lines import Spans, text_of
+from engine.log.entry_view import EntryView
+
+# Told how much of the work is done, from 0 to 1. It may raise to stop the work.
+Progress = Callable[[float], None]
+
+
+class Reply(NamedTuple):
+    """The entry that a command wrote, or else the `lines` that it has to show."""
+
+    entry: EntryView | None = None
+    title: str = ""
+    lines: Sequence[Spans] = ()
+    details: Mapping[str, Any] = {}
+
+    @property
+    def text(self) -> str:
+        return self.entry.text if self.entry else "\n".join(text_of(line).rstrip() for line in self.lines)
+
+    def to_json(self) -> dict[str, Any]:
+        if self.entry:
+            return {"ok": True, **self.entry.to_json()}
+        nothing = dict.fromkeys(("id", "dice", "total", "outcome"))
+        return {"ok": True, **nothing, "text": self.text, "details": dict(self.details)}
+
+
+class Job(NamedTuple):
+    """Work that may be slow and changes nothing in the campaign, so a screen runs it in a thread."""
+
+    title: str
+    work: Callable[[Progress], Reply]
+
+
+class Request(NamedTuple):
+    """A command that the front end carries out, such as `quit`. The seat may use it."""
+
+    verb: str
+    args: Mapping[str, Any]

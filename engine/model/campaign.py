@@ -1,0 +1,150 @@
+"""The present state of a campaign. Every value is immutable, so a refused command has nothing to roll back.
+
+An `extra` holds the keys that a person added in the file, so that they go wherever their table goes.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
+
+from engine.base.text import slug
+
+# Data as TOML holds it. A ruleset's sheets, options and state stay in this form, so that they need no plugin.
+Tree = Mapping[str, Any]
+
+FLAGS = ("npc", "ally", "hidden", "away")
+COMMON_FIELDS = ("hp", "max_hp", "temp", *FLAGS, "player", "notes")
+CHARACTER_KEYS = ("id", "name", *COMMON_FIELDS, "effects")
+EFFECT_KEYS = ("rounds", "until", "of", "under_way", "hurt", "rules", "modifiers")
+FIGHT_KEYS = ("rules", "round", "turn", "shown", "order")
+PLACE_KEYS = ("id", "initiative", "gone", "bookmark")
+SIDES = ("party", "foes")
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """`rounds` counts down at each start or end (`until`) of the turn of `of`, once `under_way` is over."""
+
+    rounds: int | None = None
+    until: str = "start"
+    of: str | None = None
+    under_way: bool = False
+    hurt: str | None = None
+    rules: str | None = None
+    modifiers: Mapping[str, int] = field(default_factory=dict)
+    extra: Tree = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    """`extra` holds a sheet for each ruleset, and any keys of the owner's own."""
+
+    id: str
+    name: str
+    hp: int | None = None
+    max_hp: int | None = None
+    temp: int = 0
+    npc: bool = False
+    ally: bool = False
+    hidden: bool = False
+    away: bool = False
+    player: str = ""
+    notes: str = ""
+    effects: Mapping[str, Effect] = field(default_factory=dict)
+    extra: Tree = field(default_factory=dict)
+
+    @property
+    def down(self) -> bool:
+        return self.hp == 0
+
+    @property
+    def side(self) -> str:
+        return "foes" if self.npc and not self.ally else "party"
+
+    @property
+    def seat(self) -> str | None:
+        return None if self.npc else self.player or self.name
+
+    @property
+    def health(self) -> str | None:
+        if self.hp is None or self.max_hp is None:
+            return None
+        if self.down:
+            return "down"
+        if self.hp == self.max_hp:
+            return "unhurt"
+        return "badly hurt" if 2 * self.hp <= self.max_hp else "hurt"
+
+    def sheet(self, rules: str) -> Tree:
+        sheet = self.extra.get(rules)
+        return sheet if isinstance(sheet, Mapping) else {}
+
+    def with_effect(self, name: str, effect: Effect | None) -> "Character":
+        """Return them with this effect, or with None, without it."""
+        return replace(self, effects=with_key(self.effects, name, effect))
+
+    def renamed(self, name: str) -> "Character":
+        """A player character keeps the seat that it was added with."""
+        return replace(self, name=name, player=self.seat or self.player)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A place in the order. It outlasts a combatant who is `gone`, because effects still count by it."""
+
+    id: str
+    initiative: int
+    gone: bool = False
+    extra: Tree = field(default_factory=dict)
+
+
+# The id of the place left behind when whoever has the turn is moved. The round goes on from there.
+BOOKMARK = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Fight:
+    """`rules` is the initiative rule. `shown` is the players' turn and round during a hidden turn."""
+
+    rules: str
+    order: tuple[Place, ...]
+    turn: str
+    round: int = 1
+    shown: tuple[str, int] | None = None
+    extra: Tree = field(default_factory=dict)
+
+    @property
+    def present(self) -> list[str]:
+        return [place.id for place in self.order if not place.gone]
+
+
+@dataclass(frozen=True, slots=True)
+class Campaign:
+    """`calls` holds the roll that each character has been asked for."""
+
+    rules: str
+    name: str = ""
+    characters: Mapping[str, Character] = field(default_factory=dict)
+    fight: Fight | None = None
+    options: Tree = field(default_factory=dict)
+    state: Tree = field(default_factory=dict)
+    macros: Mapping[str, str] = field(default_factory=dict)
+    tables: Tree = field(default_factory=dict)
+    encounters: Tree = field(default_factory=dict)
+    calls: Mapping[str, str] = field(default_factory=dict)
+
+
+def new_id(name: str, *taken: Collection[str]) -> str:
+    """Make an id from a name, so that the file can be read and a block without one always gets the same."""
+    stem = slug(name)[:24].rstrip("-") or "character"
+    candidates = (stem if number == 1 else f"{stem}~{number}" for number in count(1))
+    return next(id for id in candidates if not any(id in some for some in taken))
+
+
+def with_key(tree: Tree, key: str, value: Any) -> dict[str, Any]:
+    """Return a copy with `key` set, or without it if the value is None or an empty table."""
+    copy = {**tree, key: value}
+    if value is None or value == {}:
+        del copy[key]
+    return copy

@@ -1,0 +1,132 @@
+"""The difference between two states of a campaign. Undo, recovery and hand edits are all made of it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.model.campaign import Campaign, Character, Tree
+from engine.model.trees import campaign_from, character_from, character_tree, outline_tree
+
+Path = tuple[str, ...]
+ROSTER: Path = ("roster",)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One value, before and after; None is absent.
+
+    A character who comes or goes has their position in `at`, and their block of the file in `source`.
+    """
+
+    path: Path
+    before: Any = None
+    after: Any = None
+    at: int | None = None
+    source: str | None = None
+
+    @property
+    def is_character(self) -> bool:
+        return len(self.path) == 2 and self.path[0] == "characters"
+
+    def overlaps(self, other: "Change") -> bool:
+        return all(mine == theirs for mine, theirs in zip(self.path, other.path, strict=False))
+
+
+def inverse(changes: Sequence[Change]) -> list[Change]:
+    return [replace(change, before=change.after, after=change.before) for change in changes]
+
+
+def diff(old: Campaign, new: Campaign) -> list[Change]:
+    if old is new:
+        return []
+    changes: list[Change] = []
+    for at, (id, before) in enumerate(old.characters.items()):
+        if (after := new.characters.get(id)) is None:
+            changes.append(Change(("characters", id), before=character_tree(before), at=at))
+        elif after is not before and after != before:
+            changes += diff_trees(character_tree(before), character_tree(after), ("characters", id))
+    for at, (id, after) in enumerate(new.characters.items()):
+        if id not in old.characters:
+            changes.append(Change(("characters", id), after=character_tree(after), at=at))
+    was = [id for id in old.characters if id in new.characters]
+    now = [id for id in new.characters if id in old.characters]
+    if was != now:
+        changes.append(Change(ROSTER, was, now))
+    return [*changes, *diff_trees(outline_tree(old), outline_tree(new), ())]
+
+
+def diff_trees(old: Tree, new: Tree, path: Path) -> Iterator[Change]:
+    for key in {**old, **new}:
+        before, after, here = old.get(key), new.get(key), (*path, key)
+        if before == after:
+            continue
+        tables = [isinstance(value, Mapping) for value in (before, after) if value is not None]
+        if all(tables) and (len(tables) == 2 or not is_unit(here)):
+            yield from diff_trees(before or {}, after or {}, here)
+        else:
+            yield Change(here, before, after)
+
+
+def apply(campaign: Campaign, changes: Iterable[Change]) -> Campaign:
+    """Set each value to its `after`. Applying twice is the same as once; changes to what is gone are passed."""
+    outline: Tree = outline_tree(campaign)
+    characters = dict(campaign.characters)
+    edited: dict[str, Tree] = {}
+    arrivals: list[Change] = []
+    for change in changes:
+        if change.path == ROSTER:
+            characters = {id: characters[id] for id in (*change.after, *characters) if id in characters}
+        elif change.path[0] != "characters":
+            outline = _put(outline, change.path, change.after, ())
+        elif change.is_character:
+            characters.pop(change.path[1], None)
+            if change.after is not None:
+                arrivals.append(change)
+        elif (id := change.path[1]) in characters:
+            tree = edited.get(id) or character_tree(characters[id])
+            edited[id] = _put(tree, change.path[2:], change.after, change.path[:2])
+    roster: list[Character] = [
+        character_from(edited[id]) if id in edited else it for id, it in characters.items()
+    ]
+    for change in sorted(arrivals, key=lambda change: change.at or 0):
+        roster.insert(change.at or 0, character_from(change.after))
+    return campaign_from(outline, {character.id: character for character in roster})
+
+
+def stale(campaign: Campaign, changes: Iterable[Change]) -> list[Change]:
+    """Return the changes that cannot be made, because the campaign no longer has their `before`."""
+    outline = outline_tree(campaign)
+
+    def value_at(path: Path) -> Any:
+        value: Any = outline
+        if path[0] == "characters":
+            character = campaign.characters.get(path[1])
+            value, path = character and character_tree(character), path[2:]
+        for key in path:
+            value = value.get(key) if isinstance(value, Mapping) else None
+        return value
+
+    return [change for change in changes if change.path != ROSTER and value_at(change.path) != change.before]
+
+
+def is_unit(path: Path) -> bool:
+    """A unit comes and goes whole. Any other table exists just while it has keys."""
+    if path[0] == "characters":
+        return len(path) == 4 and path[2] == "effects"
+    return path in (("fight",), ("fight", "shown")) or (len(path) == 2 and path[0] == "tables")
+
+
+def _put(tree: Tree, path: Path, value: Any, above: Path) -> Tree:
+    key, here = path[0], (*above, path[0])
+    if len(path) > 1:
+        inner = tree.get(key)
+        if not isinstance(inner, Mapping):
+            if is_unit(here) or value is None:
+                return tree
+            inner = {}
+        value = _put(inner, path[1:], value, here)
+        if not value and not is_unit(here):
+            value = None
+    if value is None:
+        return {other: item for other, item in tree.items() if other != key}
+    return {**tree, key: value}

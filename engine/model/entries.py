@@ -1,0 +1,92 @@
+"""An entry of the history: one command, with all that is needed to show it and to undo it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from engine.base.lines import Spans
+from engine.dice.die import Face
+from engine.model.campaign import Tree
+from engine.model.changes import Change
+
+
+class Line(NamedTuple):
+    """A line of the log, for `only` these readers if any are named, and otherwise for all `but` those."""
+
+    spans: Spans
+    only: tuple[str, ...] = ()
+    but: tuple[str, ...] = ()
+
+    def is_for(self, reader: str) -> bool:
+        return reader in self.only if self.only else reader not in self.but
+
+
+class Throw(NamedTuple):
+    """Like dice thrown in a row. `marks` lists the die's faces, unless they are 1 to `sides`."""
+
+    key: str
+    die: str
+    sides: int
+    faces: list[Face]
+    marks: list[Face] | None = None
+    private: bool = False
+
+
+class Verdict(NamedTuple):
+    """What one roll came to, and for whom."""
+
+    roll: str
+    id: str | None = None
+    name: str | None = None
+    total: int | None = None
+    outcome: str | None = None
+
+
+class Link(NamedTuple):
+    """What an entry does to an earlier one: `tag`, `note` or `reveal` it."""
+
+    kind: str
+    target: int
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """The fields are specified in docs/formats.md."""
+
+    id: int
+    time: datetime
+    session: int
+    seat: str
+    rules: str
+    verb: str
+    command: str = ""
+    who: str | None = None
+    note: str | None = None
+    lines: tuple[Line, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    again: str | None = None
+    throws: tuple[Throw, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    total: int | None = None
+    outcome: str | None = None
+    details: Tree = field(default_factory=dict)
+    typed: bool = False
+    seeded: bool = False
+
+    about: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = ()
+    readers: tuple[str, ...] = ()
+    withheld: bool = False
+    private_details: tuple[str, ...] = ()
+
+    tags: tuple[str, ...] = ()
+    link: Link | None = None
+    strikes: tuple[int, ...] = ()
+    restores: tuple[int, ...] = ()
+    memo: Tree = field(default_factory=dict)
+
+    @property
+    def undoable(self) -> bool:
+        return self.verb not in ("undo", "redo")

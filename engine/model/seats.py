@@ -1,0 +1,57 @@
+"""The people at a table, and what each may know."""
+
+from typing import Literal, NamedTuple
+
+from engine.base.text import fold
+from engine.model.campaign import Character
+
+Role = Literal["watcher", "player", "gm", "host"]
+_RANKS: tuple[Role, ...] = ("watcher", "player", "gm", "host")
+
+# Readers, as the audience of a line names them. A player's is made by `reader_of`.
+GM = "gm"
+ONLOOKER = "onlooker"
+
+
+def reader_of(seat_name: str) -> str:
+    return f"seat:{fold(seat_name)}"
+
+
+class Seat(NamedTuple):
+    """A person. The `host` is a game master at the machine itself, who may also reach its files."""
+
+    name: str
+    role: Role
+
+    @property
+    def is_gm(self) -> bool:
+        return self.may("gm")
+
+    @property
+    def reader(self) -> str:
+        return GM if self.is_gm else reader_of(self.name) if self.role == "player" else ONLOOKER
+
+    def may(self, role: Role) -> bool:
+        return _RANKS.index(self.role) >= _RANKS.index(role)
+
+    def plays(self, character: Character) -> bool:
+        return plays(self.reader, character)
+
+    def sees(self, character: Character) -> bool:
+        return sees(self.reader, character)
+
+
+HOST = Seat("Game master", "host")
+
+
+def plays(reader: str, character: Character) -> bool:
+    return character.seat is not None and reader == reader_of(character.seat)
+
+
+def sees(reader: str, character: Character) -> bool:
+    return reader == GM or not character.hidden or plays(reader, character)
+
+
+def knows(reader: str, character: Character) -> bool:
+    """Say whether a reader may have a character's sheet, hit points, dice and modifiers."""
+    return reader == GM or (not character.npc and sees(reader, character))

@@ -1,0 +1,116 @@
+"""Converts the model to and from the plain data that the file and the history hold. Defaults are left out."""
+
+from collections.abc import Collection, Mapping
+from datetime import date, time
+from typing import Any
+
+from engine.model.campaign import (
+    BOOKMARK,
+    CHARACTER_KEYS,
+    EFFECT_KEYS,
+    FIGHT_KEYS,
+    FLAGS,
+    PLACE_KEYS,
+    Campaign,
+    Character,
+    Effect,
+    Fight,
+    Place,
+    Tree,
+)
+
+SECTIONS = ("options", "state", "macros", "tables", "encounters", "calls")
+
+
+def as_data(value: Any) -> Any:
+    """Return a plugin's or a file's value as it will read back from TOML, without empty tables or None."""
+    if isinstance(value, Mapping):
+        pairs = ((str(key), as_data(item)) for key, item in value.items() if item is not None)
+        return {key: item for key, item in pairs if item != {}}
+    if isinstance(value, list | tuple):
+        return [as_data(item) for item in value]
+    if value != value:
+        return "nan"  # It would differ from itself, and so look like an edit for ever.
+    if isinstance(value, str | int | float | date | time):
+        return value
+    raise TypeError(f"{type(value).__name__} cannot be stored; use text, numbers, lists and tables")
+
+
+def effect_tree(effect: Effect) -> dict[str, Any]:
+    return _given(
+        rounds=effect.rounds,
+        until=effect.until if effect.until != "start" else None,
+        of=effect.of,
+        under_way=effect.under_way or None,
+        hurt=effect.hurt,
+        rules=effect.rules,
+        modifiers=dict(effect.modifiers) or None,
+    ) | dict(effect.extra)
+
+
+def effect_from(tree: Tree) -> Effect:
+    known = {key: value for key, value in tree.items() if key in EFFECT_KEYS}
+    return Effect(**known, extra=_beyond(EFFECT_KEYS, tree))
+
+
+def character_tree(character: Character) -> dict[str, Any]:
+    return _given(
+        id=character.id,
+        name=character.name,
+        hp=character.hp,
+        max_hp=character.max_hp,
+        **{key: getattr(character, key) or None for key in ("temp", *FLAGS, "player", "notes")},
+        effects={name: effect_tree(effect) for name, effect in character.effects.items()} or None,
+    ) | dict(character.extra)
+
+
+def character_from(tree: Tree) -> Character:
+    known = {key: value for key, value in tree.items() if key in CHARACTER_KEYS}
+    known["effects"] = {name: effect_from(effect) for name, effect in tree.get("effects", {}).items()}
+    return Character(**known, extra=_beyond(CHARACTER_KEYS, tree))
+
+
+def fight_tree(fight: Fight) -> dict[str, Any]:
+    order = [
+        {"bookmark": True, "initiative": place.initiative}
+        if place.id == BOOKMARK
+        else _given(id=place.id, initiative=place.initiative, gone=place.gone or None) | dict(place.extra)
+        for place in fight.order
+    ]
+    shown = {"turn": fight.shown[0], "round": fight.shown[1]} if fight.shown else None
+    known = _given(rules=fight.rules, round=fight.round, turn=fight.turn, shown=shown, order=order)
+    return known | dict(fight.extra)
+
+
+def fight_from(tree: Tree) -> Fight:
+    order = tuple(map(_place_from, tree["order"]))
+    shown = (tree["shown"]["turn"], tree["shown"]["round"]) if "shown" in tree else None
+    return Fight(tree["rules"], order, tree["turn"], tree["round"], shown, _beyond(FIGHT_KEYS, tree))
+
+
+def _place_from(tree: Tree) -> Place:
+    gone = tree.get("gone", "id" not in tree)
+    return Place(tree.get("id", BOOKMARK), tree["initiative"], gone, _beyond(PLACE_KEYS, tree))
+
+
+def outline_tree(campaign: Campaign) -> dict[str, Any]:
+    """Return everything but the characters."""
+    return _given(
+        name=campaign.name or None,
+        rules=campaign.rules,
+        **{key: getattr(campaign, key) or None for key in SECTIONS},
+        fight=campaign.fight and fight_tree(campaign.fight),
+    )
+
+
+def campaign_from(outline: Tree, characters: Mapping[str, Character]) -> Campaign:
+    fight = fight_from(outline["fight"]) if "fight" in outline else None
+    return Campaign(**{**outline, "fight": fight, "characters": characters})
+
+
+def _beyond(known: Collection[str], tree: Tree) -> dict[str, Any]:
+    return {key: value for key, value in tree.items() if key not in known}
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}

@@ -1,0 +1,102 @@
+"""Reads the words of a line against a command's declaration."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.api.declarations import FACES, Command, Keyword
+from engine.api.kinds import Args, Who
+from engine.api.ruleset import PluginFailure
+from engine.base.errors import Refusal
+from engine.base.text import quote
+from engine.model.campaign import Character
+from engine.parsing.common_kinds import Several
+from engine.parsing.keywords import fields_of, places_of, sort_words, takes_rest
+from engine.parsing.matching import characters_in, read_word
+from engine.parsing.positional import Search, characters_of, default_of
+from engine.parsing.usage import label, misuse
+from engine.runtime.words import Phrase, Word
+
+if TYPE_CHECKING:
+    from engine.runtime.draft import Draft
+
+
+class Call(NamedTuple):
+    """A command and its arguments. `spelling` repeats it from any seat and selection, less its dice.
+
+    `actors` are those given as `who`, and `named` is every character on the line.
+    """
+
+    command: Command
+    args: Args
+    note: str | None
+    spelling: str
+    actors: Sequence[Character]
+    named: Sequence[Character]
+
+
+class Binder:
+    """A line's words, sorted and searched. Completion looks at the `search`; running a line binds it."""
+
+    def __init__(self, command: Command, phrase: Phrase, draft: "Draft") -> None:
+        self.command = command
+        self.draft = draft
+        needed = sum(default_of(arg, draft) is None for arg in places_of(command))
+        self.words = sort_words(command, phrase.words, needed, draft.seat)
+        self.search = Search(command, Phrase(tuple(self.words.positional), phrase.note), draft)
+
+    def bind(self) -> Call:
+        command, reading = self.command, self.search.best()
+        args = self.search.args_of(reading) | {keyword.name: keyword._default for keyword in command.keywords}
+        named = {it.id: it for match in reading.matches.values() for it in characters_of(match.value)}
+        spellings = [match.spelling for name, match in reading.matches.items() if name != "note"]
+        for keyword, word in self.words.keywords:
+            value = self._keyword_value(keyword, word, args)
+            named |= {it.id: it for it in characters_of(value)}
+            args[keyword.name] = args[keyword.name] + value if keyword.modifier else self.search.handed(value)
+            if isinstance(value, Character):
+                spellings.append(f"{keyword.name}={quote(value.name)}")
+            elif keyword.kind is not FACES:
+                spellings.append(word.raw)
+        if fields := fields_of(command):
+            args[fields.name] = self.words.assignments
+        self._check_required(args)
+        who = reading.matches.get("who")
+        return Call(
+            command=command,
+            args=args,
+            note=self._note(args),
+            spelling=" ".join([command.name, *filter(None, spellings)]),
+            actors=characters_of(who.value) if who else [],
+            named=list(named.values()),
+        )
+
+    def _keyword_value(self, keyword: Keyword, word: Word, args: Args) -> Any:
+        if keyword.gm_only and not (self.draft.seat.is_gm or word.trusted):
+            raise Refusal(f"Only the game master can use {keyword.name}.")
+        if not (assignment := word.assignment):
+            return keyword._bare
+        text = assignment[2]
+        try:
+            if isinstance(keyword.kind, Several):
+                return characters_in(word, text, self.draft)
+            if isinstance(keyword.kind, Who):
+                return self.draft.roster(word).one(text)
+            return read_word(keyword.kind, text, self.draft, args).value
+        except PluginFailure:
+            raise
+        except Refusal as refusal:
+            raise Refusal(f"{keyword.name}=: {refusal}") from None
+
+    def _check_required(self, args: Args) -> None:
+        command, seat = self.command, self.draft.seat
+        for keyword in command.keywords:
+            if keyword.required and args[keyword.name] is None:
+                raise misuse(command, seat, f"It needs {keyword.name}={label(keyword)}.")
+        if (fields := fields_of(command)) and not fields.optional and not args[fields.name]:
+            raise misuse(command, seat, f"It needs {label(fields)}.")
+
+    def _note(self, args: Args) -> str | None:
+        """Join the words after a roll's dice to the # note. Where the rest is free text, # is part of that."""
+        trailing = args.get("note") if self.command.common else None
+        marked = None if takes_rest(self.command) else self.search.phrase.note
+        return " ".join(filter(None, (trailing, marked and marked.text))) or None

@@ -1,0 +1,88 @@
+"""Kinds that only the common commands use. Most take several words, so the binder knows each by name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.api.declarations import Field
+from engine.api.kinds import Args, Kind, Number, Text, Who
+from engine.api.scene import Scene
+from engine.dice.parser import parse
+from engine.dice.syntax import Expression
+from engine.model.campaign import Character
+
+if TYPE_CHECKING:
+    from engine.runtime.draft import Draft
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    """`WHO...`, as a list of characters. If `numbered`, each is paired with its `=N`, or None."""
+
+    numbered: bool = False
+
+
+def is_several(kind: Kind) -> bool:
+    return isinstance(kind, Several) or (isinstance(kind, Who) and kind.each)
+
+
+@dataclass(frozen=True)
+class Notation(Kind):
+    """A dice expression, which may have spaces in it, or else one of the `words`."""
+
+    words: tuple[str, ...] = ()
+
+    def read(self, value: object, scene: Scene, args: Args) -> Expression:
+        return parse(str(value))
+
+    def choices(self, scene: Scene, args: Args) -> tuple[str, ...]:
+        return self.words
+
+
+@dataclass(frozen=True)
+class Words(Text):
+    """All the words that are neither keywords nor flags, as one text. `as_typed` keeps any quotes."""
+
+    as_typed: bool = False
+
+
+class Verbatim(Kind):
+    """The rest of the line, exactly as typed."""
+
+
+@dataclass(frozen=True)
+class Nested(Kind):
+    """The rest of the line as a Phrase: a command, or more arguments for the line that `adds_to` finds."""
+
+    adds_to: Callable[["Draft", Args], str | None] | None = None
+
+    @property
+    def arguments(self) -> bool:
+        return self.adds_to is not None
+
+
+class EntryNumber(Number):
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> int:
+        return super().read(str(value).removeprefix("#"))
+
+
+class Assignment(NamedTuple):
+    """A `quoted` key is meant whole, and never as the start of a longer one."""
+
+    key: str
+    operator: str
+    value: str
+    quoted: bool = False
+
+
+class Setting(NamedTuple):
+    field: Field
+    value: Any
+
+
+@dataclass(frozen=True)
+class Assignments(Kind):
+    """`FIELD=VALUE...`. `settings` lists what can be set, for completion and forms; `open`, if more can."""
+
+    settings: Callable[["Draft", Character | None], Mapping[str, Setting]]
+    open: Callable[["Draft"], bool] = lambda draft: False

@@ -1,0 +1,155 @@
+"""What could come next on a half-typed line."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.api.declarations import Command
+from engine.api.kinds import Args, Kind, Who
+from engine.api.ruleset import blamed_on
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import find, fold, has_word, quote
+from engine.model.campaign import SIDES, Character
+from engine.parsing.binder import Binder
+from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim
+from engine.parsing.dispatch import look_up
+from engine.parsing.positional import Search
+from engine.parsing.usage import allowed, usage
+from engine.runtime.words import Phrase, Word, split
+
+if TYPE_CHECKING:
+    from engine.runtime.draft import Draft
+
+
+class Hint(NamedTuple):
+    """Each option would replace the line from `start` on."""
+
+    start: int = 0
+    options: Sequence[str] = ()
+    usage: str = ""
+
+
+def complete(draft: "Draft", line: str) -> Hint:
+    try:
+        words, note = split(line)
+    except Refusal as refusal:
+        return Hint(usage=str(refusal))
+    done, start = _finished(words, line)
+    partial = line[start:].replace('"', "")
+    options: list[str] = []
+    shown = ""
+    with suppress(Refusal), blamed_on(draft.ruleset):
+        command, options = _options(draft, done, partial)
+        if not done:
+            command = look_up(draft, Phrase(words))[0]
+        shown = usage(command, draft.seat) if command else ""
+    if note or not line.strip():
+        return Hint(len(line), (), shown)
+    bare = {option: option.replace('"', "") for option in options}
+    matching = [option for option, text in bare.items() if fold(text).startswith(fold(partial))]
+    return Hint(start, matching or [it for it, text in bare.items() if has_word(text, partial)], shown)
+
+
+def _finished(words: Sequence[Word], line: str) -> tuple[Sequence[Word], int]:
+    """Return the words that are finished, and where the one being typed starts."""
+    unfinished = [at for at, word in enumerate(words) if word.unclosed]
+    if words and not line[-1].isspace():
+        unfinished.append(len(words) - 1)
+    if not unfinished:
+        return words, len(line)
+    done = words[: unfinished[0]]
+    return done, sum(len(word.gap + word.raw) for word in done) + len(words[len(done)].gap)
+
+
+def _options(draft: "Draft", done: Sequence[Word], partial: str) -> tuple[Command | None, list[str]]:
+    """Return the command being typed, if it is known yet, and every word that could follow those done."""
+    verbs = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
+    if not done:
+        macros = draft.campaign.macros if draft.seat.is_gm else ()
+        return None, [*(verb.split()[0] for verb in verbs), *map(quote, macros)]
+    begun = f"{fold(done[0].text)} "
+    second_words = [verb.removeprefix(begun) for verb in verbs if len(done) == 1 and verb.startswith(begun)]
+    try:
+        command, rest = look_up(draft, Phrase(tuple(done)))
+    except Refusal:
+        return None, second_words
+    search = Binder(command, rest, draft).search
+    args = _args_so_far(search)
+
+    options = _places(draft, search)
+    for arg in command.positional:
+        if arg.kind == Nested() and (args.get(arg.name) or any(it == arg for it, _ in search.openings)):
+            inner: Phrase = args.get(arg.name) or Phrase(())
+            found, inside = _nested_options(draft, inner, args.get("who"), partial)
+            if inner.words:
+                return found or command, inside
+            options += inside
+        elif isinstance(arg.kind, Nested) and arg.kind.adds_to and (line := arg.kind.adds_to(draft, args)):
+            options += _keywords(draft, *roll_in(draft, line), partial)
+    if not any(isinstance(arg.kind, Verbatim) for arg in command.positional):
+        options += _keywords(draft, command, args, partial)
+    return command, [*options, *second_words]
+
+
+def _args_so_far(search: Search) -> Args:
+    try:
+        return search.args_of(search.best())
+    except Refusal:
+        return search.openings[0][1] if search.openings else {}
+
+
+def _places(draft: "Draft", search: Search) -> list[str]:
+    """Return the words that could fill an open place, or lengthen a list of characters."""
+    options = [it for arg, before in search.openings for it in values(draft, arg.name, arg.kind, before)]
+    for arg in search.command.positional:
+        if isinstance(arg.kind, Several) and search.openings and search.openings[0][1].get(arg.name):
+            options += values(draft, arg.name, arg.kind, {})
+    return options
+
+
+def _nested_options(
+    draft: "Draft", inner: Phrase, asked: Sequence[Character] | None, partial: str
+) -> tuple[Command | None, list[str]]:
+    """Complete the command inside `secret`, `odds`, `macro` or `ask`. Whoever is asked is its WHO."""
+    draft.depth += 1
+    if draft.depth > limits.NESTING:
+        return None, []
+    if asked:
+        draft.selected = asked[0]
+    return _options(draft, inner.words, partial)
+
+
+def roll_in(draft: "Draft", line: str) -> tuple[Command, Args]:
+    """Read the roll that `amend` or `answer` adds to. Only its WHO is sure to be known to this seat."""
+    command, rest = look_up(draft, split(line).trusted())
+    args = _args_so_far(Binder(command, rest, draft).search)
+    return command, {"who": args["who"]} if "who" in args else {}
+
+
+def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:
+    """Return the words that an argument could be, as they would be typed."""
+    if not isinstance(kind, Who | Several):
+        with suppress(KeyError):  # Its choices depend on an argument that is not there yet.
+            return [quote(choice) for choice in kind.choices(draft, args)]
+        return []
+    may_name = draft.controls if name in ("who", "asked") else draft.seat.sees
+    characters = filter(may_name, draft.campaign.characters.values())
+    sides = draft.seat.is_gm and (isinstance(kind, Several) or kind.each or kind.sides)
+    return [*(quote(it.name) for it in characters), *(SIDES if sides else ())]
+
+
+def _keywords(draft: "Draft", command: Command, args: Args, partial: str) -> Iterator[str]:
+    kinds = {it.name: it.kind for it in allowed(command, draft.seat) if it in command.keywords}
+    for arg in command.positional:
+        if isinstance(arg.kind, Assignments):
+            who = args["who"] if command.name == "set" and "who" in args else None
+            kinds |= {name: setting.field.kind for name, setting in arg.kind.settings(draft, who).items()}
+    key, equals, _ = partial.partition("=")
+    if equals:
+        if name := find(key, kinds):
+            yield from (f"{key}={value}" for value in values(draft, name, kinds[name], args))
+        return
+    bare = [keyword.name for keyword in command.keywords if keyword._bare is not None]
+    yield from (name if name in bare else f"{quote(name)}=" for name in kinds)
+    yield from command.shorthands

@@ -1,0 +1,51 @@
+"""Help, written from the declarations."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from engine.api.declarations import Command
+from engine.base.lines import Span, Spans
+from engine.base.text import clean
+from engine.model.seats import Seat
+from engine.parsing.usage import allowed, spelled, usage
+
+if TYPE_CHECKING:
+    from engine.runtime.draft import Draft
+
+
+def command_help(command: Command, seat: Seat) -> list[Spans]:
+    rows = [(spelled(it), it.help) for it in allowed(command, seat) if it.help]
+    rows += [(word, f"The same as {meaning}") for word, meaning in command.shorthands.items()]
+    return [(Span(usage(command, seat), "name"),), (Span(command.help),), *columns(rows)]
+
+
+def command_list(draft: "Draft") -> list[Spans]:
+    from engine.commands import FAMILIES
+
+    lines: list[Spans] = []
+    for title, commands in {draft.ruleset.title: draft.ruleset.commands, **FAMILIES}.items():
+        if rows := [(it.name, it.help) for it in commands if draft.seat.may(it.role)]:
+            lines += [(Span(clean(title), "rule"),), *columns(rows, 14)]
+    if draft.seat.is_gm and draft.campaign.macros:
+        lines += [(Span("Macros", "rule"),), *columns(draft.campaign.macros.items(), 14)]
+    return [*lines, (), (Span("For a command's arguments, type help and its name.", "dim"),)]
+
+
+def ruleset_help(draft: "Draft") -> list[Spans]:
+    ruleset = draft.ruleset
+    about = draft.registry.missing.get(ruleset.name) if draft.seat.is_gm else None
+    lines: list[Spans] = [(Span(clean(ruleset.title), "rule"),), (Span(clean(about or ruleset.help)),)]
+    lines += columns(
+        (usage(it, draft.seat, brief=True), it.help) for it in ruleset.commands if draft.seat.may(it.role)
+    )
+    if ruleset.options:
+        values = ((f"{it.name}={it.kind.show(draft.options[it.name])}", it.help) for it in ruleset.options)
+        lines += [(Span("Options", "rule"),), *columns(values)]
+    return lines
+
+
+def columns(rows: Iterable[tuple[str, str]], least: int = 0) -> list[Spans]:
+    """Line up terms and their meanings. A very long term does not widen the rest."""
+    rows = list(rows)
+    width = max([least, *(len(term) for term, _ in rows if len(term) <= 30)])
+    return [(Span(f"  {clean(term):<{width}}  ", "kept"), Span(clean(meaning))) for term, meaning in rows]

@@ -1,1 +1,0 @@
-"""Looking back and ahead: filters, exports, statistics and charts."""

@@ -1,0 +1,222 @@
+"""The campaign while one command works on it. A draft is committed whole or dropped whole."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from operator import index
+from typing import TYPE_CHECKING, Any
+
+from engine.api.declarations import Command
+from engine.api.fields import read_fields, storable, write_field
+from engine.api.pools import Formula, Judge, Pool, Result, Thrown
+from engine.api.ruleset import Ruleset, blamed_on
+from engine.api.scene import Actor, Part, Private, Scene
+from engine.base import limits
+from engine.base.lines import Span
+from engine.base.text import clean, quote
+from engine.dice.die import Die, Face
+from engine.dice.source import Cup
+from engine.log.entry_view import readable
+from engine.log.replies import Job, Reply, Request
+from engine.model.campaign import Campaign, Character, Tree, with_key
+from engine.model.entries import Throw, Verdict
+from engine.model.seats import Seat, knows
+from engine.runtime.report import SOMEONE, Report
+from engine.runtime.roster import Roster
+from engine.runtime.words import Word
+
+if TYPE_CHECKING:
+    from engine.app.game import Game
+
+
+class Reached(BaseException):
+    """Stops a command at its roll, when only the odds are wanted. No plugin should catch it."""
+
+    def __init__(self, pools: Sequence[Pool | Formula], judge: Judge) -> None:
+        self.pools, self.judge = pools, judge
+
+
+class Draft(Scene):
+    """A ruleset sees only the Scene. The common commands use the rest, and set `answer` to log nothing."""
+
+    def __init__(
+        self, game: "Game", seat: Seat, campaign: Campaign, selected: Character | None = None
+    ) -> None:
+        self.game = game
+        self.registry = game.registry
+        self.seat = seat
+        self.campaign = campaign
+        self.selected = selected
+        self.ruleset = game.registry.in_use(campaign.rules)
+        self.report = Report()
+        self.cup = Cup(game.random, game.seeded)
+        self.answer: Reply | Job | Request | None = None
+        self.sources: dict[str, str] = {}
+        self.depth = 0
+        self.counting = False
+        self.used_secrets = False
+        self._rosters: dict[bool, tuple[object, Roster]] = {}
+        self._options: tuple[object, Ruleset | None, Tree] = (None, None, {})
+
+    # What the common commands use.
+
+    @property
+    def commands(self) -> Mapping[str, Command]:
+        return self.registry.commands(self.ruleset)
+
+    def update(self, **fields: Any) -> None:
+        self.campaign = replace(self.campaign, **fields)
+
+    def put(self, character: Character) -> Character:
+        self.update(characters={**self.campaign.characters, character.id: character})
+        return character
+
+    def now(self, character: Character) -> Character:
+        return self.campaign.characters[character.id]
+
+    def actor(self, character: Character) -> Actor:
+        return Actor(self, character.id)
+
+    def roster(self, word: Word | None = None) -> Roster:
+        """Return those whom a word can name."""
+        trusted, characters = bool(word and word.trusted), self.campaign.characters
+        if self._rosters.get(trusted, (None,))[0] is not characters:
+            visible = (it for it in characters.values() if trusted or self.seat.sees(it))
+            self._rosters[trusted] = characters, Roster(visible)
+        return self._rosters[trusted][1]
+
+    def controls(self, character: Character) -> bool:
+        return self.seat.is_gm or self.seat.plays(character)
+
+    def name_of(self, character: Character) -> str:
+        return character.name if self.seat.sees(character) else SOMEONE
+
+    def consult(self, character: Character) -> Character:
+        """Note that what follows may depend on this character's secrets."""
+        self.used_secrets |= not knows(self.seat.reader, character)
+        return character
+
+    def sheet_of(self, character: Character) -> dict[str, Any]:
+        ruleset = self.ruleset
+        with blamed_on(ruleset):
+            return read_fields(character.sheet(ruleset.name), ruleset.sheet, ruleset.other_fields, self)
+
+    @contextmanager
+    def under(self, ruleset: Ruleset) -> Iterator[None]:
+        """Be another ruleset's scene for a while."""
+        usual, self.ruleset = self.ruleset, ruleset
+        try:
+            with blamed_on(ruleset):
+                yield
+        finally:
+            self.ruleset = usual
+
+    def wound(self, character: Character, amount: int, cause: str = "") -> Part:
+        """Take hit points, temporary ones first, and return the line that says so."""
+        taking = (character, " takes ", Span(f"{amount} damage", "bad" if amount else "dim"), cause)
+        if character.hp is None:
+            return taking
+        absorbed = min(character.temp, amount)
+        hp = max(0, character.hp - (amount - absorbed))
+        return taking, show_hp(self.put(replace(character, hp=hp, temp=character.temp - absorbed)))
+
+    # The Scene.
+
+    @property
+    def options(self) -> Tree:
+        stored = self.campaign.options.get(self.ruleset.name)
+        if self._options[0] is not stored or self._options[1] is not self.ruleset:
+            self._options = stored, self.ruleset, read_fields(stored or {}, self.ruleset.options, None, self)
+        return self._options[2]
+
+    @property
+    def state(self) -> Tree:
+        return read_fields(self.campaign.state.get(self.ruleset.name, {}), self.ruleset.state, None, self)
+
+    @property
+    def actors(self) -> Mapping[str, Actor]:
+        return {id: Actor(self, id) for id in self.campaign.characters}
+
+    def roll(
+        self, pools: Sequence[Pool | Formula], judge: Judge, name: str = ""
+    ) -> tuple[Result, list[Thrown]]:
+        owners = [self.consult(pool.owner._character) for pool in pools if pool.owner]
+        if self.counting:
+            raise Reached(pools, judge)
+        self.report.guarded |= any(owner.npc or owner.hidden for owner in owners)
+        thrown = [self.throw(pool) for pool in pools]
+        result = judge(*(it.value for it in thrown))
+        if not isinstance(result.total, int | None) or not isinstance(result.outcome, str | None):
+            raise TypeError("a Result's total is a whole number and its outcome is text")
+        id, who = (owners[0].id, owners[0].name) if owners else (None, None)
+        if owners and self.report.masking and not self.report.actors:
+            self.report.who = owners[0]  # A roll such as a duel's second names nobody on its line.
+        outcome = result.outcome and clean(result.outcome)
+        self.report.verdicts.append(Verdict(name or self.report.verb, id, who, result.total, outcome))
+        self.report.total, self.report.outcome = result.total, outcome
+        self.record(result.details)
+        return result, thrown
+
+    def throw(self, pool: Pool | Formula, secret: bool = False) -> Thrown:
+        owner = pool.owner and pool.owner._character
+        private = secret or bool(owner and (owner.npc or owner.hidden))
+        throws = self.report.throws
+
+        def draw(die: Die) -> Face:
+            face = self.cup.draw(die, pool.key)
+            last = throws[-1] if throws else None
+            if last and last.key == pool.key and last.die == die.name and last.private == private:
+                last.faces.append(face)
+            else:
+                marks = None if die.faces == range(1, len(die.faces) + 1) else list(die.faces[: limits.DICE])
+                throws.append(Throw(pool.key, die.name, len(die.faces), [face], marks, private))
+            return face
+
+        return pool._throw(self.cup, draw)
+
+    def last_outcome(self, who: Actor, name: str) -> str | None:
+        history = self.game.history
+        for entry in history.standing(f'roll = "{name}"', who.id):
+            if entry.rules == self.ruleset.name and readable(entry, self.seat.reader, history.index):
+                for verdict in entry.verdicts:
+                    if (verdict.id, verdict.roll) == (who.id, name) and entry.id not in self.report.strikes:
+                        return verdict.outcome
+        return None
+
+    def say(self, *parts: Part) -> None:
+        self.report.say(*parts)
+
+    def record(self, details: Mapping[str, Any], outcome: str | None = None) -> None:
+        self.report.details |= storable(details)
+        self.report.outcome = clean(outcome) if outcome else self.report.outcome
+
+    def tag(self, tag: str) -> None:
+        self.report.tags.append(clean(tag))
+
+    def offer(self, *words: str | Actor) -> None:
+        line = clean(" ".join(it if isinstance(it, str) else quote(it._character.name) for it in words))
+        self.report.memo["offer"] = line
+
+    def hurt(self, who: Actor, amount: int) -> None:
+        self.say(self.wound(who._character, max(0, index(amount))))
+
+    def set(self, who: Actor, field: str, value: Any) -> None:
+        character, ruleset = who._character, self.ruleset
+        sheet = write_field(character.sheet(ruleset.name), ruleset.sheet, field, value)
+        self.put(replace(character, extra=with_key(character.extra, ruleset.name, sheet)))
+
+    def keep(self, key: str, value: Any) -> None:
+        name, state = self.ruleset.name, self.campaign.state
+        self.update(
+            state=with_key(state, name, write_field(state.get(name, {}), self.ruleset.state, key, value))
+        )
+
+
+def show_hp(character: Character) -> Part:
+    """Write where a character's hit points stand. Of an NPC's, players get only the word for them."""
+    if character.hp is None:
+        return ""
+    points = f" · {character.hp}/{character.max_hp}" + (f" +{character.temp} temp" if character.temp else "")
+    if character.down:
+        return Private(character, Span(points, "dim")), Span("  DOWN", "bad")
+    return Private(character, Span(points, "dim"), Span(f" · {character.health}", "dim"))

@@ -1,0 +1,163 @@
+"""What a command has to tell: its lines, each with an audience, and its results."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from engine.api.scene import Actor, Part, Private
+from engine.base.lines import Span, Spans
+from engine.base.text import clean
+from engine.model.campaign import Character
+from engine.model.entries import Entry, Line, Link, Throw, Verdict
+from engine.model.seats import GM, ONLOOKER, knows, reader_of, sees
+
+if TYPE_CHECKING:
+    from engine.parsing.binder import Call
+
+SOMEONE = "Someone"
+
+
+@dataclass
+class Report:
+    """The entry in the making. Most fields become the entry's of the same name."""
+
+    verb: str = ""
+    actors: Sequence[Character] = ()
+    who: Character | None = None
+    note: str | None = None
+    lines: list[Line] = field(default_factory=list)
+    again: str | None = None
+    throws: list[Throw] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
+    total: int | None = None
+    outcome: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+    about: dict[str, Character] = field(default_factory=dict)
+    readers: tuple[str, ...] = ()
+    withheld: bool = False
+    tags: list[str] = field(default_factory=list)
+    link: Link | None = None
+    strikes: tuple[int, ...] = ()
+    restores: tuple[int, ...] = ()
+    memo: dict[str, Any] = field(default_factory=dict)
+
+    # Whether an NPC or a hidden character had a part in a roll, even with no dice of their own.
+    guarded: bool = False
+    # In a roll, a hidden character is "Someone". Anywhere else, players do not get a line that names one.
+    masking: bool = False
+    _subject: Character | None = None
+
+    def begin(self, call: "Call") -> None:
+        """Start on a command. Where one runs another, as `secret` does, the inner one has the last word."""
+        self.verb, self.masking = call.command.name, call.command.rolls
+        self.note = call.note or self.note
+        self.again = call.spelling if call.command.rolls or self.verb in ("hurt", "heal") else None
+        self.actors = call.actors
+        self.who = call.actors[0] if len(call.actors) == 1 else None
+        self.about = {character.id: character for character in (*call.actors, *call.named)}
+
+    @contextmanager
+    def concerning(self, character: Character) -> Iterator[None]:
+        """Keep the lines said meanwhile from anyone who cannot see this character."""
+        self._subject = character
+        yield
+        self._subject = None
+
+    def say(self, *parts: Part) -> None:
+        """Add a line, in as many versions as its readers need."""
+        pieces = _pieces(parts, GM)
+        named = [it for it in pieces if isinstance(it, Character)]
+        self.about.update({it.id: it for it in named if it.hidden or it.id not in self.about})
+        insiders = [reader_of(it.seat) for it in (*named, *self.actors) if it.hidden and it.seat]
+        readers = list(dict.fromkeys([GM, *insiders, ONLOOKER]))
+        versions = {_spans(pieces, GM, self.masking): [GM]}
+        for reader in readers[1:]:
+            unseen = self._subject and not sees(reader, self._subject)
+            versions.setdefault(() if unseen else render(parts, reader, self.masking), []).append(reader)
+        self.withheld |= len(versions) > 1
+        for spans, some in versions.items():
+            if spans and ONLOOKER in some:
+                self.lines.append(Line(spans, but=tuple(it for it in readers if it not in some)))
+            elif spans:
+                self.lines.append(Line(spans, only=tuple(some)))
+
+    def confide(self, *parts: Part) -> None:
+        """Add a line for the game master alone."""
+        self.say(Private(None, parts))
+
+    def entry(self, begun: Entry, characters: Iterable[Character], public_details: Collection[str]) -> Entry:
+        """Finish an entry that has its number and its changes. `characters` are as before it and as after."""
+        about = {**({self.who.id: self.who} if self.who else {}), **self.about}
+        guarded = {it.id for it in characters if it.npc or it.hidden}
+        touches_secrets = any(it.path[0] == "characters" and it.path[1] in guarded for it in begun.changes)
+        unseen = tuple(id for id, character in about.items() if character.hidden)
+        has_secret_dice = self.guarded or any(throw.private for throw in self.throws)
+        alone = len(self.verdicts) <= 1
+        details = self.details if alone else {}
+        return replace(
+            begun,
+            who=self.who.name if self.who else None,
+            note=self.note,
+            lines=tuple(self.lines),
+            again=self.again,
+            throws=tuple(self.throws),
+            verdicts=tuple(self.verdicts),
+            total=self.total if alone else None,
+            outcome=self.outcome if alone else None,
+            details=details,
+            about=tuple(about),
+            unseen=unseen,
+            readers=self.readers,
+            withheld=self.withheld or touches_secrets or has_secret_dice or bool(unseen),
+            private_details=tuple(key for key in details if has_secret_dice and key not in public_details),
+            tags=tuple(dict.fromkeys(self.tags)),
+            link=self.link,
+            strikes=self.strikes,
+            restores=self.restores,
+            memo=self.memo,
+        )
+
+
+def render(part: Part, reader: str, masking: bool = False) -> Spans:
+    """Return a line as one reader gets it, which may be not at all."""
+    return _spans(_pieces(part, reader), reader, masking)
+
+
+def _pieces(part: Part, reader: str) -> list[Span | Character]:
+    """Flatten a line, keeping what this reader may know. Every line comes through here, so it is kept quick."""
+    pieces: list[Span | Character] = []
+    waiting = [part]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, str):
+            if part:
+                pieces.append(Span(part))
+        elif isinstance(part, (Span, Character)):
+            pieces.append(part)
+        elif isinstance(part, Actor):
+            pieces.append(part._character)
+        elif isinstance(part, Private):
+            owner = part.owner._character if isinstance(part.owner, Actor) else part.owner
+            allowed = knows(reader, owner) if owner else reader == GM
+            waiting.append(part.parts if allowed else part.otherwise)
+        else:
+            waiting += reversed(part)
+    return pieces
+
+
+def _spans(pieces: Iterable[Span | Character], reader: str, masking: bool) -> Spans:
+    """Name the characters, and join neighbours of one style."""
+    spans: list[Span] = []
+    for piece in pieces:
+        if isinstance(piece, Character):
+            visible = sees(reader, piece)
+            if not visible and not masking:
+                return ()
+            piece = Span(piece.name if visible else SOMEONE, "name")
+        text, style = clean(piece.text), piece.style
+        if spans and spans[-1].style == style:
+            spans[-1] = Span(spans[-1].text + text, style)
+        elif text if spans else text.strip():
+            spans.append(Span(text, style))
+    return tuple(spans)

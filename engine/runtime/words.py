@@ -1,0 +1,94 @@
+"""Splits a command line into words and a note."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import clean
+
+# A quote opens only where a value can begin, and a single quote must close where one can end.
+_PIECE = re.compile(
+    r"""(?<![^\s=,])(?:"(?P<double>(?:[^"]|"")*+)"|“(?P<curly>[^”]*)”|'(?P<single>.*?)'(?![^\s=,]))"""
+    r"""|(?P<open>(?<![^\s=,])["“])|(?P<plain>[^\s=,]+|[=,])"""
+)
+_GAP = re.compile(r"\s*")
+
+
+class Word(NamedTuple):
+    """`text` has its quotes taken off, and `raw` is as typed, after the spaces in `gap`.
+
+    `equals` is the place in `text` of the first = outside quotes. A `trusted` word was allowed already:
+    the game master called for it, or it was part of the roll being amended.
+    """
+
+    text: str
+    raw: str
+    gap: str = " "
+    quoted: bool = False
+    equals: int | None = None
+    unclosed: bool = False
+    trusted: bool = False
+
+    @property
+    def assignment(self) -> tuple[str, str, str] | None:
+        """Return the key, the operator and the value of `key=value`, `key+=value` or `key-=value`."""
+        if not self.equals:
+            return None
+        cut = self.equals - (self.text[self.equals - 1] in "+-")
+        return self.text[:cut], self.text[cut : self.equals + 1], self.text[self.equals + 1 :]
+
+
+class Phrase(NamedTuple):
+    words: tuple[Word, ...]
+    note: Word | None = None
+
+    def __str__(self) -> str:
+        return as_typed([*self.words, self.note] if self.note else self.words)
+
+    def then(self, more: "Phrase") -> "Phrase":
+        """Append arguments. Their note, if any, replaces this one."""
+        words = (word._replace(gap=word.gap or " ") for word in more.words)
+        return Phrase((*self.words, *words), more.note or self.note)
+
+    def trusted(self) -> "Phrase":
+        return Phrase(tuple(word._replace(trusted=True) for word in self.words), self.note)
+
+
+def as_typed(words: Sequence[Word]) -> str:
+    return "".join(word.gap + word.raw for word in words).strip()
+
+
+def split(line: str) -> Phrase:
+    if len(line) > limits.LINE:
+        raise Refusal(f"A command line has at most {limits.LINE:,} characters.")
+    line = clean(line)
+    words: list[Word] = []
+    at = 0
+    while (gap := _GAP.match(line, at)) and (start := gap.end()) < len(line):
+        # "#12" is how the log numbers its entries, so it is no note after a verb that takes one.
+        if line[start] == "#" and not (_takes_entry(words) and line[start + 1 : start + 2].isdigit()):
+            return Phrase(tuple(words), Word(line[start + 1 :].strip(), line[start:].rstrip(), gap[0]))
+        words.append(_word(line, start, gap[0]))
+        at = start + len(words[-1].raw)
+    return Phrase(tuple(words))
+
+
+def _takes_entry(words: Sequence[Word]) -> bool:
+    return len(words) == 1 and words[0].text.lower() in ("undo", "reveal", "tag")
+
+
+def _word(line: str, start: int, gap: str) -> Word:
+    text, at = "", start
+    equals = None
+    quoted = unclosed = False
+    while piece := _PIECE.match(line, at):
+        kind = piece.lastgroup or "plain"
+        if kind == "plain" and piece[0] == "=" and equals is None:
+            equals = len(text)
+        quoted |= at == start and kind not in ("plain", "open")
+        unclosed |= kind == "open"
+        text += piece[kind].replace('""', '"') if kind == "double" else piece[kind]
+        at = piece.end()
+    return Word(text, line[start:at], gap, quoted, equals, unclosed)

@@ -1,0 +1,104 @@
+"""Reads the fight and effects from TOML data. A character deleted by hand has simply left the fight."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine.api.kinds import Flag, Number, Text
+from engine.base.errors import Refusal
+from engine.base.limits import LINE
+from engine.base.text import cite, fold, slug
+from engine.dice.parser import parse
+from engine.model.campaign import BOOKMARK, EFFECT_KEYS, FIGHT_KEYS, PLACE_KEYS, Character, Fight, Place
+from engine.storage.faults import Faults, Keys
+
+
+def read_effect(value: object, where: str, faults: Faults) -> dict[str, Any]:
+    keys = Keys(value, where, EFFECT_KEYS, faults)
+    modifiers = keys.table("modifiers")
+    effect = {
+        "rounds": keys.get("rounds", Number(1).read),
+        "until": keys.get("until", _moment),
+        "of": keys.get("of", Text().read),
+        "under_way": keys.get("under_way", Flag().read),
+        "hurt": keys.get("hurt", _plain_dice),
+        "rules": keys.get("rules", _ruleset_name, required=bool(modifiers)),
+        "modifiers": {
+            key: faults.read(keys.at(key), Number().read, it) or 0 for key, it in modifiers.items()
+        },
+    }
+    return {key: value for key, value in effect.items() if value} | keys.extra
+
+
+def read_fight(
+    value: object,
+    rules: str,
+    characters: Mapping[str, Character],
+    id_of: Callable[[object], str],
+    faults: Faults,
+) -> Fight | None:
+    keys = Keys(value, "fight", FIGHT_KEYS, faults)
+    listed = keys.values.get("order")
+    if not isinstance(listed, list):
+        faults.error("fight.order", 'This should be a list: [{ id = "mira", initiative = 12 }]')
+        return None
+    places: dict[str, Place] = {}
+    for number, item in enumerate(listed, 1):
+        item_keys = Keys(item, f"fight.order[{number}]", PLACE_KEYS, faults)
+        left = item_keys.get("gone", Flag().read)
+        # The id of someone who has left is not looked up, since a newcomer may have their name.
+        read_id = Text().read if left else id_of
+        id = (
+            BOOKMARK
+            if item_keys.get("bookmark", Flag().read)
+            else item_keys.get("id", read_id, required=True)
+        )
+        if id in places:
+            faults.error(item_keys.where, f"{cite(id)} is in the order twice. Keep one.")
+        elif id is not None:
+            gone = bool(left) or id not in characters
+            initiative = item_keys.get("initiative", Number().read) or 0
+            places[id] = Place(id, initiative, gone, {} if id == BOOKMARK else item_keys.extra)
+
+    fight = Fight(
+        keys.get("rules", _ruleset_name) or rules,
+        tuple(places.values()),
+        "",
+        keys.get("round", Number(1).read) or 1,
+        extra=keys.extra,
+    )
+    if not fight.present:
+        return None
+    turn = keys.get("turn", id_of) or fight.present[0]
+    if turn not in places:
+        faults.error("fight.turn", f"{cite(turn)} is not in the order.")
+        return None
+    onwards = [place.id for place in fight.order[list(places).index(turn) :] if not place.gone]
+    fight = (
+        replace(fight, turn=onwards[0])
+        if onwards
+        else replace(fight, turn=fight.present[0], round=fight.round + 1)
+    )
+    if "shown" not in keys.values:
+        return fight
+    shown = Keys(keys.values["shown"], "fight.shown", ("turn", "round"), faults)
+    return replace(
+        fight, shown=(shown.get("turn", Text(LINE).read) or "", shown.get("round", Number(1).read) or 1)
+    )
+
+
+def _ruleset_name(value: object) -> str:
+    return slug(Text().read(value))
+
+
+def _moment(value: object) -> str:
+    if fold(str(value)) not in ("start", "end"):
+        raise Refusal(f'{cite(value)} is neither "start" nor "end".')
+    return fold(str(value))
+
+
+def _plain_dice(value: object) -> str:
+    expression = parse(Text(LINE).read(value))
+    if expression.references:
+        raise Refusal("An effect's damage cannot use a sheet's @fields.")
+    return expression.text

@@ -1,0 +1,40 @@
+"""The table as plain text, for `tableside show`."""
+
+from engine.app.seat_client import Chair
+from engine.base.lines import text_of
+from engine.views.table import CharacterView, EffectView
+
+
+def roles(character: CharacterView) -> list[str]:
+    kind = "ally" if character.ally else "NPC" * character.npc
+    return [word for word in (kind, "hidden" * character.hidden, "away" * character.away) if word]
+
+
+def points(character: CharacterView) -> str:
+    if character.hp is None:
+        return character.health or ""
+    return f"{character.hp}/{character.max_hp}" + (f"+{character.temp}" if character.temp else "")
+
+
+def effect_label(effect: EffectView) -> str:
+    return f"{effect.name} ({effect.rounds})" if effect.rounds else effect.name
+
+
+def show_text(chair: Chair) -> str:
+    view = chair.view()
+    lines = [f"{view.name} · {view.title} · session {view.session}"]
+    for character in view.characters:
+        kind = f" ({', '.join(roles(character))})" if roles(character) else ""
+        lines += ["", f"{character.name}{kind}  {points(character)}".rstrip()]
+        sheet = chair.sheet(character.key)
+        details = (
+            [", ".join(f"{it.name} {it.value}" for it in sheet.fields), *map(text_of, sheet.lines)]
+            if sheet
+            else []
+        )
+        lines += [f"  {line}" for line in (*details, ", ".join(map(effect_label, character.effects))) if line]
+    if view.fight:
+        lines += ["", f"Fight, round {view.fight.round}"]
+        for character, initiative, _ in view.fight.order:
+            lines.append(f"{'>' if character == view.fight.turn else ' '} {initiative:>3} {character.name}")
+    return "\n".join([*lines, *([""] if view.panel else []), *map(text_of, view.panel)])

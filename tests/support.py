@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from engine.app.game import Game
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
 from engine.views.table import show_json
@@ -43,11 +43,11 @@ class Play:
         return cls(path)
 
     def __call__(self, line, seat=None):
-        result = self.chair(seat).run(line).to_json()
+        result = self.client(seat).run(line).to_json()
         return result["details"] | result
 
-    def chair(self, seat=None):
-        return Chair(self.game, self.game.seat_named(seat) if seat else HOST)
+    def client(self, seat=None):
+        return SeatClient(self.game, self.game.seat_named(seat) if seat else HOST)
 
     def refused(self, line, seat=None):
         """Return the refusal's message, having checked that nothing was changed or logged."""
@@ -58,13 +58,13 @@ class Play:
         return str(caught.value)
 
     def show(self, seat=None):
-        return show_json(self.game.draft(self.chair(seat).seat))
+        return show_json(self.game.draft(self.client(seat).seat))
 
     def character(self, name, seat=None):
         return next(it for it in self.show(seat)["characters"] if it["name"] == name)
 
     def log(self, *filters, seat=None):
-        return [entry.to_json() for entry in chain.from_iterable(self.chair(seat).pages(filters))]
+        return [entry.to_json() for entry in chain.from_iterable(self.client(seat).pages(filters))]
 
     def reopen(self):
         self.game.close()

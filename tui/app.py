@@ -9,7 +9,7 @@ from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.crashes import record_crash
 from tui.desk import Desk
 from tui.host import Host
@@ -26,7 +26,7 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
 
     def __init__(
         self,
-        chair: Chair,
+        client: SeatClient,
         settings: Settings,
         depth: Depth,
         host: Host | None = None,
@@ -38,7 +38,7 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
         self.console = Console(
             color_system="truecolor", force_terminal=True, file=self.console.file, markup=False
         )
-        self.desk = Desk(self, chair, settings.keys, host)
+        self.desk = Desk(self, client, settings.keys, host)
         self.crash: str | None = None
         self._main = MainScreen(self.desk, look_for(settings.theme, depth))
 

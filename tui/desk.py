@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.base.text import count
 from engine.log.entry_view import EntryView
@@ -29,7 +29,7 @@ FOCUS_ORDER = ("line", "characters", "combat", "log")
 
 class Desk:
     app: App[Any]
-    chair: Chair
+    client: SeatClient
     view: TableView
     characters: CharactersPane
     combat: CombatPane
@@ -37,7 +37,7 @@ class Desk:
     line: CommandLine
 
     def __init__(
-        self, app: App[Any], chair: Chair, keys: Mapping[str, Sequence[str]], host: "Host | None"
+        self, app: App[Any], client: SeatClient, keys: Mapping[str, Sequence[str]], host: "Host | None"
     ) -> None:
         self.app, self.keys, self.host = app, keys, host
         self.focus = "line"
@@ -56,7 +56,7 @@ class Desk:
         self._paint: Callable[[], None] | None = None
         self._paint_is_due = False
         self._unsubscribe: Callable[[], None] = lambda: None
-        self.sit(chair)
+        self.sit(client)
 
     def start(self, paint: Callable[[], None]) -> None:
         self._paint = paint
@@ -72,14 +72,14 @@ class Desk:
         while self.dialogs:
             self.dialogs[-1].close()
 
-    def sit(self, chair: Chair) -> None:
+    def sit(self, client: SeatClient) -> None:
         """Take a seat at a campaign, leaving any other."""
         self._unsubscribe()
-        self.chair, self.view = chair, chair.view()
+        self.client, self.view = client, client.view()
         self._stale: list[EntryView | None] = []
         self.characters.forget()
-        self._unsubscribe = chair.subscribe(self._changed)
-        self._verbs = {command.name for command in chair.commands}
+        self._unsubscribe = client.subscribe(self._changed)
+        self._verbs = {command.name for command in client.commands}
         self._select_likeliest()
         self.log.open()
 
@@ -96,19 +96,19 @@ class Desk:
 
     @property
     def selected(self) -> CharacterView | None:
-        return next((it for it in self.view.characters if it.key == self.chair.selected), None)
+        return next((it for it in self.view.characters if it.key == self.client.selected), None)
 
     @property
     def actor(self) -> CharacterView | None:
         """Return whom WHO defaults to."""
-        key = self.chair.actor
+        key = self.client.actor
         return next((it for it in self.view.characters if it.key == key), None)
 
     def move_selection(self, steps: int, among: Sequence[CharacterView]) -> None:
         keys = [character.key for character in among]
         if keys:
-            at = keys.index(self.chair.selected) + steps if self.chair.selected in keys else 0
-            self.chair.selected = keys[at % len(keys)]
+            at = keys.index(self.client.selected) + steps if self.client.selected in keys else 0
+            self.client.selected = keys[at % len(keys)]
 
     def move_focus(self, steps: int) -> None:
         self.focus = FOCUS_ORDER[(FOCUS_ORDER.index(self.focus) + steps) % len(FOCUS_ORDER)]
@@ -170,7 +170,7 @@ class Desk:
     def run(self, line: str, accepted: Callable[[], None] = lambda: None) -> None:
         """Run a table command and show what comes of it, or raise its Refusal. `accepted` is called between."""
         self.admit()
-        answer = self.chair.submit(line)
+        answer = self.client.submit(line)
         accepted()
         self.has_passed |= line.lower().split()[:1] == ["next"]
         self.catch_up()
@@ -211,8 +211,8 @@ class Desk:
         if not self._stale:
             return
         entries, self._stale = [entry for entry in self._stale if entry], []
-        before, self.view = self.view, self.chair.view()
-        self._verbs = {command.name for command in self.chair.commands}
+        before, self.view = self.view, self.client.view()
+        self._verbs = {command.name for command in self.client.commands}
         self.characters.forget()
         for entry in entries:
             self.log.arrive(entry)
@@ -222,7 +222,7 @@ class Desk:
         new_turn = turn if turn and (was is None or was.key != turn.key) else None
         if new_turn or any(entry.verb in ("next", "back", "undo", "fight start") for entry in entries):
             self.has_passed = False
-        new_call = len(self.view.calls) > len(before.calls) and not self.chair.seat.is_gm
+        new_call = len(self.view.calls) > len(before.calls) and not self.client.seat.is_gm
         if new_call or (new_turn and new_turn.mine):
             self.app.bell()
         # The selection follows the turn, but not from under a line or a form that may depend on it.
@@ -231,5 +231,5 @@ class Desk:
 
     def _select_likeliest(self) -> None:
         candidates = [it for it in (self.view.turn, self.selected, *self.view.characters) if it]
-        own = (it for it in candidates if it.mine or self.chair.seat.role != "player")
-        self.chair.selected = next((it.key for it in (*own, *candidates)), "")
+        own = (it for it in candidates if it.mine or self.client.seat.role != "player")
+        self.client.selected = next((it.key for it in (*own, *candidates)), "")

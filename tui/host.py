@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.app.game import Game
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.base.folders import typed_path
 from engine.log.replies import Request
@@ -88,7 +88,7 @@ class Host:
         self.game.close()
         self.game = game
         campaign_list.remember(game.path)
-        self._desk.sit(Chair(game, HOST))
+        self._desk.sit(SeatClient(game, HOST))
         self._give_notices(f"Opened {game.path}")
 
 

@@ -18,7 +18,7 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.events import Paste
 from textual.message import Message
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
 from tui.app import TablesideApp
@@ -139,7 +139,7 @@ def settle_memory() -> None:
 
 async def play(host: Host, settings: Settings) -> None:
     """Run the game master's screen until it is quit."""
-    app = TablesideApp(Chair(host.game, HOST), settings, Depth.of(os.environ), host, _Driver)
+    app = TablesideApp(SeatClient(host.game, HOST), settings, Depth.of(os.environ), host, _Driver)
     told_to_stop = asyncio.Event()
 
     def stop() -> None:

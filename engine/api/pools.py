@@ -20,7 +20,7 @@ from engine.dice.die import Die, Face
 from engine.dice.display import working
 from engine.dice.parser import parse
 from engine.dice.roller import roll
-from engine.dice.source import Cup
+from engine.dice.source import DiceSource
 from engine.dice.syntax import Expression
 
 if TYPE_CHECKING:
@@ -67,12 +67,12 @@ class Pool:
     idle: bool = False
     hands: Callable[[], Iterable[tuple[Sequence[Any], int]]] | None = None
 
-    def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
+    def _throw(self, source: DiceSource, draw: Callable[[Die], Face]) -> Thrown:
         if len(self.dice) > limits.DICE:
             raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
         if self.arrange:
-            cup.arrange(self.key, len(self.dice), self.arrange)
-        faces = () if self.idle and not cup.holds(self.key) else tuple(map(draw, self.dice))
+            source.arrange(self.key, len(self.dice), self.arrange)
+        faces = () if self.idle and not source.holds(self.key) else tuple(map(draw, self.dice))
         counted = () if self.idle else self.counted(faces) if self.counted else range(len(faces))
         shown: list[Span] = []
         for place, face in enumerate(faces):
@@ -109,7 +109,7 @@ class Formula:
     def _expression(self) -> Expression:
         return parse(self.notation) if isinstance(self.notation, str) else self.notation
 
-    def _throw(self, cup: Cup, draw: Callable[[Die], Face]) -> Thrown:
+    def _throw(self, source: DiceSource, draw: Callable[[Die], Face]) -> Thrown:
         faces: list[Face] = []
 
         def noting(die: Die) -> Face:
@@ -117,7 +117,7 @@ class Formula:
             return faces[-1]
 
         expression = self._expression
-        cup.charge(len(expression.text) // 8)
+        source.charge(len(expression.text) // 8)
         rolled = roll(expression.root, noting, self.values)
         return Thrown(tuple(faces), rolled.value, tuple(working(rolled)))
 

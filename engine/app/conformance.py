@@ -13,7 +13,7 @@ from engine.api.declarations import Command
 from engine.api.pools import Pool
 from engine.api.ruleset import PluginFailure, Ruleset
 from engine.app.game import Game
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.base.lines import Style
 from engine.log.entry_view import EntryView
@@ -21,7 +21,7 @@ from engine.log.replies import Reply
 from engine.model.changes import diff
 from engine.model.seats import HOST, Seat
 from engine.parsing.dispatch import look_up
-from engine.plugins.declaration_checks import objections
+from engine.plugins.declaration_checks import find_problems
 from engine.runtime.report import render
 from engine.runtime.words import split
 from engine.storage.store import create_campaign
@@ -38,7 +38,7 @@ def check_ruleset(ruleset: Ruleset, examples: Iterable[str]) -> None:
     Each campaign has the player character Ada and the NPC Brute. `examples` are command lines, played in
     order, which between them must use every command. docs/plugins.md lists what is checked.
     """
-    found = list(objections(ruleset, getattr(ruleset, "name", "")))
+    found = list(find_problems(ruleset, getattr(ruleset, "name", "")))
     _require(not found, " ".join(found))
     lines = list(examples)
     for seed in _SEEDS:
@@ -64,11 +64,11 @@ def _play_campaign(path: Path, ruleset: Ruleset, examples: Sequence[str], seed: 
 
 
 def _play(game: Game, line: str) -> Command:
-    chair, before = Chair(game, HOST), deepcopy(game.campaign)
+    client, before = SeatClient(game, HOST), deepcopy(game.campaign)
     with _doing(f"`{line}`"):
         command = look_up(game.draft(HOST), split(line))[0]
-        odds = _count_odds(chair, line) if command.rolls and not command.common else None
-        if (entry := chair.run(line).entry) is None:
+        odds = _count_odds(client, line) if command.rolls and not command.common else None
+        if (entry := client.run(line).entry) is None:
             return command
         after = deepcopy(game.campaign)
         if not command.common:
@@ -77,28 +77,28 @@ def _play(game: Game, line: str) -> Command:
             _require(_is_possible(entry, odds), f"`{line}` fell outside its odds. Is its judge pure?")
     with _doing(f"After `{line}`, drawing the screen"):
         for seat in (HOST, _PLAYER):
-            _check_panes(Chair(game, seat))
+            _check_panes(SeatClient(game, seat))
         _check_fields(game)
     if entry.verb not in ("undo", "redo", "amend") and (entry.changes or not command.common):
         with _doing(f"Undoing and repeating `{line}`"):
-            chair.run("undo")
+            client.run("undo")
             _require(
                 not diff(before, game.campaign), f"`{line}` did not undo. Does it change a value in place?"
             )
-            _repeat(chair, entry)
+            _repeat(client, entry)
             _require(not diff(after, game.campaign), f"`{line}` changed something else the second time.")
     return command
 
 
-def _count_odds(chair: Chair, line: str) -> Reply | None:
+def _count_odds(client: SeatClient, line: str) -> Reply | None:
     """Return the odds, unless they are too much work to count."""
-    if forecast := chair.forecast(line):
-        with chair.game.draft(HOST).under(forecast.ruleset):
+    if forecast := client.forecast(line):
+        with client.game.draft(HOST).under(forecast.ruleset):
             ordered = any(isinstance(pool, Pool) and _depends_on_order(pool) for pool in forecast.roll.pools)
         _require(not ordered, f"`{line}` has a pool whose value depends on the order of like dice.")
-    job = chair.submit(f"odds {line}")
+    job = client.submit(f"odds {line}")
     try:
-        return chair.finish(job)
+        return client.finish(job)
     except PluginFailure:
         raise
     except Refusal:
@@ -129,41 +129,41 @@ def _check_entry(game: Game, command: Command, entry: EntryView, line: str) -> N
     styles = {span.style for spans in entry.lines for span in spans} - set(get_args(Style))
     _require(not styles, f"`{line}` uses a style that does not exist: {', '.join(map(str, styles))}.")
     hidden = any(it.hidden and it.name == _NPC for it in game.campaign.characters.values())
-    seen = Chair(game, _PLAYER).entry(entry.id)
+    seen = SeatClient(game, _PLAYER).entry(entry.id)
     told = hidden and seen and _NPC in seen.text.replace(entry.note or "", "")
     _require(not told, f"`{line}` tells players a hidden name. Give `say` the Actor, and not its name.")
 
 
-def _repeat(chair: Chair, entry: EntryView) -> None:
+def _repeat(client: SeatClient, entry: EntryView) -> None:
     """Do an undone command again: if it is a roll, with the same faces typed."""
     if not (entry.again and entry.throws):
-        chair.run("redo")
+        client.run("redo")
         return
     faces: dict[str, list[str]] = {}
     for throw in entry.throws:
         faces.setdefault(throw.key, []).extend(map(str, throw.faces))
     typed = " ".join([entry.again, *(f'{key}="{",".join(some)}"' for key, some in faces.items())])
     with _doing(f"`{typed}`"):
-        again = chair.run(typed).entry
+        again = client.run(typed).entry
     same = again and (again.verdicts, again.details) == (entry.verdicts, entry.details)
     _require(bool(same), f"`{typed}` came out differently from the same dice rolled.")
 
 
-def _check_panes(chair: Chair) -> None:
+def _check_panes(client: SeatClient) -> None:
     """Draw everything that a screen would, with nothing forgiven."""
-    draft = chair.game.draft(chair.seat)
+    draft = client.game.draft(client.seat)
     ruleset = draft.ruleset
     with draft.under(ruleset):
         panes = [ruleset.panel(draft), *(ruleset.describe(draft, who) for who in draft.actors.values())]
         badges = [ruleset.badge(draft, who) for who in draft.actors.values()]
-        render([panes, badges], chair.seat.reader)
+        render([panes, badges], client.seat.reader)
     _require(
         not any(isinstance(it, str) for it in panes), "panel and describe return a list of lines, not text."
     )
-    _require(draft.campaign is chair.game.campaign, "panel, describe and badge must change nothing.")
+    _require(draft.campaign is client.game.campaign, "panel, describe and badge must change nothing.")
     for command in ruleset.commands:
-        if chair.seat.may(command.role):
-            chair.form(command.name, {"who": _PLAYER.name})
+        if client.seat.may(command.role):
+            client.form(command.name, {"who": _PLAYER.name})
 
 
 def _check_fields(game: Game) -> None:

@@ -144,7 +144,7 @@ class Game:
         perform(draft, split(line))
         if draft.answer:
             return draft.answer
-        draft.cup.check_empty()
+        draft.dice.check_empty()
         if draft.campaign is not self.campaign:
             faults = Faults(self.path)
             audit(draft, self.registry.in_use(draft.campaign.rules), faults, since=self.campaign)
@@ -229,8 +229,8 @@ class Game:
                 verb=draft.report.verb,
                 command=line,
                 changes=tuple(self._with_source(change, draft) for change in changes),
-                typed=draft.cup.used_typed,
-                seeded=draft.cup.used_seed,
+                typed=draft.dice.used_typed,
+                seeded=draft.dice.used_seed,
             ),
             [*self.campaign.characters.values(), *draft.campaign.characters.values()],
             draft.ruleset.public_details,

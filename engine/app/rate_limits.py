@@ -3,7 +3,7 @@
 import time
 
 
-class Allowance:
+class TokenBucket:
     """Holds up to `most`, and fills again at `per_second`."""
 
     def __init__(self, most: float, per_second: float) -> None:

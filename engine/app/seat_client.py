@@ -23,7 +23,7 @@ from engine.runtime.words import split
 from engine.views.table import SheetView, TableView, key_of, view_sheet, view_table
 
 
-class Chair:
+class SeatClient:
     """`selected` is the key of the character in view. With None, WHO has no default."""
 
     def __init__(self, game: Game, seat: Seat) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from engine.app.game import Game
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
 from engine.views.table import show_json
@@ -32,16 +32,16 @@ class Table:
 
     def run(self, command: str, *, seat: str | None = None) -> dict[str, Any]:
         """Run a table command. It is on disk when this returns."""
-        return self._chair(seat).run(command).to_json()
+        return self._client(seat).run(command).to_json()
 
     def show(self, *, seat: str | None = None) -> dict[str, Any]:
         """Return the characters and the fight."""
-        chair = self._chair(seat)
-        return show_json(chair.game.draft(chair.seat))
+        client = self._client(seat)
+        return show_json(client.game.draft(client.seat))
 
     def log(self, *filters: str, seat: str | None = None) -> Iterator[dict[str, Any]]:
         """Yield the entries that match every filter, oldest first."""
-        return (entry.to_json() for entry in chain.from_iterable(self._chair(seat).pages(filters)))
+        return (entry.to_json() for entry in chain.from_iterable(self._client(seat).pages(filters)))
 
     def subscribe(
         self, listener: Callable[[dict[str, Any]], None], *, seat: str | None = None
@@ -49,7 +49,7 @@ class Table:
         """Call `listener` with each new entry that the seat may read. Return the function that stops that."""
         if self._read_only:
             raise Refusal("A read-only table is not told of new entries. Call log again for them.")
-        return self._chair(seat).subscribe(lambda entry: listener(entry.to_json()) if entry else None)
+        return self._client(seat).subscribe(lambda entry: listener(entry.to_json()) if entry else None)
 
     def close(self) -> None:
         if not self._closed:
@@ -62,7 +62,7 @@ class Table:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _chair(self, seat: str | None) -> Chair:
+    def _client(self, seat: str | None) -> SeatClient:
         """Every call starts here, from the campaign as it is now."""
         if self._closed:
             raise Refusal("This table is closed. Open another.")
@@ -70,4 +70,4 @@ class Table:
             self._game.close()
             self._game = Game.open(self._path, writable=False)
         self._game.refresh()
-        return Chair(self._game, HOST if seat is None else self._game.seat_named(seat))
+        return SeatClient(self._game, HOST if seat is None else self._game.seat_named(seat))

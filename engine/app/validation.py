@@ -6,7 +6,7 @@ from engine.app.audit import audit
 from engine.app.game import Game
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
-from engine.plugins.declaration_checks import objections
+from engine.plugins.declaration_checks import find_problems
 from engine.plugins.registry import Registry
 from engine.plugins.toml_rulesets import is_ruleset_file, read_ruleset
 from engine.runtime.draft import Draft
@@ -25,7 +25,7 @@ def validate(path: Path) -> Faults:
 def _ruleset_faults(path: Path) -> Faults:
     faults = Faults(path)
     ruleset = read_ruleset(path, faults)
-    for objection in objections(ruleset, ruleset.name):
+    for objection in find_problems(ruleset, ruleset.name):
         faults.error("", objection)
     for source in Registry().sources:
         if source.name == ruleset.name and not source.origin.endswith(".toml"):

@@ -96,7 +96,7 @@ def assign(draft: Draft, character: Character, assignments: Sequence[Assignment]
     described, keys = [], [assignment.key for assignment in assignments]
     # The maximum goes first, so that "hp=50 max_hp=50" does not stop at the old one.
     for assignment in sorted(assignments, key=lambda it: not find(it.key, ["max_hp"])):
-        draft.cup.charge(3 + len(character.sheet(draft.ruleset.name)) // 2)
+        draft.dice.charge(3 + len(character.sheet(draft.ruleset.name)) // 2)
         setting = _setting(draft, character, assignment, keys)
         field, value = setting.field, new_value(draft, setting, assignment)
         if field in _COMMON:

@@ -75,8 +75,8 @@ def amend(draft: Draft, args: Args) -> None:
         take_back(draft, entry, [change for change in entry.changes if change.path[0] != "calls"], chain)
 
     draft.selected = None  # Dice that were nobody's stay so.
-    draft.cup.keep(_faces(chain))
-    draft.cup.used_typed, draft.cup.used_seed = first.typed, first.seeded
+    draft.dice.keep(_faces(chain))
+    draft.dice.used_typed, draft.dice.used_seed = first.typed, first.seeded
     report.note, report.strikes = first.note, (first.id,)
     if is_secret(first, history.index):
         report.readers = first.readers

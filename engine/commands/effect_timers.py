@@ -18,7 +18,7 @@ def show_ending(character: Character, name: str) -> Part:
     return character, "'s ", Span(name, "mixed"), " ends"
 
 
-class Passing:
+class EffectTimers:
     """One passing of the turn. Its `lines` wait until the log has said whose turn it is."""
 
     def __init__(self, draft: Draft) -> None:
@@ -49,7 +49,7 @@ class Passing:
                 self.reach(anchor, "start")
                 self.reach(anchor, "end")
 
-    def suffer(self, id: str) -> None:
+    def apply_damage(self, id: str) -> None:
         """Deal the damage of a character's effects."""
         for name, effect in self.draft.campaign.characters[id].effects.items():
             if effect.hurt:

@@ -55,7 +55,7 @@ def effect(draft: Draft, args: Args) -> None:
         setting = setting_named(assignment.key, _modifiers(draft), "roll modifier")
         modifiers[setting.field.name] = new_value(draft, setting, assignment) or 0
     for bearer in args["who"]:
-        draft.cup.charge(len(hurt.text) // 8 if hurt else 0)
+        draft.dice.charge(len(hurt.text) // 8 if hurt else 0)
         anchor: Character = args["of"] or (draft.campaign.characters[fight.turn] if fight else bearer)
         new = Effect(
             rounds=rounds,

@@ -60,7 +60,7 @@ def _readers_of(draft: Draft, entry: Entry) -> tuple[str, ...]:
 def tag(draft: Draft, args: Args) -> None:
     entry = entry_numbered(draft, args["id"])
     draft.report.link = Link("tag", entry.id, args["tag"])
-    draft.report.confide(Span(f"Tagged {entry.id}: ", "label"), args["tag"])
+    draft.report.say_to_gm(Span(f"Tagged {entry.id}: ", "label"), args["tag"])
 
 
 @common(

@@ -35,7 +35,7 @@ def _names_in(section: str) -> Callable[[Scene, Args], Sequence[str]]:
     DICE,
 )
 def encounter(draft: Draft, args: Args) -> None:
-    draft.report.confide("Encounter: ", Span(args["name"], "name"))
+    draft.report.say_to_gm("Encounter: ", Span(args["name"], "name"))
     for member in draft.campaign.encounters[args["name"]]:
         fields = {key: value for key, value in member.items() if key not in ("count", "hp")}
         pattern = character_from({"id": "", "npc": True, **fields})
@@ -65,7 +65,7 @@ def encounter_save(draft: Draft, args: Args) -> None:
             members.append(member | {"count": 1} if copy else member)
     name = find(args["name"], draft.campaign.encounters) or args["name"]
     draft.update(encounters=with_key(draft.campaign.encounters, name, members))
-    draft.report.confide("Saved the encounter ", Span(name, "name"), f": {count(len(foes), 'foe')}")
+    draft.report.say_to_gm("Saved the encounter ", Span(name, "name"), f": {count(len(foes), 'foe')}")
 
 
 @common(
@@ -81,13 +81,13 @@ def macro(draft: Draft, args: Args) -> None:
         if name not in macros:
             raise Refusal(f"There is no macro {cite(name)} to forget. To make it: macro NAME COMMAND")
         draft.update(macros=with_key(macros, name, None))
-        draft.report.confide("Forgot the macro ", Span(name, "name"))
+        draft.report.say_to_gm("Forgot the macro ", Span(name, "name"))
         return
     if find(name, (verb.split()[0] for verb in draft.commands)) or looks_like_dice(name):
         raise Refusal(f"{cite(name)} is already a command. Give the macro another name.")
     draft.update(macros=with_key(macros, name, str(body)))
     look_up(draft, body)
-    draft.report.confide("Macro ", Span(name, "name"), f": {body}")
+    draft.report.say_to_gm("Macro ", Span(name, "name"), f": {body}")
 
 
 @common(

@@ -29,7 +29,7 @@ def rules(draft: Draft, args: Args) -> None:
     draft.say(Span(f"Now playing {ruleset.title}", "rule"))
     if draft.campaign.calls and ruleset.name != draft.campaign.rules:
         draft.update(calls={})
-        draft.report.confide("The calls for a roll are withdrawn")
+        draft.report.say_to_gm("The calls for a roll are withdrawn")
     draft.update(rules=ruleset.name)
 
 

@@ -13,7 +13,7 @@ from engine.base.text import find, listing, quote
 from engine.commands.calls import SECRET, show_call
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
-from engine.dice.source import Cup
+from engine.dice.source import DiceSource
 from engine.model.campaign import Character, with_key
 from engine.model.seats import GM, reader_of
 from engine.parsing.binder import Call
@@ -67,7 +67,7 @@ def ask(draft: Draft, args: Args) -> None:
     if is_secret:
         _keep_among(draft, args["who"])
     for who in args["who"]:
-        draft.cup.charge(len(str(arguments)) // 8)
+        draft.dice.charge(len(str(arguments)) // 8)
         draft.selected = who
         call = interpret(draft, split(command.name).then(arguments))
         if not call.command.rolls or call.command.role != "player":
@@ -92,9 +92,9 @@ def _foes_dice(draft: Draft, call: Call) -> str:
     spelling = "".join(f" {it.name}={quote(','.join(call.args[it.name]))}" for it in typed)
     if typed:
         trial = draft.game.draft(draft.seat)
-        trial.cup = Cup(Random())
+        trial.dice = DiceSource(Random())
         perform(trial, split(call.spelling + spelling))
-        trial.cup.check_empty()
+        trial.dice.check_empty()
     return spelling
 
 
@@ -107,7 +107,7 @@ def ask_cancel(draft: Draft, args: Args) -> None:
     if not (asked := [it for it in args["asked"] or _asked(draft) if it.id in draft.campaign.calls]):
         raise Refusal("No roll is being called for.")
     for who in asked:
-        tell = draft.report.confide if draft.campaign.calls[who.id].startswith(SECRET) else draft.say
+        tell = draft.report.say_to_gm if draft.campaign.calls[who.id].startswith(SECRET) else draft.say
         draft.update(calls=with_key(draft.campaign.calls, who.id, None))
         tell("The call for ", who, "'s roll is withdrawn")
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from engine.api.scene import Private
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.commands.effect_timers import Passing, reverse, show_ending
+from engine.commands.effect_timers import EffectTimers, reverse, show_ending
 from engine.model import order
 from engine.model.campaign import BOOKMARK, Fight, Place, Tree
 from engine.runtime.draft import Draft
@@ -35,11 +35,11 @@ def begin_fight(draft: Draft, places: Sequence[Place]) -> None:
     fight = Fight(draft.ruleset.name, tuple(places), places[0].id)
     draft.update(fight=fight)
     draft.report.memo["fight"] = "start"
-    passing = Passing(draft)
-    fight = _walk(draft, fight, 0, passing)
+    timers = EffectTimers(draft)
+    fight = _walk(draft, fight, 0, timers)
     draft.say(Span(f"Round {fight.round}", "rule"))
     _arrive(draft, fight, _Marker("", fight.round))
-    for line in passing.lines:
+    for line in timers.lines:
         draft.say(line)
 
 
@@ -63,7 +63,7 @@ def end_fight(draft: Draft) -> None:
                 raise
             # One that is not in use must not keep the fight from ending.
             draft.campaign, draft.report.lines[lines:] = before, []
-            draft.report.confide(
+            draft.report.say_to_gm(
                 Span(f"{ruleset.name} could not end its part of the fight. {refusal}", "bad")
             )
 
@@ -91,9 +91,9 @@ def move(draft: Draft, id: str, moved: Fight) -> None:
 
 def pass_turn(draft: Draft) -> None:
     left = running_fight(draft)
-    marker, passing = _marker(draft, left), Passing(draft)
-    passing.reach(left.turn, "end")
-    fight = _walk(draft, left, order.cursor(left) + 1, passing)
+    marker, timers = _marker(draft, left), EffectTimers(draft)
+    timers.reach(left.turn, "end")
+    fight = _walk(draft, left, order.cursor(left) + 1, timers)
 
     # Players hear of a new round only with the first turn in it that they can see.
     rule, hidden = Span(f"Round {fight.round}", "rule"), draft.campaign.characters[fight.turn].hidden
@@ -101,13 +101,13 @@ def pass_turn(draft: Draft) -> None:
     for_players = rule if fight.round != marker.round and not hidden else ""
     draft.say(Private(None, for_gm, for_players))
     _arrive(draft, fight, marker)
-    for line in passing.lines:
+    for line in timers.lines:
         draft.say(line)
 
     memo: dict[str, Any] = {"turn": left.turn, "round": left.round, "shown": list(marker)}
     if order.position(left, BOOKMARK) is not None:
         memo["bookmark"] = order.follower(left, BOOKMARK)
-    draft.report.memo["fight"] = memo | passing.memo()
+    draft.report.memo["fight"] = memo | timers.memo()
 
 
 def step_back(draft: Draft) -> None:
@@ -135,7 +135,7 @@ def step_back(draft: Draft) -> None:
         reverse(draft, passing)
 
 
-def _walk(draft: Draft, fight: Fight, at: int, passing: Passing) -> Fight:
+def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers) -> Fight:
     """Go round from a position to the first who can act. Every place on the way has its start and end."""
     places, round = fight.order, fight.round
 
@@ -145,15 +145,15 @@ def _walk(draft: Draft, fight: Fight, at: int, passing: Passing) -> Fight:
     while True:
         if at == len(places):
             at, round = 0, round + 1
-            passing.begin_round({place.id for place in places})
+            timers.begin_round({place.id for place in places})
         place = places[at]
-        passing.reach(place.id, "start")
+        timers.reach(place.id, "start")
         if can_act(place):
-            passing.suffer(place.id)
+            timers.apply_damage(place.id)
         # When all have fallen, the turn rests with the first of them.
         if not place.gone and (can_act(place) or not any(map(can_act, places))):
             return order.resuming(replace(fight, turn=place.id, round=round), None)
-        passing.reach(place.id, "end")
+        timers.reach(place.id, "end")
         at += 1
 
 

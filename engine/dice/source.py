@@ -10,7 +10,7 @@ from engine.base.text import count
 from engine.dice.die import Die, Face
 
 
-class Cup:
+class DiceSource:
     """Hands out faces. Each is asked for under the argument that can type it, such as `foe-dice`."""
 
     def __init__(self, random: Random, seeded: bool = False) -> None:

@@ -55,7 +55,7 @@ def execute(draft: "Draft", call: Call) -> None:
         raise Refusal(f"{command.name} is not a roll, so it has no odds.")
     for keyword in command.keywords:
         if keyword.kind is FACES and call.args[keyword.name]:
-            draft.cup.type_in(keyword.name, call.args[keyword.name])
+            draft.dice.type_in(keyword.name, call.args[keyword.name])
     report.begin(call)
     if command.common:
         command.run(draft, call.args)

@@ -29,7 +29,7 @@ _SWITCHES = {
 }
 
 
-class Blank(NamedTuple):
+class FormField(NamedTuple):
     """`value` is what it holds, and `spelling` what that adds to the line."""
 
     name: str
@@ -43,7 +43,7 @@ class Blank(NamedTuple):
 
 class Form(NamedTuple):
     title: str
-    blanks: Sequence[Blank]
+    blanks: Sequence[FormField]
     line: str
 
 
@@ -53,7 +53,7 @@ def form(draft: "Draft", verb: str, given: Mapping[str, str]) -> Form:
     with blamed_on(draft.ruleset, unless=command.common):
         blanks = list(_blanks(draft, command, given))
     switches = [
-        Blank(name, _SWITCHES[name], given.get(name, NO), "", (NO, YES), is_flag=True)
+        FormField(name, _SWITCHES[name], given.get(name, NO), "", (NO, YES), is_flag=True)
         for name in _switches_of(draft, command)
     ]
     on = {switch.name for switch in switches if switch.value == YES}
@@ -70,7 +70,7 @@ def _switches_of(draft: "Draft", command: Command) -> list[str]:
     return [name for name in _SWITCHES if command.rolls and (can_ask or name != "ask")]
 
 
-def _line(command: Command, blanks: Sequence[Blank], switches: Collection[str]) -> str:
+def _line(command: Command, blanks: Sequence[FormField], switches: Collection[str]) -> str:
     if takes_rest(command):  # A keyword after free text could be taken for a part of it.
         keywords = [keyword.name for keyword in command.keywords]
         blanks = sorted(blanks, key=lambda blank: blank.name not in keywords)
@@ -83,7 +83,7 @@ def _line(command: Command, blanks: Sequence[Blank], switches: Collection[str]) 
     return " ".join(filter(None, (*before, command.name, *words.values())))
 
 
-def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Iterator[Blank]:
+def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Iterator[FormField]:
     args: dict[str, Any] = {}
     taken: list[str] = []
     for argument in allowed(command, draft.seat):
@@ -101,12 +101,12 @@ def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Itera
                     args[name] = [character] if isinstance(kind, Several) else handed
     if command.rolls or command.name in ("hurt", "heal"):
         note = given.get(_NOTE, "")
-        yield Blank(_NOTE, "What it is for", note, f"# {note.strip()}" if note.strip() else "")
+        yield FormField(_NOTE, "What it is for", note, f"# {note.strip()}" if note.strip() else "")
 
 
 def _blank(
     draft: "Draft", argument: Arg | Keyword, args: Args, given: Mapping[str, str], taken: Sequence[str] = ()
-) -> Blank:
+) -> FormField:
     """`taken` are the characters that earlier blanks name."""
     name, is_flag = argument.name, isinstance(argument.kind, Flag)
     choices = [split(word).words[0].text for word in choices_for(draft, name, argument.kind, args)]
@@ -114,10 +114,10 @@ def _blank(
         choices = [NO, YES, *(() if is_flag else choices)]
     value = given.get(name, _likely(draft, argument, choices, taken))
     spelling = _spell(argument, value.strip(), choices)
-    return Blank(name, argument.help, value, spelling, choices, is_required(argument), is_flag)
+    return FormField(name, argument.help, value, spelling, choices, is_required(argument), is_flag)
 
 
-def _additions(draft: "Draft", line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[Blank]:
+def _additions(draft: "Draft", line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[FormField]:
     """`amend` and `answer` have a blank for each keyword of the roll that they add to."""
     roll, args = roll_in(draft, line)
     for keyword in allowed(roll, draft.seat):
@@ -164,7 +164,9 @@ def _spell(argument: Arg | Keyword, value: str, choices: Sequence[str]) -> str:
     return value if as_typed or (is_several(kind) and value not in choices) else quote(value)
 
 
-def _assignments(draft: "Draft", kind: Assignments, who: Any, given: Mapping[str, str]) -> Iterator[Blank]:
+def _assignments(
+    draft: "Draft", kind: Assignments, who: Any, given: Mapping[str, str]
+) -> Iterator[FormField]:
     """Each field starts as it stands, and only one that is changed goes on the line."""
     for name, (field, present) in kind.settings(draft, who).items():
         is_flag = isinstance(field.kind, Flag)
@@ -172,10 +174,10 @@ def _assignments(draft: "Draft", kind: Assignments, who: Any, given: Mapping[str
         value = given.get(name, start)
         spelling = f"{quote(name)}={quote(value.strip()) if value.strip() else ''}" if value != start else ""
         choices = (NO, YES) if is_flag else field.kind.choices(draft, {})
-        yield Blank(name, field.help, value, spelling, choices, is_flag=is_flag)
+        yield FormField(name, field.help, value, spelling, choices, is_flag=is_flag)
     if kind.open(draft):
         more = given.get(_MORE, "")
-        yield Blank(_MORE, "Any further fields, each as NAME=VALUE", more, more.strip())
+        yield FormField(_MORE, "Any further fields, each as NAME=VALUE", more, more.strip())
 
 
 def _shown(kind: Kind, value: Any) -> str:

@@ -85,7 +85,7 @@ def characters_in(word: Word, text: str, draft: "Draft") -> list[Character]:
     found: dict[str, Character] = {}
     for part in text.split(","):
         some = roster.group(word, part) or [roster.one(part)]
-        draft.cup.charge(len(some) // 4)
+        draft.dice.charge(len(some) // 4)
         found |= {it.id: it for it in some}
     return list(found.values())
 
@@ -124,7 +124,7 @@ def _several(words: Sequence[Word], draft: "Draft", numbered: bool) -> Iterator[
                 more = {it.id: (it, number) if numbered else it for it in some}
                 if number is None:  # A number given for one stands, even if a later group has them too.
                     more = {id: it for id, it in more.items() if id not in chosen}
-                draft.cup.charge(len(some) // 4)
+                draft.dice.charge(len(some) // 4)
                 reached.setdefault(at + size, (chosen | more, fits + (fit,) * size))
         except Refusal as refusal:
             stuck = None if reached else Stuck(str(refusal), at)

@@ -20,7 +20,7 @@ _LISTS = {"commands": Command, "sheet": Field, "options": Field, "state": Field}
 _TYPABLE = re.compile(r"""[^\W_][^\x00-\x1f\x7f-\x9f"=,*#@+]*(?<![-\s])""")
 
 
-def objections(ruleset: object, name: str) -> Iterator[str]:
+def find_problems(ruleset: object, name: str) -> Iterator[str]:
     """Yield each reason why this cannot be the ruleset called `name`."""
     if not isinstance(ruleset, Ruleset):
         yield f"It is a {type(ruleset).__name__}, and not a tableside.Ruleset."

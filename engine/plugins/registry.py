@@ -16,7 +16,7 @@ from engine.base.errors import Refusal, cause
 from engine.base.folders import config_folder
 from engine.base.text import advice, cite, clean, closest, find, fold
 from engine.commands import COMMON
-from engine.plugins.declaration_checks import objections
+from engine.plugins.declaration_checks import find_problems
 from engine.plugins.entry_points import EntryPoint, entry_points
 from engine.plugins.guards import guarded
 
@@ -39,7 +39,7 @@ class Source:
         try:
             with redirect_stdout(sys.stderr):  # What a plugin prints must not end up in JSON.
                 made = self.make()
-            self.failure = clean(" ".join(objections(made, self.name))) or None
+            self.failure = clean(" ".join(find_problems(made, self.name))) or None
             if not self.failure and isinstance(made, Ruleset):
                 self.ruleset = guarded(made)
         except KeyboardInterrupt:

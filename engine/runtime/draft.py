@@ -15,7 +15,7 @@ from engine.base import limits
 from engine.base.lines import Span
 from engine.base.text import clean, quote
 from engine.dice.die import Die, Face
-from engine.dice.source import Cup
+from engine.dice.source import DiceSource
 from engine.log.entry_view import readable
 from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character, Tree, with_key
@@ -49,7 +49,7 @@ class Draft(Scene):
         self.selected = selected
         self.ruleset = game.registry.in_use(campaign.rules)
         self.report = Report()
-        self.cup = Cup(game.random, game.seeded)
+        self.dice = DiceSource(game.random, game.seeded)
         self.answer: Reply | Job | Request | None = None
         self.sources: dict[str, str] = {}
         self.depth = 0
@@ -163,7 +163,7 @@ class Draft(Scene):
         throws = self.report.throws
 
         def draw(die: Die) -> Face:
-            face = self.cup.draw(die, pool.key)
+            face = self.dice.draw(die, pool.key)
             last = throws[-1] if throws else None
             if last and last.key == pool.key and last.die == die.name and last.private == private:
                 last.faces.append(face)
@@ -172,7 +172,7 @@ class Draft(Scene):
                 throws.append(Throw(pool.key, die.name, len(die.faces), [face], marks, private))
             return face
 
-        return pool._throw(self.cup, draw)
+        return pool._throw(self.dice, draw)
 
     def last_outcome(self, who: Actor, name: str) -> str | None:
         history = self.game.history

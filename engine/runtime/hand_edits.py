@@ -60,22 +60,22 @@ def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, diges
         report.memo["digest"] = digest
     if saved is not None:
         when = f"after entry {saved}" if saved else "before the first entry"
-        report.confide(Span(f"The campaign file was put back as it stood {when}", "mixed"))
+        report.say_to_gm(Span(f"The campaign file was put back as it stood {when}", "mixed"))
     else:
-        report.confide(Span("The campaign file was edited by hand", "label"))
+        report.say_to_gm(Span("The campaign file was edited by hand", "label"))
     for change in changes:
-        report.confide(describe(change, names))
+        report.say_to_gm(describe(change, names))
     if saved is not None or _went_back(changes, history):
-        report.confide(
+        report.say_to_gm(
             Span("Values went back to earlier ones. If a stale editor did that, undo it.", "mixed")
         )
 
 
 def report_overtaken(draft: Draft, lost: Sequence[str]) -> None:
     for line in lost:
-        draft.report.confide(Span("Not kept, since they were removed: ", "mixed"), line)
+        draft.report.say_to_gm(Span("Not kept, since they were removed: ", "mixed"), line)
     if lost:
-        draft.report.confide(f"The file as you wrote it is in {draft.game.store.folder.name}/backups.")
+        draft.report.say_to_gm(f"The file as you wrote it is in {draft.game.store.folder.name}/backups.")
 
 
 def describe(change: Change, names: Mapping[str, str]) -> str:

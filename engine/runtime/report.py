@@ -82,7 +82,7 @@ class Report:
             elif spans:
                 self.lines.append(Line(spans, only=tuple(some)))
 
-    def confide(self, *parts: Part) -> None:
+    def say_to_gm(self, *parts: Part) -> None:
         """Add a line for the game master alone."""
         self.say(Private(None, parts))
 

@@ -101,13 +101,15 @@ class Document:
         if layout.word in self._tree and not any(section.owner for section in layout.sections):
             # They are written as `characters = [{...}]`, which cannot be added to in place.
             layout.edit([Edit(None, (layout.word,), None)])
-            layout.cast(list(blocks), {id: layout.new_block(id, block) for id, block in blocks.items()})
+            layout.set_characters(
+                list(blocks), {id: layout.new_block(id, block) for id, block in blocks.items()}
+            )
         arrivals = {
             id: layout.new_block(id, character_tree(character), sources.get(id))
             for id, character in campaign.characters.items()
             if id not in blocks
         }
-        layout.cast(list(campaign.characters), arrivals)
+        layout.set_characters(list(campaign.characters), arrivals)
 
         def edit(path: KeyPath, value: Any) -> Edit:
             if path[0] != "characters":

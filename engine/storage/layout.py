@@ -64,7 +64,7 @@ class Layout:
             return [replace(it, owner=id) for it in cut(source) if it.text]
         return _new_sections((self.word,), [tree], id)
 
-    def cast(self, ids: Sequence[str], arrivals: Mapping[str, list[Section]]) -> None:
+    def set_characters(self, ids: Sequence[str], arrivals: Mapping[str, list[Section]]) -> None:
         """Have the blocks of just these characters, in this order, moving as little as may be."""
         wanted = set(ids)
         self.sections = [it for it in self.sections if it.owner is None or it.owner in wanted]

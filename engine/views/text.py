@@ -1,6 +1,6 @@
 """The table as plain text, for `tableside show`."""
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.lines import text_of
 from engine.views.table import CharacterView, EffectView
 
@@ -20,13 +20,13 @@ def effect_label(effect: EffectView) -> str:
     return f"{effect.name} ({effect.rounds})" if effect.rounds else effect.name
 
 
-def show_text(chair: Chair) -> str:
-    view = chair.view()
+def show_text(client: SeatClient) -> str:
+    view = client.view()
     lines = [f"{view.name} · {view.title} · session {view.session}"]
     for character in view.characters:
         kind = f" ({', '.join(roles(character))})" if roles(character) else ""
         lines += ["", f"{character.name}{kind}  {points(character)}".rstrip()]
-        sheet = chair.sheet(character.key)
+        sheet = client.sheet(character.key)
         details = (
             [", ".join(f"{it.name} {it.value}" for it in sheet.fields), *map(text_of, sheet.lines)]
             if sheet

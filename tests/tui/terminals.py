@@ -20,7 +20,7 @@ from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.model.seats import HOST
 from tests.support import COMMAND
 from tui.app import TablesideApp
@@ -181,7 +181,7 @@ class InProcess(Terminal):
             start_application_mode = disable_input = stop_application_mode = lambda self: None
 
         async def start():
-            self.app = TablesideApp(Chair(game, seat), settings or Settings(), depth, self.host, Wire)
+            self.app = TablesideApp(SeatClient(game, seat), settings or Settings(), depth, self.host, Wire)
             await self.app.run_async()
 
         self.host = Host(game) if seat == HOST else None

@@ -1,22 +1,22 @@
-"""Making, playing and reading a campaign."""
+"""Making and playing a campaign."""
 
 import signal
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import click
 
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import count, to_json
+from engine.base.text import to_json
 from tui.cli import options
+from tui.cli.opening import open_game, sit
 from tui.start import open_screen
 
 if TYPE_CHECKING:
-    from engine.app.game import Game
-    from engine.app.seat_client import Chair
+    pass
 
 
 @click.command()
@@ -69,13 +69,13 @@ def run(
     from engine.log.replies import Reply, Request
 
     refused, told = False, None
-    with _open(file, seat, take_over=take_over, seed=seed) as game, _Dismissal() as dismissal:
-        chair = _sit(game, seat)
+    with open_game(file, seat, take_over=take_over, seed=seed) as game, _Dismissal() as dismissal:
+        client = sit(game, seat)
         for line in dismissal.between(commands or _lines_of_input()):
             try:
-                answer = chair.submit(line)
+                answer = client.submit(line)
                 leaving = answer == Request("quit", {})
-                reply = Reply() if leaving else chair.finish(answer)
+                reply = Reply() if leaving else client.finish(answer)
             except Refusal as refusal:
                 refused = True
                 if as_json:
@@ -89,7 +89,7 @@ def run(
                     click.echo(f"Offered: {reply.entry.offer}")
             if game.store.trouble not in (None, told):
                 told = game.store.trouble
-                click.echo(f"{chair.view().trouble} What was accepted is safe in the history.", err=True)
+                click.echo(f"{client.view().trouble} What was accepted is safe in the history.", err=True)
             if leaving:
                 break
     sys.exit(refused)
@@ -134,99 +134,4 @@ def _lines_of_input() -> Iterator[str]:
             yield line
 
 
-@click.command()
-@options.file
-@options.as_json
-@options.as_seat
-def show(file: Path, as_json: bool, seat: str | None) -> None:
-    """Print the characters and the fight."""
-    from engine.views.table import show_json
-    from engine.views.text import show_text
-
-    with _open(file, seat, writable=False) as game:
-        chair = _sit(game, seat)
-        click.echo(to_json(show_json(game.draft(chair.seat))) if as_json else show_text(chair))
-
-
-@click.command()
-@options.file
-@click.argument("filters", metavar="[FILTER]...", nargs=-1)
-@click.option(
-    "--format",
-    type=click.Choice(["text", "md", "csv", "json"]),
-    default="text",
-    help="json is one entry a line.",
-)
-@options.as_seat
-def log(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> None:
-    """Print the history, oldest first.
-
-    Every FILTER must match: a word, who:NAME, rules:NAME, outcome:TEXT, session:N or tag:TAG.
-    """
-    from engine.log.export import export
-
-    with _open(file, seat, writable=False) as game:
-        pages = _sit(game, seat).pages(filters)
-        known = len(game.history.damaged)
-        # Progress would garble a log that is going to the same terminal, as it does through a pager.
-        quiet = len(pages) < 10 or not sys.stderr.isatty() or not sys.stdout.seekable() or sys.stdout.isatty()
-        with click.progressbar(pages, label="Exporting", file=sys.stderr, hidden=quiet) as shown:
-            sys.stdout.writelines(export(format, game.title, (entry for page in shown for entry in page)))
-        if len(game.history.damaged) > known:
-            click.echo(game.history.damage_report(), err=True)
-
-
-@click.command()
-@options.file
-def validate(file: Path) -> None:
-    """Name every fault in a campaign or ruleset file. Nothing is changed."""
-    from engine.app.validation import validate
-
-    faults = validate(file)
-    for fault in faults.found:
-        click.echo(fault.text, err=True)
-    found = f"{count(len(faults.errors), 'fault')}, {count(len(faults.warnings), 'warning')}"
-    click.echo(f"{file}: {found if faults.found else 'no faults'}.")
-    sys.exit(bool(faults.errors))
-
-
-@click.command()
-@click.argument("file", type=options.PATH, required=False)
-def rulesets(file: Path | None) -> None:
-    """List the rulesets, their origin, and any that failed to load.
-
-    Those in rulesets/ beside FILE are included; without FILE, those in ./rulesets.
-    """
-    from engine.plugins.registry import Registry
-
-    sources = Registry(file.parent if file else Path()).sources
-    width = max(len(source.name) for source in sources)
-    for source in sources:
-        state = f"ready: {ruleset.title}" if (ruleset := source.load()) else f"FAILED: {source.failure}"
-        click.echo(f"{source.name:<{width}}  {source.origin}  {state}")
-
-
-def _open(file: Path, seat: str | None, **how: Any) -> "Game":
-    from engine.app.game import Game
-
-    try:
-        return Game.open(file, **how)
-    except Refusal as refusal:
-        # A fault in the file begins with its name, and may go on to quote any secret.
-        if seat is not None and str(refusal).startswith(f"{file.resolve().name}: "):
-            raise Refusal(
-                f"{file.name} has a fault. The game master can see it with: tableside validate"
-            ) from None
-        raise
-
-
-def _sit(game: "Game", seat: str | None) -> "Chair":
-    from engine.app.seat_client import Chair
-    from engine.model.seats import HOST
-
-    for notice in game.notices if seat is None else ():
-        click.echo(notice, err=True)
-    return Chair(game, HOST if seat is None else game.seat_named(seat))
-
-
-COMMANDS = (play, new, run, show, log, validate, rulesets)
+COMMANDS = (play, new, run)

@@ -40,21 +40,21 @@ def roll(expression: tuple[str, ...], as_json: bool, seed: int | None) -> None:
     """Roll dice, such as 4d6kh3+2. Add dice=3,5 to give physical dice."""
     from engine.api.pools import Formula
     from engine.base.lines import text_of
-    from engine.dice.source import Cup
+    from engine.dice.source import DiceSource
 
     parsed, faces, note = _read(expression)
-    cup = Cup(SystemRandom() if seed is None else Random(seed))
+    source = DiceSource(SystemRandom() if seed is None else Random(seed))
     if faces is not None:
-        cup.type_in("dice", faces.split(","))
-    thrown = Formula(parsed)._throw(cup, cup.draw)
-    cup.check_empty()
-    label = "  (typed)" if cup.used_typed else "  (seeded)" if seed is not None else ""
+        source.type_in("dice", faces.split(","))
+    thrown = Formula(parsed)._throw(source, source.draw)
+    source.check_empty()
+    label = "  (typed)" if source.used_typed else "  (seeded)" if seed is not None else ""
     text = f"{text_of(thrown.shown)} = {thrown.value}{label}" + (f"\n{note}" if note else "")
     result = {
         "dice": list(thrown.faces),
         "total": thrown.value,
         "note": note or None,
-        "typed": cup.used_typed,
+        "typed": source.used_typed,
     }
     _print(text, result, as_json)
 

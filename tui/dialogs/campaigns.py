@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.base.folders import typed_path
 from engine.base.text import quote, slug
-from engine.parsing.forms import Blank, Form
+from engine.parsing.forms import Form, FormField
 from engine.storage.store import create_campaign
 from tui import campaign_list
 from tui.dialogs.chooser import Chooser, Option
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def open_campaigns(desk: "Desk") -> None:
-    here = desk.chair.game.path
+    here = desk.client.game.path
     own = [*campaign_list.recent(), *sorted(campaign_list.campaigns_folder().glob("*.toml"))]
     own += [path.resolve() for path in sorted(Path().glob("*.toml"))[:50] if campaign_list.describe(path)[1]]
     samples = [it.resolve() for it in campaign_list.samples()]
@@ -48,7 +48,7 @@ def _option(desk: "Desk", path: Path, detail: str, aside: str) -> Option:
 
 
 def _create(desk: "Desk") -> None:
-    rulesets = [name for name, _, _ in desk.chair.rulesets()]
+    rulesets = [name for name, _, _ in desk.client.rulesets()]
 
     def build(given: Mapping[str, str]) -> Form:
         name, rules = given.get("name", ""), given.get("rules", desk.view.rules)
@@ -56,15 +56,15 @@ def _create(desk: "Desk") -> None:
             "file", shortened(campaign_list.campaigns_folder() / f"{slug(name) or 'campaign'}.toml")
         )
         blanks = [
-            Blank("name", "What the campaign is called", name, name, required=True),
-            Blank("rules", "It can be switched at any time", rules, rules, rulesets, required=True),
-            Blank("file", "Where it is kept", file, file, required=True),
+            FormField("name", "What the campaign is called", name, name, required=True),
+            FormField("rules", "It can be switched at any time", rules, rules, rulesets, required=True),
+            FormField("file", "Where it is kept", file, file, required=True),
         ]
         return Form("New campaign", blanks, "")
 
     def submit(form: FormDialog) -> None:
         path = typed_path(form.value("file"))
-        create_campaign(path, desk.chair.game.registry.load(form.value("rules")).name, form.value("name"))
+        create_campaign(path, desk.client.game.registry.load(form.value("rules")).name, form.value("name"))
         form.close()
         desk.run(f"open {quote(str(path))}")
 

@@ -21,11 +21,11 @@ def open_palette(desk: "Desk") -> None:
     keys = {action.needs: key_names(desk.keys[action.id], 1) for action in anywhere if action.needs != "roll"}
     options = [
         Option(command.name, command.help, partial(_begin, desk, command), keys.get(command.name, ""))
-        for command in desk.chair.commands
+        for command in desk.client.commands
     ]
     options += [
         Option(name, f"Macro: {line}", partial(desk.run, quote(name)))
-        for name, line in desk.chair.macros.items()
+        for name, line in desk.client.macros.items()
     ]
     options += [
         Option(action.id, action.help, partial(action.do, desk), key_names(desk.keys[action.id], 1))
@@ -47,7 +47,7 @@ def _begin(desk: "Desk", command: Command) -> None:
 def open_rulesets(desk: "Desk") -> None:
     options: list[Option] = []
     start = 0
-    for name, title, about in desk.chair.rulesets():
+    for name, title, about in desk.client.rulesets():
         start = len(options) if name == desk.view.rules else start
         choose = (lambda: None) if name == desk.view.rules else partial(desk.run, f"rules {quote(name)}")
         options.append(Option(title, about, choose, "in use" * (name == desk.view.rules)))

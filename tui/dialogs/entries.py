@@ -93,4 +93,4 @@ def _in_full(desk: "Desk", entry: EntryView) -> Iterator[Row]:
         yield from columns(((it.key, f"{it.die}: {' '.join(map(str, it.faces))}") for it in entry.throws), 11)
     if entry.changes:
         yield [("Changes", "rule")]
-        yield from ([(f"  {line}", "")] for line in desk.chair.describe(entry.changes))
+        yield from ([(f"  {line}", "")] for line in desk.client.describe(entry.changes))

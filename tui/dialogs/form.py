@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from engine.api.kinds import Who
 from engine.base.errors import Refusal
 from engine.base.text import starting
-from engine.parsing.forms import YES, Blank, Form
+from engine.parsing.forms import YES, Form, FormField
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
 from tui.editor import Editor
 from tui.typeset import Row, clip, fit, framed, rule, styled, window, wrap
@@ -25,7 +25,7 @@ def open_form(desk: "Desk", verb: str, given: Mapping[str, str] | None = None) -
         desk.run(form.form.line, accepted=form.close)
         desk.line.remember(form.form.line)
 
-    dialog = FormDialog(desk, lambda values: desk.chair.form(verb, values), submit, given or {})
+    dialog = FormDialog(desk, lambda values: desk.client.form(verb, values), submit, given or {})
     if not dialog.form.blanks:
         raise Refusal(f"There is nothing to fill in for {verb} here.")
     dialog.open()
@@ -33,11 +33,11 @@ def open_form(desk: "Desk", verb: str, given: Mapping[str, str] | None = None) -
 
 def open_roll_form(desk: "Desk", switch: str = "") -> None:
     """Open the form for the routine roll, perhaps with `ask` or `odds` switched on."""
-    open_form(desk, next(command.name for command in desk.chair.commands if command.rolls), {switch: YES})
+    open_form(desk, next(command.name for command in desk.client.commands if command.rolls), {switch: YES})
 
 
 def open_attack_form(desk: "Desk") -> None:
-    for command in desk.chair.commands:
+    for command in desk.client.commands:
         if command.rolls and sum(isinstance(arg.kind, Who) for arg in command.positional) > 1:
             return open_form(desk, command.name)
     raise Refusal(f"{desk.view.title} has no opposed roll. Roll, and then deal damage with hurt.")
@@ -123,7 +123,7 @@ class FormDialog(Dialog):
         return True
 
     @property
-    def _blank(self) -> Blank:
+    def _blank(self) -> FormField:
         return self.form.blanks[self._at]
 
     def _rows_across(self, width: int) -> tuple[int, int]:
@@ -161,7 +161,7 @@ class FormDialog(Dialog):
         cells = (self._cell(at, width, blanks[at - y : at - y + tall]) for at in range(y, len(blanks), tall))
         return [run for cell in cells for run in cell]
 
-    def _cell(self, at: int, width: int, column: Sequence[Blank]) -> Row:
+    def _cell(self, at: int, width: int, column: Sequence[FormField]) -> Row:
         blank, here = self.form.blanks[at], at == self._at
         names = min(16, max(cell_len(it.name) for it in column))
         room = width - names - 5

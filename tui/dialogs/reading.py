@@ -24,7 +24,7 @@ def open_help(desk: "Desk") -> None:
     here = keys(desk.focus)
     if desk.focus == "line":
         here.insert(1, [(_LINE, "")])
-    lines = [*here, *desk.chair.rules_help(), *keys("anywhere")]
+    lines = [*here, *desk.client.rules_help(), *keys("anywhere")]
     Pager(desk, "Help", lines, {"c": ("every command", lambda: desk.run("help"))}).open()
 
 

@@ -62,7 +62,7 @@ class Working(Dialog):
     def _attempt(self) -> Reply | Refusal:
         try:
             self._progress(0)
-            return self.desk.chair.work(self._job, self._progress)
+            return self.desk.client.work(self._job, self._progress)
         except Refusal as refusal:
             return refusal
 

@@ -47,7 +47,7 @@ def banner(desk: "Desk", width: int) -> list[Row]:
     if view.trouble:
         trouble = [(" ! ", "alarm"), (f" {view.trouble.splitlines()[0]}", "bad")]
         rows += wrap(trouble, width, hang=4)[:3]
-    if view.calls and not desk.chair.seat.is_gm:
+    if view.calls and not desk.client.seat.is_gm:
         more = f" (+{len(view.calls) - 1})" * (len(view.calls) > 1)
         how = [(" Enter", "key"), (" rolls  ", "dim"), ("Right", "key"), (" adds to it ", "dim")]
         if desk.focus != "line" or desk.dialogs:

@@ -57,7 +57,7 @@ class CharactersPane:
         if selected is None:
             advice = (
                 " Nobody yet. Type add and a name, or press n here."
-                if desk.chair.seat.is_gm
+                if desk.client.seat.is_gm
                 else " Nobody yet."
             )
             rows = wrap([(advice, "dim")], inner, hang=1)
@@ -109,7 +109,7 @@ class CharactersPane:
         return rows[:-1]
 
     def _row(self, character: CharacterView, width: int) -> Row:
-        chosen = character.key == self._desk.chair.selected
+        chosen = character.key == self._desk.client.selected
         left = [("> " if chosen else "  ", "focus"), *name_of(character)]
         bar = 6 if width < 36 else 12
         right = health(character, bar, 5)
@@ -120,7 +120,7 @@ class CharactersPane:
 
     def _sheet(self, character: CharacterView) -> SheetView | None:
         if character.key not in self._sheets:
-            self._sheets[character.key] = self._desk.chair.sheet(character.key)
+            self._sheets[character.key] = self._desk.client.sheet(character.key)
         return self._sheets[character.key]
 
 

@@ -40,7 +40,7 @@ class CombatPane:
         desk, fight, focused = self._desk, self._desk.view.fight, self._desk.focus == "combat"
         extras = self._extras(width - 2)
         if fight is None:
-            hint = "" if not desk.chair.seat.is_gm else " s starts one." if focused else " Type fight start."
+            hint = "" if not desk.client.seat.is_gm else " s starts one." if focused else " Type fight start."
             rows = [[(f" No fight.{hint}", "dim")], *extras]
             return framed(rows, width, height, "Combat", focused)
         extras = extras[: max(0, (height - 2) // 2)]
@@ -80,12 +80,12 @@ class CombatPane:
         right = [(" ", ""), *health(character, 0 if width < 36 else 8, 5), (" ", "")]
         if (badge := combatant.badge()) and width_of([*left, *right]) + len(badge) < width + 4:
             right = [(f" {badge}", "kept"), *right]
-        chosen = desk.focus == "combat" and character.key == desk.chair.selected
+        chosen = desk.focus == "combat" and character.key == desk.client.selected
         return styled(apart(left, right, width), "selected" if chosen else "")
 
     def _extras(self, width: int) -> list[Row]:
         view = self._desk.view
-        calls = [[("Asked: ", "dim"), (call.text, "")] for call in view.calls if self._desk.chair.seat.is_gm]
+        calls = [[("Asked: ", "dim"), (call.text, "")] for call in view.calls if self._desk.client.seat.is_gm]
         return [[(" ", ""), *row] for line in (*view.panel, *calls) for row in wrap(line, width - 1, hang=2)]
 
 

@@ -59,7 +59,7 @@ class CommandLine:
     def refresh(self) -> None:
         """Work out the hint again, as the line or the table has changed."""
         text = "" if self.filtering else self.editor.text
-        self._hint = self._desk.chair.complete(text[: self.editor.cursor]) if text else Hint()
+        self._hint = self._desk.client.complete(text[: self.editor.cursor]) if text else Hint()
         self._choice = None
         if not self._desk.dialogs:
             self._desk.odds.follow(text or (self._answer if self._call else ""))
@@ -146,7 +146,7 @@ class CommandLine:
     def _call(self) -> CallView | None:
         """Return the call that Enter would answer. The game master has to type `answer`."""
         desk = self._desk
-        return desk.view.calls[0] if desk.view.calls and not desk.chair.seat.is_gm else None
+        return desk.view.calls[0] if desk.view.calls and not desk.client.seat.is_gm else None
 
     @property
     def _answer(self) -> str:

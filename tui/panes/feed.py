@@ -4,7 +4,7 @@ import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.log.entry_view import EntryView
 
 _MOST = 600
@@ -38,11 +38,11 @@ class _Reader:
 class Feed:
     """The entries that match some filters, spreading both ways from the id `at`, or back from the end."""
 
-    def __init__(self, chair: Chair, filters: Sequence[str], at: int | None) -> None:
-        self._chair, self._filters = chair, filters
+    def __init__(self, client: SeatClient, filters: Sequence[str], at: int | None) -> None:
+        self._client, self._filters = client, filters
         self.entries: list[EntryView] = []
-        self._older = _Reader(chair.pages(filters, backwards=True, before=at))
-        self._newer = _Reader([] if at is None else chair.pages(filters, after=at - 1))
+        self._older = _Reader(client.pages(filters, backwards=True, before=at))
+        self._newer = _Reader([] if at is None else client.pages(filters, after=at - 1))
         self._late: list[EntryView] = []
 
     @property
@@ -79,7 +79,7 @@ class Feed:
     def add(self, entry: EntryView) -> bool:
         """Take a new entry, and say whether it matches."""
         known = self._late or self.entries
-        if (known and entry.id <= known[-1].id) or not self._chair.query(self._filters).matches(entry):
+        if (known and entry.id <= known[-1].id) or not self._client.query(self._filters).matches(entry):
             return False
         (self.entries if self.has_end else self._late).append(entry)
         return True
@@ -87,7 +87,12 @@ class Feed:
     def _trim(self, place: int, margin: int) -> None:
         if len(self.entries) - place > 2 * margin:
             del self.entries[place + margin :]
-            self._newer, self._late = _Reader(self._chair.pages(self._filters, after=self.entries[-1].id)), []
+            self._newer, self._late = (
+                _Reader(self._client.pages(self._filters, after=self.entries[-1].id)),
+                [],
+            )
         if place > 2 * margin:
             del self.entries[: place - margin]
-            self._older = _Reader(self._chair.pages(self._filters, backwards=True, before=self.entries[0].id))
+            self._older = _Reader(
+                self._client.pages(self._filters, backwards=True, before=self.entries[0].id)
+            )

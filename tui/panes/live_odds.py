@@ -49,7 +49,7 @@ class LiveOdds:
             if counted != self._version:
                 continue
             items: Sequence[Row] = ()
-            if forecast := self._desk.chair.forecast(self._line) if self._line.strip() else None:
+            if forecast := self._desk.client.forecast(self._line) if self._line.strip() else None:
                 counting = asyncio.ensure_future(asyncio.to_thread(_odds_or_reason, forecast.line))
                 if not (await asyncio.wait([counting], timeout=_PAUSE * 2))[0]:
                     self._show([[("counting the odds…", "dim")]] if self._line else ())

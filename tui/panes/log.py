@@ -50,7 +50,7 @@ class LogPane:
     def set_filter(self, text: str) -> None:
         """Dropping a filter keeps the selected entry in view, among its neighbours."""
         found = self.current if self._cursor and self.filter and not text.strip() else None
-        self._desk.chair.pages(filters_in(text), before=0)  # Refuses a bad filter while the old one stands.
+        self._desk.client.pages(filters_in(text), before=0)  # Refuses a bad filter while the old one stands.
         self.filter, self._cursor = text.strip(), found.id if found else None
         self._seek(self._cursor)
         if found:
@@ -79,7 +79,7 @@ class LogPane:
 
     def to_session(self, way: int) -> None:
         here = self.current.id if self.current else 0
-        starts = [start for start in self._desk.chair.session_starts if (start - here) * way > 0]
+        starts = [start for start in self._desk.client.session_starts if (start - here) * way > 0]
         if starts:
             self._cursor = starts[0 if way > 0 else -1]
             self._seek(self._cursor)
@@ -139,12 +139,12 @@ class LogPane:
         if self._reading or self.filter:
             return [[("" if self._reading else " Nothing matches.", "dim")]]
         desk = self._desk
-        sheet = desk.chair.sheet(desk.actor.key) if desk.actor else None
+        sheet = desk.client.sheet(desk.actor.key) if desk.actor else None
         routine = next((field.roll for field in sheet.fields if field.roll), None) if sheet else None
         tips = [
-            ("guide" if "guide" in desk.chair.macros else None, "how to run this adventure"),
+            ("guide" if "guide" in desk.client.macros else None, "how to run this adventure"),
             (routine, "a routine roll"),
-            ("2d6+1" if desk.chair.seat.may("player") else None, "any dice"),
+            ("2d6+1" if desk.client.seat.may("player") else None, "any dice"),
             (key_names(desk.keys["palette"], 1), "any command, by form"),
             (key_names(desk.keys["help"], 1), "help"),
         ]
@@ -154,7 +154,7 @@ class LogPane:
         return [row for line in lines for row in wrap(line, self._width + 1, hang=5)]
 
     def _seek(self, id: int | None) -> None:
-        self._feed = Feed(self._desk.chair, filters_in(self.filter), id)
+        self._feed = Feed(self._desk.client, filters_in(self.filter), id)
         self._top = None if id is None else (id, 0)
         self._unseen = 0
         self._rows = {}

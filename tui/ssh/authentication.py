@@ -7,7 +7,7 @@ from pathlib import Path
 import asyncssh
 
 from engine.app.invitations import Invitation, login_of, matches, read_guests
-from engine.app.rate_limits import Allowance
+from engine.app.rate_limits import TokenBucket
 from engine.base import limits
 from engine.base.errors import Refusal
 
@@ -21,14 +21,14 @@ FAILURE_DELAY = 1.0
 FAILURES = (10, 1 / 30)
 
 
-class Door:
+class Authenticator:
     """What one server knows of everyone who is connected to it, or trying to be."""
 
     def __init__(self, campaign: Path) -> None:
         self._campaign = campaign
-        self.visitors: list[Visitor] = []
+        self.visitors: list[Connection] = []
         self.hashing = asyncio.Semaphore(2)
-        self._failures: OrderedDict[str, Allowance] = OrderedDict()
+        self._failures: OrderedDict[str, TokenBucket] = OrderedDict()
 
     def invitations(self) -> dict[str, Invitation]:
         """These are read afresh each time, since `invite` may run in another process. Damage admits nobody."""
@@ -37,26 +37,26 @@ class Door:
         except Refusal:
             return {}
 
-    def failures_of(self, address: str) -> Allowance:
-        allowance = self._failures.setdefault(address, Allowance(*FAILURES))
+    def failures_of(self, address: str) -> TokenBucket:
+        allowance = self._failures.setdefault(address, TokenBucket(*FAILURES))
         self._failures.move_to_end(address)
         if len(self._failures) > 10_000:
             self._failures.popitem(last=False)
         return allowance
 
-    def revoked(self) -> "list[Visitor]":
+    def revoked(self) -> "list[Connection]":
         admitted = [visitor for visitor in self.visitors if visitor.invitation]
         serials = {it.serial for it in self.invitations().values()} if admitted else set()
         return [it for it in admitted if it.invitation and it.invitation.serial not in serials]
 
 
-class Visitor(asyncssh.SSHServer):
+class Connection(asyncssh.SSHServer):
     """One connection. It has an `invitation` once it has proved its right to that."""
 
     connection: asyncssh.SSHServerConnection
     address: str
 
-    def __init__(self, door: Door) -> None:
+    def __init__(self, door: Authenticator) -> None:
         self._door = door
         self.invitation: Invitation | None = None
         self._claimed: Invitation | None = None

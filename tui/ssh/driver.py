@@ -10,7 +10,7 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from engine.app.rate_limits import Allowance
+from engine.app.rate_limits import TokenBucket
 from tui.terminal import KeyReader
 
 # The alternate screen, no cursor, bracketed paste and no wrapping; and the reverse.
@@ -76,7 +76,7 @@ class ChannelDriver(Driver):
 
     async def _read(self) -> None:
         """A flood is read no faster than a person could type or paste, and SSH holds back the rest."""
-        allowance, unspent = Allowance(*_TYPING), 0
+        allowance, unspent = TokenBucket(*_TYPING), 0
         try:
             while True:
                 try:

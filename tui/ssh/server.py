@@ -11,14 +11,14 @@ import asyncssh
 
 from engine.app.game import Game
 from engine.app.invitations import changing_guests, private_folder
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base import limits
 from engine.base.crashes import record_crash
 from engine.base.errors import Refusal, cause
 from engine.storage import disk
 from tui.host import WATCH_SECONDS
-from tui.ssh.authentication import CONNECTIONS_OF_ONE_SEAT, Door, Visitor
-from tui.ssh.sessions import Pace, Process, RemoteApp, run_one, say
+from tui.ssh.authentication import CONNECTIONS_OF_ONE_SEAT, Authenticator, Connection
+from tui.ssh.sessions import Process, RemoteApp, SeatLimits, run_one, say
 
 _LOGIN_SECONDS = 60
 _KEEPALIVE_SECONDS = 15
@@ -33,9 +33,9 @@ class Server:
 
     def __init__(self, game: Game, host: str, port: int) -> None:
         self._game, self._host, self.port = game, host, port
-        self._door = Door(game.path)
-        self._paces: dict[str, Pace] = defaultdict(Pace)
-        self._sessions: dict[Process, Visitor] = {}
+        self._door = Authenticator(game.path)
+        self._paces: dict[str, SeatLimits] = defaultdict(SeatLimits)
+        self._sessions: dict[Process, Connection] = {}
         self._screens: dict[Process, RemoteApp] = {}
         self._partings: dict[Process, str] = {}
 
@@ -45,7 +45,7 @@ class Server:
             self._listener = await asyncssh.listen(
                 self._host,
                 self.port,
-                server_factory=lambda: Visitor(self._door),
+                server_factory=lambda: Connection(self._door),
                 server_host_keys=[key],
                 process_factory=self._session,
                 encoding=None,
@@ -95,7 +95,7 @@ class Server:
             if revoked := self._door.revoked():
                 await self._send_away(revoked, "This seat's invitation has ended.")
 
-    async def _send_away(self, visitors: list[Visitor], reason: str) -> None:
+    async def _send_away(self, visitors: list[Connection], reason: str) -> None:
         """Close their screens, allow a moment for that to arrive, and hang up."""
         for visitor in visitors:
             visitor.invitation = None
@@ -130,31 +130,31 @@ class Server:
 
     async def _seat(self, process: Process) -> None:
         visitor = process.channel.get_connection().get_owner()
-        if not isinstance(visitor, Visitor) or not visitor.invitation or process.subsystem:
+        if not isinstance(visitor, Connection) or not visitor.invitation or process.subsystem:
             raise Refusal("This server has only the game.")
         seat = visitor.invitation.seat
         own = sum(bool(it.invitation and it.invitation.seat == seat) for it in self._sessions.values())
         if len(self._sessions) >= limits.SEATS or own >= CONNECTIONS_OF_ONE_SEAT:
             raise Refusal(f"The table is full: it has {limits.SEATS} seats, and nobody gets more than half.")
         self._sessions[process] = visitor
-        chair, pace = Chair(self._game, seat), self._paces[seat.name]
+        client, pace = SeatClient(self._game, seat), self._paces[seat.name]
         if process.command:
-            await run_one(chair, process, pace)
+            await run_one(client, process, pace)
         elif process.term_type:
-            await self._show_screen(chair, process, pace)
+            await self._show_screen(client, process, pace)
         else:
             raise Refusal("The screen needs a terminal: use ssh -t. Or give a command, such as: roll 1d20")
 
-    async def _show_screen(self, chair: Chair, process: Process, pace: Pace) -> None:
-        self._game.present.append(chair.seat)
+    async def _show_screen(self, client: SeatClient, process: Process, pace: SeatLimits) -> None:
+        self._game.present.append(client.seat)
         try:
             self._game.announce()
-            app = self._screens[process] = RemoteApp(chair, process, pace)
+            app = self._screens[process] = RemoteApp(client, process, pace)
             await app.show()
         finally:
             self._screens.pop(process, None)
             parting = self._partings.pop(process, None)
-            self._game.present.remove(chair.seat)
+            self._game.present.remove(client.seat)
             self._game.announce()
         if app.crash:
             raise Refusal("Tableside met a fault of its own. Connect again; nothing is lost.")

@@ -10,8 +10,8 @@ import asyncssh
 from textual._styles_cache import StylesCache
 from textual.driver import Driver
 
-from engine.app.rate_limits import Allowance
-from engine.app.seat_client import Chair
+from engine.app.rate_limits import TokenBucket
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.base.text import cite, find, listing, to_json
 from engine.log.export import FORMATS, export
@@ -27,11 +27,11 @@ from tui.ssh.driver import ChannelDriver
 Process = asyncssh.SSHServerProcess[bytes]
 
 
-class Pace:
+class SeatLimits:
     """What all of one seat's connections share: its rate of commands, and its turn at slow work."""
 
     def __init__(self) -> None:
-        self._commands = Allowance(60, 5)
+        self._commands = TokenBucket(60, 5)
         self.one_job = asyncio.Lock()
 
     def admit(self) -> None:
@@ -40,8 +40,8 @@ class Pace:
 
 
 class RemoteApp(TablesideApp):
-    def __init__(self, chair: Chair, process: Process, pace: Pace) -> None:
-        super().__init__(chair, Settings(), Depth.of({**process.env, "TERM": process.term_type or ""}))
+    def __init__(self, client: SeatClient, process: Process, pace: SeatLimits) -> None:
+        super().__init__(client, Settings(), Depth.of({**process.env, "TERM": process.term_type or ""}))
         self._process = process
         self.desk.admit, self.desk.one_job = pace.admit, pace.one_job
         # Each app swaps these in for the process's own and back again, in no order that could be relied on.
@@ -60,24 +60,24 @@ class RemoteApp(TablesideApp):
             StylesCache.get_inner_outer.cache_clear()
 
 
-async def run_one(chair: Chair, process: Process, pace: Pace) -> None:
+async def run_one(client: SeatClient, process: Process, pace: SeatLimits) -> None:
     """Run the command that came with the connection, as `tableside run` would, or print the log or the table."""
     line = process.command or ""
     verb, _, rest = line.strip().partition(" ")
     pace.admit()
     if verb.lower() == "log":
         async with pace.one_job:
-            await _print_log(chair, process, filters_in(rest[:1000]))
+            await _print_log(client, process, filters_in(rest[:1000]))
     elif verb.lower() == "show" and rest in ("", "--json"):
-        say(process, to_json(show_json(chair.game.draft(chair.seat))) if rest else show_text(chair))
+        say(process, to_json(show_json(client.game.draft(client.seat))) if rest else show_text(client))
     else:
-        own = [it.key for it in chair.view().characters if it.mine]
-        chair.selected = own[0] if len(own) == 1 else None
-        answer = chair.submit(line)
+        own = [it.key for it in client.view().characters if it.mine]
+        client.selected = own[0] if len(own) == 1 else None
+        answer = client.submit(line)
         if isinstance(answer, Job):
             async with pace.one_job:
-                answer = await asyncio.to_thread(chair.finish, answer)
-        say(process, chair.finish(answer).text)
+                answer = await asyncio.to_thread(client.finish, answer)
+        say(process, client.finish(answer).text)
 
 
 def say(process: Process, text: str, end: str = "\n", error: bool = False) -> None:
@@ -86,7 +86,7 @@ def say(process: Process, text: str, end: str = "\n", error: bool = False) -> No
         (process.stderr if error else process.stdout).write(text.encode(errors="replace"))
 
 
-async def _print_log(chair: Chair, process: Process, words: list[str]) -> None:
+async def _print_log(client: SeatClient, process: Process, words: list[str]) -> None:
     words = [part for word in words for part in (word.split("=") if word.startswith("--format=") else [word])]
     format = "text"
     if "--format" in words:
@@ -98,7 +98,7 @@ async def _print_log(chair: Chair, process: Process, words: list[str]) -> None:
         raise Refusal(
             f"There is no option {cite(option)}. Type: log [FILTER...] [--format {'|'.join(FORMATS)}]"
         )
-    pieces = export(format, chair.view().name, (entry for page in chair.pages(words) for entry in page))
+    pieces = export(format, client.view().name, (entry for page in client.pages(words) for entry in page))
     while not process.channel.is_closing() and (
         text := await asyncio.to_thread(lambda: "".join(islice(pieces, 200)))
     ):

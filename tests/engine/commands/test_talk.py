@@ -9,7 +9,7 @@ def play(campaign):
 
 
 def calls(play, seat=None):
-    return [it.text for it in play.chair(seat).view().calls]
+    return [it.text for it in play.client(seat).view().calls]
 
 
 def readers(play, word):
@@ -112,20 +112,20 @@ def test_notes_and_tags_attach_to_an_entry_until_undone(play):
     id = play("roll 1d1")["id"]
     play(f"note a fine roll on={id}", "Tam")
     play(f"tag {id} lucky")
-    assert play.chair().entry(id).text == "1d1 [1] = 1  (#lucky)\n» Tam: a fine roll"
+    assert play.client().entry(id).text == "1d1 [1] = 1  (#lucky)\n» Tam: a fine roll"
     play("undo")
     play("undo", "Tam")
-    assert play.chair().entry(id).text == "1d1 [1] = 1"
+    assert play.client().entry(id).text == "1d1 [1] = 1"
 
 
 def test_a_session_is_only_titled_until_something_is_rolled(play):
     assert play("session The gate")["session"] == 1
     play("roll 1d6")
     assert play("session")["session"] == play("session The well")["session"] == 2
-    assert play.chair().view().session_title == "The well"
+    assert play.client().view().session_title == "The well"
     play("undo")
     play("undo")
-    assert (play.chair().view().session, play.chair().view().session_title) == (1, "The gate")
+    assert (play.client().view().session, play.client().view().session_title) == (1, "The gate")
 
 
 def test_help_lists_and_explains(play):
@@ -139,7 +139,7 @@ def test_help_lists_and_explains(play):
 @pytest.mark.parametrize("answerer", ["Kes", None])
 def test_a_secret_call_has_a_secret_answer(campaign, line, answerer):
     play = campaign("tg", "add Kes", "add Una", line, "ask cancel", line)
-    assert play.chair("Kes").view().calls[0].text == "secret check Kes # the poison"
+    assert play.client("Kes").view().calls[0].text == "secret check Kes # the poison"
     assert play("answer dice=3,9", answerer)["secret"]
     assert play.log(seat="Kes")[-1]["total"] == 93
     assert [it["id"] for it in play.log(seat="Una")] == [1, 2]
@@ -147,12 +147,12 @@ def test_a_secret_call_has_a_secret_answer(campaign, line, answerer):
 
 def test_a_secret_call_keeps_the_foes_dice_from_the_player(campaign):
     play = campaign("tg", "add Kes", "add Orc npc", "secret ask Kes defend Orc foe-dice=7,7")
-    assert play.chair("Kes").view().calls[0].text == "secret defend Kes Orc"
+    assert play.client("Kes").view().calls[0].text == "secret defend Kes Orc"
 
 
 def test_switching_the_rules_withdraws_calls(campaign):
     play = campaign("tg", "add Kes", "ask Kes check", "rules myn")
-    assert play.chair("Kes").view().calls == []
+    assert play.client("Kes").view().calls == []
     play("undo")
     assert play("answer dice=3,9", "Kes")["total"] == 93
 
@@ -160,4 +160,4 @@ def test_switching_the_rules_withdraws_calls(campaign):
 def test_a_player_can_repeat_their_own_attack_but_not_the_game_masters_words(campaign):
     play = campaign("tg", "add Kes", "add Orc npc hp=99", "ask Kes attack Orc")
     answered, own = (play(line, "Kes")["id"] for line in ("answer dice=1,2", "attack Kes Orc dice=1,2"))
-    assert [play.chair("Kes").entry(id).again for id in (answered, own)] == [None, "attack Kes Orc"]
+    assert [play.client("Kes").entry(id).again for id in (answered, own)] == [None, "attack Kes Orc"]

@@ -40,12 +40,12 @@ def test_an_evening_undoes_to_its_start_and_redoes_to_its_end(play):
 def test_the_undone_entry_stays_struck_out(play):
     id = play("hurt Tam 5")["id"]
     assert play("undo")["text"].startswith(f"Undid {id}: Tam takes 5")
-    assert play.chair().entry(id).undone
+    assert play.client().entry(id).undone
     assert "already undone" in play.refused(f"undo {id}")
     assert "without a number" in play.refused(f"undo {id + 1}")
     assert "no entry 99" in play.refused("undo 99")
     play("redo")
-    assert not play.chair().entry(id).undone
+    assert not play.client().entry(id).undone
 
 
 def test_an_older_entry_is_undone_unless_a_later_one_changed_the_same_value(play):

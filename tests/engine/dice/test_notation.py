@@ -10,15 +10,15 @@ from engine.base.lines import text_of
 from engine.dice.display import working
 from engine.dice.parser import parse, parse_start
 from engine.dice.roller import roll
-from engine.dice.source import Cup
+from engine.dice.source import DiceSource
 
 
 def rolled(text, faces=""):
-    cup = Cup(Random(0))
+    source = DiceSource(Random(0))
     if faces:
-        cup.type_in("dice", faces.split())
-    result = roll(parse(text).root, cup.draw, {"luck": 4})
-    cup.check_empty()
+        source.type_in("dice", faces.split())
+    result = roll(parse(text).root, source.draw, {"luck": 4})
+    source.check_empty()
     return result
 
 
@@ -168,7 +168,7 @@ def test_any_text_is_rolled_or_refused(text):
         expression, rest = parse_start(text)
         assert parse(expression.text).root == expression.root
         assert text.strip().endswith(rest)
-        result = roll(expression.root, Cup(Random(0)).draw, dict.fromkeys(expression.references, 2))
+        result = roll(expression.root, DiceSource(Random(0)).draw, dict.fromkeys(expression.references, 2))
         assert text_of(working(result))
 
 

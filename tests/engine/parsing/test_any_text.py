@@ -53,24 +53,24 @@ WORD = st.sampled_from(WORDS) | st.sampled_from(WORDS[:9]) | st.text(max_size=4)
 def test_any_line_is_run_or_refused(campaign, rules):
     play = campaign("tavern-tales", "add Tam", "add Una", "add Wolf npc count=2", "trait Tam keen combat")
     play(f"rules {rules}")
-    chair = play.chair()
+    client = play.client()
     left_out = ("rules", "remove", "rename", "stats")
-    verbs = [it.name for it in chair.commands if it.role != "host" and it.name not in left_out]
+    verbs = [it.name for it in client.commands if it.role != "host" and it.name not in left_out]
     tam = key_of(play.game.campaign.characters["tam"])
 
     @settings(max_examples=250)
     @given(st.sampled_from([*verbs, ""]), st.lists(WORD, max_size=4), st.booleans())
     def check(verb, words, selecting):
-        chair.selected = tam if selecting else None
+        client.selected = tam if selecting else None
         line, before = " ".join([verb, *words]), play.game.campaign
-        assert 0 <= chair.complete(line).start <= len(line)
-        assert chair.complete(line + " ").start <= len(line) + 1
-        if forecast := chair.forecast(line):
+        assert 0 <= client.complete(line).start <= len(line)
+        assert client.complete(line + " ").start <= len(line) + 1
+        if forecast := client.forecast(line):
             with suppress(Refusal):
                 assert forecast.line()
         assert play.game.campaign is before
         try:
-            text = chair.run(line).text
+            text = client.run(line).text
         except Refusal as refusal:
             assert not isinstance(refusal, PluginFailure)
             assert play.game.campaign is before
@@ -89,7 +89,7 @@ def test_any_filter_finds_entries_or_is_refused(campaign):
     @given(st.lists(st.tuples(key, st.text(max_size=4)).map("".join), max_size=3))
     def check(words):
         with suppress(Refusal):
-            found = chain.from_iterable(play.chair().pages(filters_in(" ".join(words))))
+            found = chain.from_iterable(play.client().pages(filters_in(" ".join(words))))
             assert [it.id for it in found] in ([], [1], [2], [1, 2])
 
     check()

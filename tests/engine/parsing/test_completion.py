@@ -45,7 +45,7 @@ def play(campaign):
     ],
 )
 def test_completions(play, line, finished):
-    hint = play.chair().complete(line)
+    hint = play.client().complete(line)
     assert [line[: hint.start] + option for option in hint.options] == finished
 
 
@@ -54,28 +54,31 @@ def test_a_later_word_of_a_name_is_refused_with_the_whole_name(play):
 
 
 def test_the_usage_is_that_of_the_innermost_command(play):
-    assert play.chair().complete("secret hurt T").usage.startswith("hurt WHO... AMOUNT")
+    assert play.client().complete("secret hurt T").usage.startswith("hurt WHO... AMOUNT")
 
 
 def test_amend_and_answer_take_the_keywords_of_their_roll(play):
-    chair = play.chair("Tam")
-    assert chair.complete("amend u").options == chair.complete("answer u").options == []
+    client = play.client("Tam")
+    assert client.complete("amend u").options == client.complete("answer u").options == []
     play("ask Tam attack old brawn")
     play("check Tam mind", "Tam")
-    assert chair.complete("amend using=").options == ["using=keen"]
-    assert (chair.complete("answer spend ra").options, chair.complete("amend ra").options) == (["ranged"], [])
+    assert client.complete("amend using=").options == ["using=keen"]
+    assert (client.complete("answer spend ra").options, client.complete("amend ra").options) == (
+        ["ranged"],
+        [],
+    )
 
 
 def test_the_selection_opens_the_next_place(play):
-    chair = play.chair()
-    assert "brawn" not in chair.complete("check ").options
-    chair.selected = key_of(play.game.campaign.characters["tam"])
-    assert {"brawn", "Una"} <= set(chair.complete("check ").options)
+    client = play.client()
+    assert "brawn" not in client.complete("check ").options
+    client.selected = key_of(play.game.campaign.characters["tam"])
+    assert {"brawn", "Una"} <= set(client.complete("check ").options)
 
 
 def test_a_player_is_offered_only_what_they_may_type(play):
-    chair = play.chair("Tam")
-    assert chair.complete("pe").options == chair.complete("draw ").options == []
-    assert "Una" not in chair.complete("check ").options
-    assert "Una" in chair.complete("attack Tam ").options
-    assert chair.complete("check Tam mind fo").options == []
+    client = play.client("Tam")
+    assert client.complete("pe").options == client.complete("draw ").options == []
+    assert "Una" not in client.complete("check ").options
+    assert "Una" in client.complete("attack Tam ").options
+    assert client.complete("check Tam mind fo").options == []

@@ -10,7 +10,7 @@ def play(campaign):
 
 
 def line(play, command, seat=None):
-    forecast = play.chair(seat).forecast(command)
+    forecast = play.client(seat).forecast(command)
     return forecast and "   ".join(map(text_of, forecast.line()))
 
 

@@ -4,9 +4,9 @@ from engine.views.table import key_of
 
 
 def seated(play, id):
-    chair = play.chair()
-    chair.selected = key_of(play.game.campaign.characters[id])
-    return chair
+    client = play.client()
+    client.selected = key_of(play.game.campaign.characters[id])
+    return client
 
 
 def table(campaign, rules="tavern-tales"):
@@ -16,11 +16,11 @@ def table(campaign, rules="tavern-tales"):
 
 @pytest.mark.parametrize("rules", ["tavern-tales", "myn", "tg"])
 def test_every_roll_runs_as_its_form_opens(campaign, rules):
-    _, chair = table(campaign, rules)
+    _, client = table(campaign, rules)
     needed = {"dice-expression": "1d6", "degree": "3"}
-    for command in chair.commands:
+    for command in client.commands:
         if command.rolls and command.name != "reroll":
-            entry = chair.run(chair.form(command.name, needed).line).entry
+            entry = client.run(client.form(command.name, needed).line).entry
             assert (entry.verb, entry.who) == (command.name, "Old Tam")
 
 
@@ -51,37 +51,37 @@ def test_every_roll_runs_as_its_form_opens(campaign, rules):
     ],
 )
 def test_a_filled_form_makes_a_line_that_runs(campaign, verb, values, line):
-    _, chair = table(campaign)
-    form = chair.form(verb, values)
+    _, client = table(campaign)
+    form = client.form(verb, values)
     assert form.line == (line or verb)
-    assert chair.run(form.line).entry.verb == verb
+    assert client.run(form.line).entry.verb == verb
 
 
 def test_a_rolls_form_can_call_for_it_or_chart_it(campaign):
-    play, chair = table(campaign)
-    assert chair.form("check", {"odds": "yes", "secret": "yes"}).line == 'odds check "Old Tam" brawn'
-    line = chair.form("check", {"who": "party", "down": "1", "ask": "yes"}).line
+    play, client = table(campaign)
+    assert client.form("check", {"odds": "yes", "secret": "yes"}).line == 'odds check "Old Tam" brawn'
+    line = client.form("check", {"who": "party", "down": "1", "ask": "yes"}).line
     assert line == "ask party check brawn down=1"
-    chair.run(line)
-    una = play.chair("Una")
+    client.run(line)
+    una = play.client("Una")
     assert "ask" not in [blank.name for blank in una.form("check", {}).blanks]
     assert una.form("answer", {"mod": "1", "dice": "4 9 17"}).line == "answer mod=1 dice=4,9,17"
 
 
 def test_the_form_for_amend_has_the_keywords_of_the_last_roll(campaign):
-    _, chair = table(campaign)
-    chair.run("check brawn dice=4,9,17")
-    form = chair.form("amend", {"up": "1"})
+    _, client = table(campaign)
+    client.run("check brawn dice=4,9,17")
+    form = client.form("amend", {"up": "1"})
     assert "dice" not in [blank.name for blank in form.blanks]
-    assert chair.run(form.line).entry.total == 17
+    assert client.run(form.line).entry.total == 17
 
 
 def test_a_form_follows_its_character(campaign):
-    play, chair = table(campaign, "myn")
+    play, client = table(campaign, "myn")
     play("set Una archery=Great")
 
     def blank(verb, name, who):
-        return next((it for it in chair.form(verb, {"who": who}).blanks if it.name == name), None)
+        return next((it for it in client.form(verb, {"who": who}).blanks if it.name == name), None)
 
     assert "archery" in blank("check", "trait", "Una").choices
     assert "archery" not in blank("check", "trait", "Old Tam").choices

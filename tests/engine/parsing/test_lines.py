@@ -18,9 +18,9 @@ def play(campaign):
 
 
 def selecting(play, id, seat=None):
-    chair = play.chair(seat)
-    chair.selected = key_of(play.game.campaign.characters[id])
-    return chair
+    client = play.client(seat)
+    client.selected = key_of(play.game.campaign.characters[id])
+    return client
 
 
 @pytest.mark.parametrize(
@@ -96,13 +96,13 @@ def test_a_long_amount_may_follow_a_list(play):
 
 
 def test_who_defaults_to_the_selection_only_where_there_is_one(play):
-    chair = selecting(play, "tam")
-    assert chair.run("check mind").entry.who == "Tam"
-    assert chair.run("attack wolf1 brawn").entry.who == "Tam"
-    assert chair.run("check zoe mind").entry.who == "Zoë D'Arcy"
-    assert chair.run("1d6").entry.who is None
+    client = selecting(play, "tam")
+    assert client.run("check mind").entry.who == "Tam"
+    assert client.run("attack wolf1 brawn").entry.who == "Tam"
+    assert client.run("check zoe mind").entry.who == "Zoë D'Arcy"
+    assert client.run("1d6").entry.who is None
     with pytest.raises(Refusal, match="needs NAME"):
-        chair.run("effect Tamsin")
+        client.run("effect Tamsin")
     assert "no character" in play.refused("check mind")
 
 
@@ -111,9 +111,9 @@ def test_a_player_acts_as_their_own_whoever_they_look_at(play):
 
 
 def test_amending_nobodys_dice_does_not_give_them_to_the_selection(play):
-    chair = selecting(play, "tam")
-    chair.run("1d6")
-    assert chair.run("amend mod=1").entry.who is None
+    client = selecting(play, "tam")
+    client.run("1d6")
+    assert client.run("amend mod=1").entry.who is None
 
 
 def test_keywords_stand_anywhere_and_modifiers_add_up(play):

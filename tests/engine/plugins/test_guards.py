@@ -110,13 +110,13 @@ def test_a_pane_that_fails_says_so_to_the_game_master_alone(start):
     play = start(toy(panel=boom, describe=boom, badge=boom))
     play("fight start")
 
-    def panes(chair):
-        view = chair.view()
-        lines = [*view.panel, *chair.sheet(view.characters[0].key).lines]
+    def panes(client):
+        view = client.view()
+        lines = [*view.panel, *client.sheet(view.characters[0].key).lines]
         return [*map(text_of, lines), view.fight.order[0].badge()]
 
-    assert panes(play.chair()) == [CAUSE] * 3
-    assert panes(play.chair("Ada")) == [""]
+    assert panes(play.client()) == [CAUSE] * 3
+    assert panes(play.client("Ada")) == [""]
     assert play("toss Ada dice=1,2")["total"] == 3
 
 
@@ -125,10 +125,10 @@ def test_a_pane_that_fails_says_so_to_the_game_master_alone(start):
     [spoiled("show"), spoiled("choices"), spoiled("show", lambda *_: 3), spoiled("choices", lambda *_: None)],
 )
 def test_forms_and_completion_name_a_kind_that_fails(start, kind):
-    chair = start(toy(field=Field("luck", kind, 1))).chair()
-    assert chair.complete("set Ada luck=").options == []
+    client = start(toy(field=Field("luck", kind, 1))).client()
+    assert client.complete("set Ada luck=").options == []
     with pytest.raises(Refusal, match=FAILED):
-        chair.form("set", {"who": "Ada"})
+        client.form("set", {"who": "Ada"})
 
 
 def test_changing_a_default_in_place_changes_nobody_else(start):

@@ -115,8 +115,8 @@ def test_the_rulesets_command_shows_each_origin_and_state(site, tmp_path):
 def test_a_plugin_is_imported_only_when_it_is_switched_to(site, campaign):
     module = write_package(site, "toy", SOUND.format("toy"))
     play = campaign('rules = "tg"\n[[characters]]\nname = "Ada"\n[characters.toy]\nluck = 2', "check Ada")
-    assert "toy" in play.chair().view().other_rulesets
-    assert play.chair().complete("rules to").options == ["toy"]
+    assert "toy" in play.client().view().other_rulesets
+    assert play.client().complete("rules to").options == ["toy"]
     assert module not in sys.modules
     play("rules toy")
     assert play.character("Ada")["sheet"] == {"luck": 2}

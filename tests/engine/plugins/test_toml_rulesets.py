@@ -156,7 +156,7 @@ def test_names_are_spelled_as_people_spell_them(write, campaign):
     text = 'Name = "Café Noir"\n[Sheet]\n"Sang Froid" = 2\n[Rolls."Keep Cool"]\nDice = "1d6 + @sang_froid + @STAT"'
     write(text.encode("utf-16"))
     play = campaign("cafe-noir", "add Vex")
-    assert play.chair().view().title == "Café Noir"
+    assert play.client().view().title == "Café Noir"
     assert play("keep-cool Vex sang froid dice=1")["text"].endswith("2 sang_froid + 2 Sang Froid = 5")
 
 

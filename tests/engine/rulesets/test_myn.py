@@ -77,7 +77,7 @@ def test_roll_low_over_all_1296_throws(play):
 def test_initiative_is_a_roll_low_on_body(play):
     play("set Una body=Superb")
     play("fight start dice=6,6,2,2,2,2,6,6")
-    assert [(it.character.name, it.initiative) for it in play.chair().view().fight.order] == [
+    assert [(it.character.name, it.initiative) for it in play.client().view().fight.order] == [
         ("Tam", 2),
         ("Una", 1),
     ]
@@ -202,9 +202,9 @@ def test_a_round_stays_open_while_the_attacker_has_rerolls(play):
 def test_the_score_shows_until_the_duel_or_the_fight_ends(play, ending):
     play("fight start")
     play("duel Tam Una mod=1 dice=red,1 foe-dice=red,1")
-    assert [*map(text_of, play.chair().view().panel)] == ["Duel: Tam 1–0 Una"]
+    assert [*map(text_of, play.client().view().panel)] == ["Duel: Tam 1–0 Una"]
     play(ending)
-    assert play.chair().view().panel == []
+    assert play.client().view().panel == []
 
 
 @pytest.mark.parametrize(

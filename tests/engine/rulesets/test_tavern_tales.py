@@ -193,7 +193,7 @@ def test_a_foe_spends_only_in_single_roll(play):
 def test_initiative(play, mode, dice, wolf):
     play(f"option mode={mode}")
     play(f"fight start Wolf Tam dice={dice}")
-    order = [(it.character.name, it.initiative) for it in play.chair().view().fight.order]
+    order = [(it.character.name, it.initiative) for it in play.client().view().fight.order]
     assert order == [("Tam", 10), ("Wolf", wolf)]
 
 
@@ -214,7 +214,7 @@ def test_attacks(play, words, damage, offered):
         40 - damage,
         40,
     )
-    assert play.chair().entry(result["id"]).offer == ("damage Wolf Tam brawn" if offered else None)
+    assert play.client().entry(result["id"]).offer == ("damage Wolf Tam brawn" if offered else None)
 
 
 def test_damage_without_a_check_or_without_hit_points(play):

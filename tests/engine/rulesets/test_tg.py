@@ -76,7 +76,7 @@ def test_spells(play):
 def test_initiative_is_a_plain_check(play):
     play("effect Una quick tiers=1")
     play("fight start Tam Una dice=2,5,4,4")
-    assert [(it.character.name, it.initiative) for it in play.chair().view().fight.order] == [
+    assert [(it.character.name, it.initiative) for it in play.client().view().fight.order] == [
         ("Una", 54),
         ("Tam", 52),
     ]

@@ -1,4 +1,4 @@
-"""Nothing that a player's chair gives holds a secret, and it runs only what a player may."""
+"""Nothing that a player's client gives holds a secret, and it runs only what a player may."""
 
 from contextlib import suppress
 from itertools import chain
@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.app.seat_client import Chair
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import Seat
 from engine.views.table import key_of
@@ -140,22 +140,22 @@ def assert_clean(*things):
 
 
 def check_views(play, seat):
-    chair = Chair(play.game, seat)
-    view = chair.view()
+    client = SeatClient(play.game, seat)
+    view = client.view()
     assert_clean([(it.name, it.hp, it.max_hp, it.temp, it.effects) for it in view.characters])
-    assert_clean(view.panel, [it.text for it in view.calls], chair.rules_help())
-    assert_clean([chair.sheet(key_of(it)) for it in play.game.campaign.characters.values()])
+    assert_clean(view.panel, [it.text for it in view.calls], client.rules_help())
+    assert_clean([client.sheet(key_of(it)) for it in play.game.campaign.characters.values()])
     if fight := view.fight:
         assert_clean([(it.character.name, it.badge()) for it in fight.order])
         assert_clean([it.name for it in (fight.turn, fight.next) if it])
     assert_clean(play.show("Tam"))
 
 
-def check_answer(chair, line):
-    hint = chair.complete(line)
+def check_answer(client, line):
+    hint = client.complete(line)
     assert_clean(hint.options, hint.usage)
     try:
-        reply = chair.run(line)
+        reply = client.run(line)
     except Refusal as refusal:
         assert_clean(str(refusal))
         return None
@@ -172,17 +172,17 @@ def test_whatever_the_game_master_does(campaign, rules):
     @given(st.lists(st.tuples(lines, replies), min_size=20, max_size=20))
     def check(steps):
         play = start(campaign, rules)
-        chair, heard = play.chair("Tam"), []
-        chair.subscribe(heard.append)
+        client, heard = play.client("Tam"), []
+        client.subscribe(heard.append)
         for line, reply in steps:
             with suppress(Refusal):
                 play(line)
-            check_views(play, chair.seat)
-            check_answer(chair, reply)
-        watcher = Chair(play.game, Seat("Wall", "watcher"))
+            check_views(play, client.seat)
+            check_answer(client, reply)
+        watcher = SeatClient(play.game, Seat("Wall", "watcher"))
         check_views(play, watcher.seat)
-        assert_clean(heard, [*chain(*chair.pages(), *watcher.pages())])
-        check_answer(chair, "stats campaign")
+        assert_clean(heard, [*chain(*client.pages(), *watcher.pages())])
+        check_answer(client, "stats campaign")
         for text in ("zq", "7391", "who:shzq", "who:sh*", "tag:zqtag"):
             assert play.log(text, seat="Tam") == []
 
@@ -193,18 +193,18 @@ def test_whatever_the_game_master_does(campaign, rules):
 def test_whatever_a_player_types(campaign, rules):
     play = start(campaign, rules)
     play("fight start Wolf=3 Shzq=2 Tam=1")
-    chair, allowed = play.chair("Tam"), PLAYERS_COMMON | PLAYERS_OWN[rules]
-    assert {it.name for it in chair.commands} == allowed
-    for verb in (it.name for it in play.chair().commands):
+    client, allowed = play.client("Tam"), PLAYERS_COMMON | PLAYERS_OWN[rules]
+    assert {it.name for it in client.commands} == allowed
+    for verb in (it.name for it in play.client().commands):
         if verb not in allowed:
             for line in (verb, f"secret {verb}", f"odds {verb}"):
                 reason = "only on the machine" if verb in HOSTS else "Only the game master"
                 assert reason in play.refused(line, "Tam")
             continue
         for probe in PROBES:
-            check_answer(chair, probe.format(verb=verb, stat=STATS[rules]))
+            check_answer(client, probe.format(verb=verb, stat=STATS[rules]))
         for who in ("Wolf", "sh", "Tam"):
-            assert_clean(chair.form(verb, {"who": who}))
+            assert_clean(client.form(verb, {"who": who}))
     assert "no command" in play.refused("zqmacro", "Tam")
 
 
@@ -212,14 +212,14 @@ def test_whatever_a_player_types(campaign, rules):
 @pytest.mark.parametrize("role", ["player", "gm"])
 def test_only_the_host_reaches_files(campaign, verb, role):
     with pytest.raises(Refusal, match="only on the machine"):
-        Chair(campaign().game, Seat("Guest", role)).submit(f"secret {verb} out.txt")
+        SeatClient(campaign().game, Seat("Guest", role)).submit(f"secret {verb} out.txt")
 
 
 def test_a_watcher_can_only_look(campaign):
-    chair = Chair(campaign().game, Seat("Wall", "watcher"))
-    assert [it.name for it in chair.commands] == ["help", "quit"]
+    client = SeatClient(campaign().game, Seat("Wall", "watcher"))
+    assert [it.name for it in client.commands] == ["help", "quit"]
     with pytest.raises(Refusal, match="only watches"):
-        chair.run("1d6")
+        client.run("1d6")
 
 
 def test_a_player_acts_only_for_their_own(campaign):

@@ -66,7 +66,7 @@ def test_escape_runs_nothing(screen, starter):
 def test_every_command_can_be_reached_from_the_palette(screen, starter, rules):
     starter(f"rules {rules}")
     terminal = screen(starter)
-    for command in starter.chair().commands:
+    for command in starter.client().commands:
         if command.arguments and command.name not in ("open", "help", "undo"):
             terminal.press("ctrl+p", *command.name, "enter")
             (dialog,) = terminal.app.desk.dialogs

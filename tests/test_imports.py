@@ -45,7 +45,7 @@ def test_a_ruleset_imports_only_what_any_plugin_may(folder):
 
 def test_opening_the_starter_imports_nothing_that_the_first_frame_can_do_without():
     program = """
-import sys, tui.start, tui.terminal
+import sys, tui.start, tui.app.terminal
 from engine.app.game import Game
 from tui import campaign_list
 Game.open(campaign_list.playable(campaign_list.STARTER)).close()

@@ -31,9 +31,10 @@ def open_screen(file: Path | None, take_over: bool = False) -> None:
     import asyncio
 
     from engine.app.game import Game
-    from tui import campaign_list, terminal
-    from tui.host import Host
-    from tui.settings import load_settings
+    from tui import campaign_list
+    from tui.app import terminal
+    from tui.controller.host import Host
+    from tui.state.settings import load_settings
 
     settings = load_settings()
     terminal.check_terminal()

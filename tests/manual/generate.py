@@ -15,10 +15,10 @@ from engine.parsing.usage import spelled, usage
 from engine.plugins.registry import Registry
 from tests.support import ROOT, Play
 from tests.tui.terminals import InProcess
-from tui.actions import ACTIONS, LINE_KEYS, SCOPES
 from tui.campaign_list import STARTER
-from tui.key_names import key_names
-from tui.look import THEMES
+from tui.rendering.key_names import key_names
+from tui.rendering.theme import THEMES
+from tui.state.bindings import ACTIONS, LINE_KEYS, SCOPES
 
 WHO_MAY = {
     "watcher": "anyone",

@@ -23,11 +23,11 @@ from textual.geometry import Size
 from engine.app.seat_client import SeatClient
 from engine.model.seats import HOST
 from tests.support import COMMAND
-from tui.app import TablesideApp
-from tui.host import Host
-from tui.look import Depth
-from tui.settings import Settings
-from tui.terminal import KeyReader
+from tui.app.application import TablesideApp
+from tui.app.terminal import KeyReader
+from tui.controller.host import Host
+from tui.rendering.theme import Depth
+from tui.state.settings import Settings
 
 PATIENCE = 30
 KEYS = {

@@ -20,9 +20,10 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
     import asyncio
 
     from engine.app.game import Game
-    from tui import campaign_list, terminal
-    from tui.settings import load_settings
+    from tui import campaign_list
+    from tui.app import terminal
     from tui.ssh.serving import serve
+    from tui.state.settings import load_settings
 
     if not host.strip():
         raise click.BadParameter("Give an address. To listen on all, give 0.0.0.0.", param_hint="--host")

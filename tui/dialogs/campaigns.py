@@ -14,7 +14,7 @@ from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.form import FormDialog, open_form
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 def open_campaigns(desk: "Desk") -> None:

@@ -7,11 +7,11 @@ from rich.cells import cell_len
 
 from engine.base.text import plain
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
-from tui.editor import Editor
-from tui.typeset import Row, apart, fit, framed, styled, window, wrap
+from tui.rendering.rows import Row, apart, fit, framed, styled, window, wrap
+from tui.state.line_editor import Editor
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 class Option(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from engine.base.errors import Refusal
-from tui.typeset import Row
+from tui.rendering.rows import Row
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 WIDTH = 76
 CLOSING_KEYS = ("escape", "ctrl+c")

@@ -10,10 +10,10 @@ from engine.log.entry_view import EntryView
 from engine.parsing.help import columns
 from tui.dialogs.form import open_form
 from tui.dialogs.pager import Pager
-from tui.typeset import Row
+from tui.rendering.rows import Row
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 def open_entry(desk: "Desk") -> None:

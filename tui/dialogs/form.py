@@ -10,11 +10,11 @@ from engine.base.errors import Refusal
 from engine.base.text import starting
 from engine.parsing.forms import YES, Form, FormField
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
-from tui.editor import Editor
-from tui.typeset import Row, clip, fit, framed, rule, styled, window, wrap
+from tui.rendering.rows import Row, clip, fit, framed, rule, styled, window, wrap
+from tui.state.line_editor import Editor
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 _ONE_COLUMN = 8
 _BELOW = 6  # A rule, the help, the choices, and three rows that the line and its odds share.

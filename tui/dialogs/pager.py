@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
-from tui.typeset import Row, framed, rule, wrap
+from tui.rendering.rows import Row, framed, rule, wrap
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 class Pager(Dialog):

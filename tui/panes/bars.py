@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from engine.views.table import TableView
-from tui.key_names import key_names
-from tui.typeset import Row, apart, clip, fit, styled, width_of, wrap
+from tui.rendering.key_names import key_names
+from tui.rendering.rows import Row, apart, clip, fit, styled, width_of, wrap
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 def header(view: TableView, width: int) -> Row:

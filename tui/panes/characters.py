@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from engine.base.errors import Refusal
 from engine.views.table import CharacterView, SheetView
 from engine.views.text import effect_label, points, roles
-from tui.key_names import key_name
-from tui.typeset import Row, apart, fit, flow, framed, rule, styled, width_of, window, wrap
+from tui.rendering.key_names import key_name
+from tui.rendering.rows import Row, apart, fit, flow, framed, rule, styled, width_of, window, wrap
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 _TONES = {"unhurt": "good", "hurt": "good", "badly hurt": "mixed", "down": "bad"}
 

@@ -7,10 +7,10 @@ from engine.base.text import quote
 from engine.views.table import CharacterView, Combatant, FightView
 from engine.views.text import effect_label
 from tui.panes.characters import health, name_of
-from tui.typeset import Row, apart, flow, framed, styled, width_of, window, wrap
+from tui.rendering.rows import Row, apart, flow, framed, styled, width_of, window, wrap
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 class CombatPane:

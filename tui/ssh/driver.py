@@ -11,7 +11,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from engine.app.rate_limits import TokenBucket
-from tui.terminal import KeyReader
+from tui.app.terminal import KeyReader
 
 # The alternate screen, no cursor, bracketed paste and no wrapping; and the reverse.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[?7l"

@@ -16,7 +16,7 @@ from engine.base import limits
 from engine.base.crashes import record_crash
 from engine.base.errors import Refusal, cause
 from engine.storage import disk
-from tui.host import WATCH_SECONDS
+from tui.controller.host import WATCH_SECONDS
 from tui.ssh.authentication import CONNECTIONS_OF_ONE_SEAT, Authenticator, Connection
 from tui.ssh.sessions import Process, RemoteApp, SeatLimits, run_one, say
 

@@ -5,10 +5,10 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 
 from engine.app.game import Game
-from tui import terminal
-from tui.host import Host
-from tui.settings import Settings
+from tui.app import terminal
+from tui.controller.host import Host
 from tui.ssh.server import Server
+from tui.state.settings import Settings
 
 
 async def serve(game: Game, host: str, port: int, settings: Settings | None) -> None:

@@ -19,10 +19,10 @@ from engine.log.filters import filters_in
 from engine.log.replies import Job
 from engine.views.table import show_json
 from engine.views.text import show_text
-from tui.app import TablesideApp
-from tui.look import Depth
-from tui.settings import Settings
+from tui.app.application import TablesideApp
+from tui.rendering.theme import Depth
 from tui.ssh.driver import ChannelDriver
+from tui.state.settings import Settings
 
 Process = asyncssh.SSHServerProcess[bytes]
 

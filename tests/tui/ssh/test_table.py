@@ -9,7 +9,7 @@ import pytest
 
 from engine.app import invite_commands
 from engine.base import limits
-from tests.tui.test_screen import colours_in
+from tests.tui.app.test_screen import colours_in
 from tui.ssh import driver
 
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from engine.log.entry_view import EntryView
 from engine.log.filters import filters_in
-from tui.key_names import key_names
-from tui.panes.entry_rows import entry_rows
-from tui.panes.feed import Feed
-from tui.typeset import Row, fit, framed, styled, wrap
+from tui.rendering.entry_rows import entry_rows
+from tui.rendering.key_names import key_names
+from tui.rendering.rows import Row, fit, framed, styled, wrap
+from tui.state.feed import Feed
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 # How long one go at reading may take: after a jump, which has nothing to show until then, and between keys.
 _FIRST_READ, _LATER_READ = 0.04, 0.006

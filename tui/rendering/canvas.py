@@ -8,8 +8,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from engine.base.text import clean
-from tui.look import Look
-from tui.typeset import Row
+from tui.rendering.rows import Row
+from tui.rendering.theme import Look
 
 Draw = Callable[[int, int], Sequence[Row]]
 

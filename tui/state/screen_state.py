@@ -12,17 +12,17 @@ from engine.base.text import count
 from engine.log.entry_view import EntryView
 from engine.log.replies import Job, Reply, Request
 from engine.views.table import CharacterView, TableView
-from tui.actions import ACTIONS, Action
 from tui.dialogs.dialog import Dialog
-from tui.dialogs.working import Working, show_reply
+from tui.dialogs.progress import Working, show_reply
 from tui.panes.characters import CharactersPane
 from tui.panes.combat import CombatPane
-from tui.panes.command_line import CommandLine
-from tui.panes.live_odds import LiveOdds
-from tui.panes.log import LogPane
+from tui.state.bindings import ACTIONS, Action
+from tui.state.command_line import CommandLine
+from tui.state.live_odds import LiveOdds
+from tui.state.log_window import LogPane
 
 if TYPE_CHECKING:
-    from tui.host import Host
+    from tui.controller.host import Host
 
 FOCUS_ORDER = ("line", "characters", "combat", "log")
 

@@ -81,11 +81,11 @@ def test_a_second_screen_is_refused_and_can_take_over(pty, file):
 
 def test_a_crash_shows_one_line_and_no_secret_and_fails(pty, file):
     script = """
-import tui.start, tui.desk
+import tui.start, tui.state.screen_state
 def crash(desk, line, **options):
     secret = "the " + "butler"
     raise ValueError("boom")
-tui.desk.Desk.run = crash
+tui.state.screen_state.Desk.run = crash
 tui.start.main()
 """
     terminal = pty("-c", script, file, program=sys.executable).shows("Mira").run("1d6")

@@ -21,10 +21,10 @@ from textual.message import Message
 from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
-from tui.app import TablesideApp
-from tui.host import Host
-from tui.look import Depth
-from tui.settings import Settings
+from tui.app.application import TablesideApp
+from tui.controller.host import Host
+from tui.rendering.theme import Depth
+from tui.state.settings import Settings
 
 _SECONDS_TO_EXIT = 4
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"

@@ -11,11 +11,11 @@ from textual.filter import LineFilter
 
 from engine.app.seat_client import SeatClient
 from engine.base.crashes import record_crash
-from tui.desk import Desk
-from tui.host import Host
-from tui.look import Depth, look_for
-from tui.screen import MainScreen
-from tui.settings import Settings
+from tui.app.main_screen import MainScreen
+from tui.controller.host import Host
+from tui.rendering.theme import Depth, look_for
+from tui.state.screen_state import Desk
+from tui.state.settings import Settings
 
 
 class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):

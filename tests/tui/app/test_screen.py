@@ -7,9 +7,9 @@ from engine.base.errors import Refusal
 from engine.base.folders import config_folder
 from engine.storage import disk
 from tests.tui.terminals import KEYS
-from tui.actions import ACTIONS
-from tui.look import THEMES, Depth, look_for
-from tui.settings import load_settings
+from tui.rendering.theme import THEMES, Depth, look_for
+from tui.state.bindings import ACTIONS
+from tui.state.settings import load_settings
 
 
 def colours_in(output):

@@ -9,10 +9,10 @@ from engine.log.charts import bar
 from engine.log.replies import Job, Reply
 from tui.dialogs.dialog import CLOSING_KEYS, Dialog
 from tui.dialogs.pager import Pager
-from tui.typeset import Row, framed
+from tui.rendering.rows import Row, framed
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 _STATISTICS = "Statistics"
 

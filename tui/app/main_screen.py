@@ -5,11 +5,11 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tui.canvas import Canvas, Draw
-from tui.desk import Desk
-from tui.look import Look
 from tui.panes import bars
-from tui.typeset import styled
+from tui.rendering.canvas import Canvas, Draw
+from tui.rendering.rows import styled
+from tui.rendering.theme import Look
+from tui.state.screen_state import Desk
 
 _NARROW, _ROOMY, _WIDE = 68, 100, 140
 

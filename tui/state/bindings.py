@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from tui.dialogs import campaigns, choosers, entries, form, reading
+from tui.dialogs import campaigns, entries, form
+from tui.dialogs import help as reading
+from tui.dialogs import palette as choosers
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 Do = Callable[["Desk"], object]
 

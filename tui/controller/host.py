@@ -14,13 +14,13 @@ from engine.log.replies import Request
 from engine.model.seats import HOST
 from engine.storage.lock import InUse
 from tui import campaign_list
+from tui.controller.external_editor import Editing
 from tui.dialogs.campaigns import open_campaigns
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.pager import Pager
-from tui.editing import Editing
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 WATCH_SECONDS = 0.5
 

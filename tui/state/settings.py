@@ -10,8 +10,8 @@ from engine.base.folders import config_folder
 from engine.base.text import advice, cite, find
 from engine.storage.decoding import read_toml
 from engine.storage.faults import Faults, Keys
-from tui.actions import ACTIONS
-from tui.look import THEMES
+from tui.rendering.theme import THEMES
+from tui.state.bindings import ACTIONS
 
 _NAMED = re.compile(
     r"f([1-9]|1[0-2])|ctrl\+[a-z]|(ctrl\+|shift\+)?(up|down|left|right|home|end)"

@@ -8,11 +8,11 @@ from engine.base.errors import Refusal
 from engine.base.text import quote
 from engine.parsing.completion import Hint
 from engine.views.table import CallView
-from tui.editor import Editor
-from tui.typeset import Row, clip, width_of, wrap
+from tui.rendering.rows import Row, clip, width_of, wrap
+from tui.state.line_editor import Editor
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 _RECALLED = 500
 _MESSAGE_ROWS = 6

@@ -3,7 +3,7 @@
 from datetime import date
 
 from engine.log.entry_view import EntryView
-from tui.typeset import Row, apart, rule, styled, width_of, wrap
+from tui.rendering.rows import Row, apart, rule, styled, width_of, wrap
 
 _TIME = len("20:14 ")
 

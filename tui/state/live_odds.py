@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from engine.base.errors import Refusal
-from tui.typeset import Row, flow
+from tui.rendering.rows import Row, flow
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 _PAUSE = 0.04
 

@@ -7,10 +7,10 @@ from engine.api.declarations import Command
 from engine.base.text import quote
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.form import open_form, open_roll_form
-from tui.key_names import key_names
+from tui.rendering.key_names import key_names
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 # Their forms would be empty, or a detour.
 _AT_ONCE = ("open", "help", "undo")

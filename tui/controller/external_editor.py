@@ -21,7 +21,7 @@ from engine.storage.decoding import read_bytes
 from tui.dialogs.chooser import Chooser, Option
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 
 class Editing:

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 from engine.parsing.help import columns
 from engine.views.text import points, roles
 from tui.dialogs.pager import Pager
-from tui.key_names import key_names
-from tui.typeset import Row
+from tui.rendering.key_names import key_names
+from tui.rendering.rows import Row
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from tui.state.screen_state import Desk
 
 _LINE = "Type verb WHO arguments # note. WHO can be left out: it is the name at the prompt."
 
 
 def open_help(desk: "Desk") -> None:
-    from tui.actions import LINE_KEYS, SCOPES
+    from tui.state.bindings import LINE_KEYS, SCOPES
 
     def keys(scope: str) -> list[Row]:
         pairs = [(key_names(desk.keys[action.id]), action.help) for action in desk.actions(scope)]

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from engine.base import limits
 from engine.base.text import clean
-from tui.typeset import Row
+from tui.rendering.rows import Row
 
 
 class Editor:

@@ -1,0 +1,1 @@
+"""The Textual application, and the terminal that it runs on."""

@@ -1,0 +1,1 @@
+"""What each key, click and answer does."""

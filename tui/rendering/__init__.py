@@ -1,0 +1,1 @@
+"""Styled text set into rows, and the widget that shows them. Nothing here knows of a seat."""

@@ -7,12 +7,13 @@ play: .venv/.play compiled
 	@$(BIN)/tableside $(FILE)
 
 test: .venv/.dev compiled
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/.dev .venv/.bench compiled
 	$(BIN)/python -m tests.benchmarks $(ONLY)

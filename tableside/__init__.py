@@ -4,11 +4,12 @@ The names in `__all__` keep working in every later release. `engine` and `tui` a
 attribute that begins with an underscore or that docs/plugins.md and docs/scripting.md do not name.
 """
 
+from engine.api.actor import Actor
 from engine.api.declarations import FACES, FOE_DICE, WHO, Arg, Command, Field, Keyword, command
 from engine.api.kinds import Args, Choice, Flag, Kind, ListOf, Number, Record, TableOf, Text, Who
 from engine.api.pools import Formula, Pool, Result, Thrown
 from engine.api.ruleset import Ruleset
-from engine.api.scene import Actor, Part, Scene, private, show_outcome, show_sum
+from engine.api.scene import Part, Scene, private, show_outcome, show_sum
 from engine.app.conformance import check_ruleset
 from engine.app.table import Table
 from engine.base.errors import Refusal

@@ -11,7 +11,6 @@ from engine.app.game import Game
 from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
-from engine.views.table import show_json
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("tableside"))
@@ -58,7 +57,7 @@ class Play:
         return str(caught.value)
 
     def show(self, seat=None):
-        return show_json(self.game.draft(self.client(seat).seat))
+        return self.client(seat).show_json()
 
     def character(self, name, seat=None):
         return next(it for it in self.show(seat)["characters"] if it["name"] == name)

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from engine.api.kinds import Args, Flag, Kind, ListOf, Number, Text, Who
+from engine.api.scene import Scene
 from engine.model.seats import Role
 
-if TYPE_CHECKING:
-    from engine.api.scene import Scene
-
-S = TypeVar("S", bound="Scene")
+S = TypeVar("S", bound=Scene)
 
 
 @dataclass(frozen=True)
@@ -86,6 +84,12 @@ class Command:
     shorthands: Mapping[str, str] = field(default_factory=dict)
     compare: Mapping[str, str] = field(default_factory=dict)
     common: bool = False
+    family: str = ""
+
+    @property
+    def verb(self) -> str:
+        """Its name in the log: without the slash that it may have to be typed with."""
+        return self.name.removeprefix("/")
 
     @property
     def positional(self) -> list[Arg]:
@@ -99,7 +103,7 @@ class Command:
 class _Face(Text):
     """A Fate die's face may be a bare minus sign, which is no name."""
 
-    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> str:
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> str:
         return "-" if value == "-" else super().read(value)
 
 
@@ -118,7 +122,7 @@ def command(
     rolls: bool = False,
     shorthands: Mapping[str, str] | None = None,
     compare: Mapping[str, str] | None = None,
-) -> Callable[[Callable[["Scene", Args], None]], Command]:
+) -> Callable[[Callable[[Scene, Args], None]], Command]:
     """Declare a ruleset's command, whose `name` is one word or two.
 
     It is the game master's unless `players` is true. One that `rolls` gains `mod=` and `dice=`, and works

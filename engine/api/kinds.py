@@ -4,14 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from engine.api.scene import Scene
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, clean, find, fold
-
-if TYPE_CHECKING:
-    from engine.api.scene import Scene
 
 Args = Mapping[str, Any]
 """A command's arguments by name. While a line is being read, it has those that came before."""
@@ -22,18 +20,18 @@ _WHOLE = re.compile(r"([+-]?) ?(\d{1,20})(?:\.0*)?")
 class Kind:
     """Subclass this for a kind of your own. Completion and unique prefixes come from `choices`."""
 
-    def read(self, value: object, scene: "Scene", args: Args) -> Any:
+    def read(self, value: object, scene: Scene, args: Args) -> Any:
         """Return the clean value, or raise a Refusal that says what to type."""
         raise NotImplementedError
 
-    def choices(self, scene: "Scene", args: Args) -> Sequence[str]:
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return ()
 
     def show(self, value: Any) -> str:
         """Spell a clean value so that `read` takes it back."""
         return str(value)
 
-    def shift(self, value: Any, steps: int, scene: "Scene") -> Any:
+    def shift(self, value: Any, steps: int, scene: Scene) -> Any:
         """Serve `+=` and `-=`."""
         raise Refusal("It is not a number, so it takes = and not += or -=.")
 
@@ -46,7 +44,7 @@ class Number(Kind):
     most: int = limits.NUMBER
     signed: bool = False
 
-    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> int:
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> int:
         if not (match := _WHOLE.fullmatch(str(value).strip().replace("−", "-"))):
             raise Refusal(
                 f"{cite(value)} is not a whole number, such as {min(max(3, self.least), self.most)}."
@@ -61,7 +59,7 @@ class Number(Kind):
     def show(self, value: Any) -> str:
         return f"{value:+}" if self.signed and value else str(value)
 
-    def shift(self, value: Any, steps: int, scene: "Scene") -> int:
+    def shift(self, value: Any, steps: int, scene: Scene) -> int:
         return self.read((value or 0) + steps)
 
 
@@ -71,7 +69,7 @@ class Text(Kind):
 
     longest: int = limits.NAME
 
-    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> str:
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int):
             raise Refusal(f"{cite(value)} is not text. Put it in quotes.")
         text = clean(str(value)).strip()
@@ -93,13 +91,13 @@ class Text(Kind):
 class Flag(Kind):
     """True or false. As a keyword, its bare name means true."""
 
-    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> bool:
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> bool:
         word = fold(str(value))
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             raise Refusal(f"{cite(value)} is neither true nor false.")
         return word in ("true", "yes", "on", "1")
 
-    def choices(self, scene: "Scene", args: Args) -> Sequence[str]:
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return ("true", "false")
 
     def show(self, value: Any) -> str:
@@ -111,10 +109,10 @@ class Choice(Kind):
     """One of some words, which may be found from the scene and the arguments so far."""
 
     noun: str
-    words: Sequence[str] | Callable[["Scene", Args], Sequence[str]]
+    words: Sequence[str] | Callable[[Scene, Args], Sequence[str]]
     aliases: Mapping[str, str] = field(default_factory=dict)
 
-    def read(self, value: object, scene: "Scene", args: Args) -> str:
+    def read(self, value: object, scene: Scene, args: Args) -> str:
         words = self.choices(scene, args)
         if found := find(str(value), words):
             return found
@@ -122,7 +120,7 @@ class Choice(Kind):
             return self.aliases[alias]
         raise Refusal(f"There is no {self.noun} {cite(value)}. {advice(str(value), words)}")
 
-    def choices(self, scene: "Scene", args: Args) -> Sequence[str]:
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return self.words(scene, args) if callable(self.words) else self.words
 
 
@@ -133,7 +131,7 @@ class ListOf(Kind):
     item: Kind
     check: Callable[[list[Any]], list[Any]] = list
 
-    def read(self, value: object, scene: "Scene", args: Args) -> list[Any]:
+    def read(self, value: object, scene: Scene, args: Args) -> list[Any]:
         items = value if isinstance(value, list | tuple) else str(value).split(",")
         if not 0 < len(items) <= limits.DICE_IN_A_COMMAND:
             raise Refusal(f"A list has from 1 to {limits.DICE_IN_A_COMMAND:,} items.")
@@ -150,7 +148,7 @@ class TableOf(Kind):
     keys: Kind
     values: Kind
 
-    def read(self, value: object, scene: "Scene", args: Args) -> dict[str, Any]:
+    def read(self, value: object, scene: Scene, args: Args) -> dict[str, Any]:
         table = _table(value)
         read = {self.keys.read(key, scene, args): self.values.read(table[key], scene, args) for key in table}
         if len({fold(key) for key in read}) < len(table):
@@ -165,7 +163,7 @@ class Record(Kind):
     kinds: Mapping[str, Kind]
     defaults: Mapping[str, Any] = field(default_factory=dict)
 
-    def read(self, value: object, scene: "Scene", args: Args) -> dict[str, Any]:
+    def read(self, value: object, scene: Scene, args: Args) -> dict[str, Any]:
         table = {**self.defaults, **{find(key, self.kinds) or key: it for key, it in _table(value).items()}}
         for key, kind in self.kinds.items():
             if key not in table:

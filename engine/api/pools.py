@@ -10,8 +10,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from engine.api.actor import Actor
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
@@ -22,9 +23,6 @@ from engine.dice.parser import parse
 from engine.dice.roller import roll
 from engine.dice.source import DiceSource
 from engine.dice.syntax import Expression
-
-if TYPE_CHECKING:
-    from engine.api.scene import Actor
 
 
 class Result(NamedTuple):
@@ -60,7 +58,7 @@ class Pool:
     dice: Sequence[Die]
     reduce: Callable[[Sequence[Any]], Hashable]
     _: KW_ONLY
-    owner: "Actor | None" = None
+    owner: Actor | None = None
     key: str = "dice"
     counted: Callable[[Sequence[Any]], Sequence[int]] | None = None
     arrange: Callable[[Sequence[str]], Sequence[str]] | None = None
@@ -102,7 +100,7 @@ class Formula:
     notation: str | Expression
     values: Mapping[str, int] = field(default_factory=dict)
     _: KW_ONLY
-    owner: "Actor | None" = None
+    owner: Actor | None = None
     key: str = "dice"
 
     @property

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from engine.api.actor import Actor
 from engine.api.declarations import Command, Field
 from engine.api.kinds import Kind
-from engine.api.scene import Actor, Part, Scene
-from engine.base.errors import Refusal, cause
+from engine.api.scene import Part, Scene
+from engine.base.errors import PrivateRefusal, Refusal, cause
 
 INTERFACE = 1
 """The version of the plugin interface that this Tableside speaks."""
@@ -39,12 +40,12 @@ class Ruleset:
     panel: Callable[[Scene], Sequence[Part]] = lambda scene: ()
 
 
-class PluginFailure(Refusal):
+class PluginFailure(PrivateRefusal):
     """A plugin raised. Its own words may hold secrets, so players are given only the `summary`."""
 
     def __init__(self, name: str, error: BaseException) -> None:
-        self.summary = f"The ruleset {name} failed, and nothing was changed."
-        super().__init__(f"{self.summary} {cause(error)}")
+        summary = f"The ruleset {name} failed, and nothing was changed."
+        super().__init__(f"{summary} {cause(error)}", summary)
 
 
 @contextmanager

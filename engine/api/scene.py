@@ -4,81 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
+from engine.api.actor import Actor
 from engine.api.pools import Formula, Judge, Pool, Result, Thrown
 from engine.base.lines import Span, Style
 from engine.model.campaign import Character
 
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
-
 Modifiers = Sequence[tuple[str, int]]
 """Numbers added to a roll, each with the name that the log shows."""
-
-
-class Actor:
-    """A character, as they are at this moment of the command. Put one in a line in place of its name."""
-
-    def __init__(self, draft: "Draft", id: str) -> None:
-        self._draft = draft
-        self.id = id
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Actor) and other.id == self.id
-
-    def __hash__(self) -> int:
-        return hash(self.id)
-
-    @property
-    def _character(self) -> Character:
-        return self._draft.campaign.characters[self.id]
-
-    @property
-    def name(self) -> str:
-        """For messages: "Someone", if hidden from whoever typed the command."""
-        return self._draft.name_of(self._character)
-
-    @property
-    def npc(self) -> bool:
-        return self._character.npc
-
-    @property
-    def side(self) -> str:
-        """`party` for player characters and allies, and otherwise `foes`."""
-        return self._character.side
-
-    @property
-    def away(self) -> bool:
-        return self._character.away
-
-    @property
-    def in_fight(self) -> bool:
-        fight = self._draft.campaign.fight
-        return fight is not None and self.id in fight.present
-
-    @property
-    def controlled(self) -> bool:
-        """Whether whoever typed the command may act for this character."""
-        return self._draft.controls(self._character)
-
-    @property
-    def hp(self) -> int | None:
-        """Hit points, temporary ones included."""
-        character = self._draft.consult(self._character)
-        return None if character.hp is None else character.hp + character.temp
-
-    @property
-    def sheet(self) -> Mapping[str, Any]:
-        """Every field, checked, with defaults filled in."""
-        return self._draft.sheet_of(self._draft.consult(self._character))
-
-    def modifiers(self, keyword: str, args: Mapping[str, Any] | None = None) -> list[tuple[str, int]]:
-        """Return what this character's effects add to a modifier keyword, and what `args` has for it."""
-        carried = [
-            (name, effect.modifiers[keyword])
-            for name, effect in self._draft.consult(self._character).effects.items()
-            if effect.rules == self._draft.ruleset.name and effect.modifiers.get(keyword)
-        ]
-        return [*carried, (keyword, args[keyword])] if args and args.get(keyword) else carried
 
 
 class Private(NamedTuple):

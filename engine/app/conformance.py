@@ -67,7 +67,7 @@ def _play(game: Game, line: str) -> Command:
     client, before = SeatClient(game, HOST), deepcopy(game.campaign)
     with _doing(f"`{line}`"):
         command = look_up(game.draft(HOST), split(line))[0]
-        odds = _count_odds(client, line) if command.rolls and not command.common else None
+        odds = _count_odds(game, line) if command.rolls and not command.common else None
         if (entry := client.run(line).entry) is None:
             return command
         after = deepcopy(game.campaign)
@@ -77,7 +77,7 @@ def _play(game: Game, line: str) -> Command:
             _require(_is_possible(entry, odds), f"`{line}` fell outside its odds. Is its judge pure?")
     with _doing(f"After `{line}`, drawing the screen"):
         for seat in (HOST, _PLAYER):
-            _check_panes(SeatClient(game, seat))
+            _check_panes(game, seat)
         _check_fields(game)
     if entry.verb not in ("undo", "redo", "amend") and (entry.changes or not command.common):
         with _doing(f"Undoing and repeating `{line}`"):
@@ -90,10 +90,11 @@ def _play(game: Game, line: str) -> Command:
     return command
 
 
-def _count_odds(client: SeatClient, line: str) -> Reply | None:
+def _count_odds(game: Game, line: str) -> Reply | None:
     """Return the odds, unless they are too much work to count."""
+    client = SeatClient(game, HOST)
     if forecast := client.forecast(line):
-        with client.game.draft(HOST).under(forecast.ruleset):
+        with game.draft(HOST).under(forecast.ruleset):
             ordered = any(isinstance(pool, Pool) and _depends_on_order(pool) for pool in forecast.roll.pools)
         _require(not ordered, f"`{line}` has a pool whose value depends on the order of like dice.")
     job = client.submit(f"odds {line}")
@@ -149,21 +150,21 @@ def _repeat(client: SeatClient, entry: EntryView) -> None:
     _require(bool(same), f"`{typed}` came out differently from the same dice rolled.")
 
 
-def _check_panes(client: SeatClient) -> None:
+def _check_panes(game: Game, seat: Seat) -> None:
     """Draw everything that a screen would, with nothing forgiven."""
-    draft = client.game.draft(client.seat)
+    draft = game.draft(seat)
     ruleset = draft.ruleset
     with draft.under(ruleset):
         panes = [ruleset.panel(draft), *(ruleset.describe(draft, who) for who in draft.actors.values())]
         badges = [ruleset.badge(draft, who) for who in draft.actors.values()]
-        render([panes, badges], client.seat.reader)
+        render([panes, badges], seat.reader)
     _require(
         not any(isinstance(it, str) for it in panes), "panel and describe return a list of lines, not text."
     )
-    _require(draft.campaign is client.game.campaign, "panel, describe and badge must change nothing.")
+    _require(draft.campaign is game.campaign, "panel, describe and badge must change nothing.")
     for command in ruleset.commands:
-        if client.seat.may(command.role):
-            client.form(command.name, {"who": _PLAYER.name})
+        if seat.may(command.role):
+            SeatClient(game, seat).form(command.name, {"who": _PLAYER.name})
 
 
 def _check_fields(game: Game) -> None:

@@ -10,7 +10,8 @@ from typing import Self
 
 from engine.api.ruleset import Ruleset
 from engine.app.audit import audit
-from engine.base.errors import Refusal, cause
+from engine.app.listeners import Listener, Listeners
+from engine.base.errors import Refusal, cause, kept_private
 from engine.base.lines import Span
 from engine.base.text import advice, cite, clean, find
 from engine.log.entry_view import view_entry
@@ -30,9 +31,7 @@ from engine.storage.history import History
 from engine.storage.shapes import MALFORMED
 from engine.storage.store import Store
 
-# Called with each new entry, or with None when only the state of the file or the seats has changed.
-Listener = Callable[[Entry | None], None]
-
+_NOT_SAVED = "Not done, because it could not be saved. Tell the game master."
 # These act on values from old entries, which may have been altered in any way.
 _REPLAYING = ("undo", "redo", "back", "amend")
 
@@ -45,10 +44,10 @@ class Game:
         self.path = path
         self.registry = Registry(path.parent, rulesets)
         self.seeded = seed is not None
-        self.random = SystemRandom() if seed is None else Random(seed)
+        self.random: Random = SystemRandom() if seed is None else Random(seed)
         self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone().replace(microsecond=0)
         self.present: list[Seat] = []
-        self._listeners: list[Listener] = []
+        self._listeners = Listeners()
         # The invalid text that was last handed out to be mended, and the campaign that it was made from.
         self._mending: dict[bytes, Campaign] = {}
 
@@ -103,11 +102,14 @@ class Game:
 
     def read(self, data: bytes) -> Document:
         """Read a campaign file's bytes, or refuse them."""
-        document = Document(self.path, data, self.registry.names)
-        document.faults.check()
-        draft = Draft(self, HOST, document.campaign)
-        audit(draft, draft.ruleset, document.faults)
-        document.faults.check()
+        with kept_private(
+            f"{self.path.name} has a fault. The game master can see it with: tableside validate"
+        ):
+            document = Document(self.path, data, self.registry.names)
+            document.faults.check()
+            draft = Draft(self, HOST, document.campaign)
+            audit(draft, draft.ruleset, document.faults)
+            document.faults.check()
         return document
 
     def seat_named(self, name: str) -> Seat:
@@ -118,12 +120,10 @@ class Game:
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Return the function that unsubscribes."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
+        return self._listeners.add(listener)
 
     def announce(self, entry: Entry | None = None) -> None:
-        for listener in list(self._listeners):
-            listener(entry)
+        self._listeners.tell(entry)
 
     def draft(self, seat: Seat, selected: Character | None = None) -> Draft:
         return Draft(self, seat, self.campaign, selected and self.campaign.characters.get(selected.id))
@@ -148,10 +148,14 @@ class Game:
         if draft.campaign is not self.campaign:
             faults = Faults(self.path)
             audit(draft, self.registry.in_use(draft.campaign.rules), faults, since=self.campaign)
-            faults.check()
+            with kept_private(_NOT_SAVED):
+                faults.check()
         if not draft.report.lines:
             draft.say(Span(draft.report.verb, "dim"))
-        entry = self._commit(draft, clean(line).strip(), diff(self.campaign, draft.campaign))
+        if not self.store.writable:
+            raise Refusal("This campaign was opened only for reading.")
+        with kept_private(_NOT_SAVED):
+            entry = self._commit(draft, clean(line).strip(), diff(self.campaign, draft.campaign))
         return Reply(view_entry(entry, draft.seat.reader, self.history.index), lines=[(Span("Done."),)])
 
     def refresh(self) -> None:
@@ -176,7 +180,7 @@ class Game:
             self.store.back_up(document)  # Saving is about to change what the person wrote.
         if self.store.writable and (changes or lost or before is None):
             hand_edits.report_edit(draft, changes, self.campaign, document.digest if in_place else None)
-            hand_edits.report_overtaken(draft, lost)
+            hand_edits.report_overtaken(draft, lost, self.store.folder.name)
             if draft.campaign.characters.keys() - self.campaign.characters.keys():
                 draft.sources = document.layout.blocks
             self._commit(draft, hand_edits.VERB, changes, document if in_place else None)

@@ -1,12 +1,15 @@
 """One seat's way into a game. A screen is given nothing else, so it cannot show what the seat may not know."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from engine.api.declarations import Command
-from engine.api.ruleset import PluginFailure
+from engine.app.file_commands import FILE_COMMANDS
 from engine.app.game import Game
-from engine.base.errors import Refusal
+from engine.base.errors import PrivateRefusal, Refusal
 from engine.base.lines import Spans
+from engine.base.text import find
 from engine.log.entry_view import EntryView, view_entry
 from engine.log.filters import Query
 from engine.log.replies import Job, Progress, Reply, Request
@@ -20,16 +23,22 @@ from engine.parsing.forecast import Forecast, foresee
 from engine.parsing.help import ruleset_help
 from engine.runtime.hand_edits import describe
 from engine.runtime.words import split
-from engine.views.table import SheetView, TableView, key_of, view_sheet, view_table
+from engine.views.table import CharacterView, SheetView, TableView, key_of, show_json, view_sheet, view_table
+from engine.views.text import show_text
 
 
 class SeatClient:
-    """`selected` is the key of the character in view. With None, WHO has no default."""
+    """All that one seat can see and do.
+
+    `selected` is the key of the character in view. With None, WHO has no default.
+    """
 
     def __init__(self, game: Game, seat: Seat) -> None:
-        self.game = game
+        self._game = game
         self.seat = seat
         self.selected: str | None = None
+        # Where the players' marker stayed when this seat last ended its turn, because a hidden one followed.
+        self._ended: tuple[str, int] | None = None
 
     @property
     def actor(self) -> str | None:
@@ -39,9 +48,22 @@ class SeatClient:
 
     def submit(self, line: str) -> Reply | Job | Request:
         try:
-            return self.game.submit(line, self.seat, self._default())
+            answer = self._game.submit(line, self.seat, self._default())
         except Refusal as refusal:
             raise self._fit_to_tell(refusal) from refusal.__cause__
+        if isinstance(answer, Request) and answer.verb in FILE_COMMANDS:
+            return FILE_COMMANDS[answer.verb](self._game, answer.args)
+        if isinstance(answer, Reply) and answer.entry and answer.entry.verb == "next":
+            fight = self._game.campaign.fight
+            self._ended = fight.shown if fight else None
+        return answer
+
+    def answer(self, call_id: str, arguments: str = "") -> Reply | Job | Request:
+        """Make a roll that was called for, unless that call has been withdrawn or replaced."""
+        self._game.refresh()
+        if not (call := next((call for call in self.view().calls if call.id == call_id), None)):
+            raise Refusal("That roll is no longer being called for.")
+        return self.submit(f"{call.answer} {arguments}")
 
     def run(self, line: str) -> Reply:
         return self.finish(self.submit(line))
@@ -60,77 +82,124 @@ class SeatClient:
 
     def subscribe(self, listener: Callable[[EntryView | None], None]) -> Callable[[], None]:
         """Hear of each change, with its entry if this seat may read it."""
-        return self.game.subscribe(lambda entry: listener(self._view(entry) if entry else None))
+        return self._game.subscribe(lambda entry: listener(self._view(entry) if entry else None))
+
+    @contextmanager
+    def seated(self) -> Iterator[None]:
+        """Be listed as present at the table meanwhile."""
+        self._game.present.append(self.seat)
+        try:
+            self._game.announce()
+            yield
+        finally:
+            self._game.present.remove(self.seat)
+            self._game.announce()
 
     def view(self) -> TableView:
-        return view_table(self.game.draft(self.seat))
+        return view_table(self._game.draft(self.seat), self._game.title, self._game.store.trouble)
+
+    def show_json(self) -> dict[str, Any]:
+        return show_json(self._game.draft(self.seat), self.view())
+
+    def show_text(self) -> str:
+        return show_text(self.view(), self.sheet)
+
+    def own_turn(self, view: TableView) -> CharacterView | None:
+        """Return this seat's character, if it is their turn and this seat has not ended it."""
+        fight = self._game.campaign.fight
+        if not (fight and view.turn and view.turn.mine):
+            return None
+        has_ended = (
+            view.turn.key != key_of(self._game.campaign.characters[fight.turn]) and fight.shown == self._ended
+        )
+        return None if has_ended else view.turn
+
+    def entry_actions(self, entry: EntryView) -> list[str]:
+        """Return what this seat may do with an entry: `again`, and the verbs that take its number."""
+        fits = {
+            "again": bool(entry.again) and self.seat.may("player"),
+            "tag": self.seat.is_gm,
+            "note": self.seat.may("player"),
+            "undo": not entry.undone and self.seat.may("player"),
+            "reveal": entry.secret and self.seat.is_gm,
+        }
+        return [action for action in fits if fits[action]]
+
+    def knows_word(self, word: str) -> bool:
+        """Say whether a line that begins so is a table command or a macro."""
+        verbs = (command.name.split()[0] for command in self._game.draft(self.seat).commands.values())
+        return bool(find(word, (*verbs, *self.macros)))
 
     def sheet(self, key: str) -> SheetView | None:
         character = self._character(key)
-        return view_sheet(self.game.draft(self.seat), character) if character else None
+        return view_sheet(self._game.draft(self.seat), character) if character else None
 
     def entry(self, id: int) -> EntryView | None:
-        entry = self.game.history.get(id)
+        entry = self._game.history.get(id)
         return self._view(entry) if entry else None
 
     def query(self, filters: Sequence[str]) -> Query:
-        return Query(filters, self.seat, self.game.campaign)
+        return Query(filters, self.seat, self._game.campaign)
 
     def pages(
         self, filters: Sequence[str] = (), backwards: bool = False, after: int = 0, before: int | None = None
     ) -> list[Iterator[EntryView]]:
         """Return lazy readers of the log between two ids. Each is a few milliseconds' worth of searching."""
-        return self.query(filters).pages(self.game.history, backwards, after, before)
+        return self.query(filters).pages(self._game.history, backwards, after, before)
 
     @property
     def session_starts(self) -> list[int]:
-        return self.game.history.index.session_starts
+        return self._game.history.index.session_starts
 
     @property
     def commands(self) -> list[Command]:
-        return [it for it in self.game.draft(self.seat).commands.values() if self.seat.may(it.role)]
+        return [it for it in self._game.draft(self.seat).commands.values() if self.seat.may(it.role)]
 
     @property
     def macros(self) -> Mapping[str, str]:
-        return self.game.campaign.macros if self.seat.is_gm else {}
+        return self._game.draft(self.seat).macros
 
     def rulesets(self) -> list[tuple[str, str, str]]:
         """Load every ruleset, and return the name, the title and a word about each."""
         listed = []
-        for name in self.game.registry.names if self.seat.is_gm else ():
+        for name in self._game.registry.names if self.seat.is_gm else ():
             try:
-                ruleset = self.game.registry.load(name)
+                ruleset = self._game.registry.load(name)
                 listed.append((name, ruleset.title, ruleset.help.partition(". ")[0]))
             except Refusal:
                 listed.append((name, name, "Failed to load; choose it to see why"))
         return listed
 
     def describe(self, changes: Sequence[Change]) -> list[str]:
-        names = {id: it.name for id, it in self.game.campaign.characters.items() if self.seat.sees(it)}
+        names = {id: it.name for id, it in self._game.campaign.characters.items() if self.seat.sees(it)}
         return [describe(change, names) for change in changes]
 
     def complete(self, line: str) -> Hint:
-        return complete(self.game.draft(self.seat, self._default()), line)
+        return complete(self._game.draft(self.seat, self._default()), line)
 
     def form(self, verb: str, values: Mapping[str, str]) -> forms.Form:
-        return forms.form(self.game.draft(self.seat, self._default()), verb, values)
+        return forms.form(self._game.draft(self.seat, self._default()), verb, values)
 
     def forecast(self, line: str) -> Forecast | None:
         """Return the odds of a line, not yet counted, if it is a roll whose odds this seat may know."""
         try:
-            return foresee(self.game.draft(self.seat, self._default()), split(line))
+            return foresee(self._game.draft(self.seat, self._default()), split(line))
         except Refusal:
             return None
 
     def rules_help(self) -> list[Spans]:
-        return ruleset_help(self.game.draft(self.seat))
+        return ruleset_help(self._game.draft(self.seat))
 
     def _view(self, entry: Entry) -> EntryView | None:
-        return view_entry(entry, self.seat.reader, self.game.history.index)
+        return view_entry(entry, self.seat.reader, self._game.history.index)
 
     def _character(self, key: str | None) -> Character | None:
         return next(
-            (it for it in self.game.campaign.characters.values() if key_of(it) == key and self.seat.sees(it)),
+            (
+                it
+                for it in self._game.campaign.characters.values()
+                if key_of(it) == key and self.seat.sees(it)
+            ),
             None,
         )
 
@@ -141,14 +210,10 @@ class SeatClient:
         selected = self._character(self.selected)
         if self.seat.is_gm or (selected and self.seat.plays(selected)):
             return selected
-        return next(filter(self.seat.plays, self.game.campaign.characters.values()), None)
+        return next(filter(self.seat.plays, self._game.campaign.characters.values()), None)
 
     def _fit_to_tell(self, refusal: Refusal) -> Refusal:
         """A plugin's error and a fault in the file may hold anything, so a player is given neither."""
-        if self.seat.is_gm:
-            return refusal
-        if isinstance(refusal, PluginFailure):
+        if isinstance(refusal, PrivateRefusal) and not self.seat.is_gm:
             return Refusal(refusal.summary)
-        if self.game.path.name in str(refusal) or self.game.store.folder.name in str(refusal):
-            return Refusal("Not done, because it could not be saved. Tell the game master.")
         return refusal

@@ -9,8 +9,8 @@ from typing import Any, Self
 from engine.app.game import Game
 from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
+from engine.log.entry_view import EntryView
 from engine.model.seats import HOST
-from engine.views.table import show_json
 
 
 class Table:
@@ -36,8 +36,7 @@ class Table:
 
     def show(self, *, seat: str | None = None) -> dict[str, Any]:
         """Return the characters and the fight."""
-        client = self._client(seat)
-        return show_json(client.game.draft(client.seat))
+        return self._client(seat).show_json()
 
     def log(self, *filters: str, seat: str | None = None) -> Iterator[dict[str, Any]]:
         """Yield the entries that match every filter, oldest first."""
@@ -49,7 +48,17 @@ class Table:
         """Call `listener` with each new entry that the seat may read. Return the function that stops that."""
         if self._read_only:
             raise Refusal("A read-only table is not told of new entries. Call log again for them.")
-        return self._client(seat).subscribe(lambda entry: listener(entry.to_json()) if entry else None)
+
+        def tell(entry: EntryView | None) -> None:
+            try:
+                if entry:
+                    listener(entry.to_json())
+            except Exception:
+                import logging
+
+                logging.getLogger("tableside").exception("A listener raised. The entry is saved.")
+
+        return self._client(seat).subscribe(tell)
 
     def close(self) -> None:
         if not self._closed:

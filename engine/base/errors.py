@@ -1,5 +1,8 @@
 """The one error that people see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Refusal(Exception):
     """Something cannot be done. The message says why and what to try; nothing has changed."""
@@ -8,6 +11,25 @@ class Refusal(Exception):
         """Return this refusal with an excerpt of `text` below it, and a caret at `column`."""
         start = max(0, column - 30)
         return Refusal(f"{self}\n  {text[start : column + 30]}\n  {' ' * (column - start)}^")
+
+
+class PrivateRefusal(Refusal):
+    """A refusal whose words may hold secrets. Players are given only its `summary`."""
+
+    def __init__(self, message: str, summary: str) -> None:
+        super().__init__(message)
+        self.summary = summary
+
+
+@contextmanager
+def kept_private(summary: str) -> Iterator[None]:
+    """Keep the words of any refusal raised meanwhile from the players."""
+    try:
+        yield
+    except PrivateRefusal:
+        raise
+    except Refusal as refusal:
+        raise PrivateRefusal(str(refusal), summary) from None
 
 
 def cause(error: BaseException) -> str:

@@ -1,6 +1,7 @@
 """The commands that every ruleset has, in families. Help and the manual list them in this order."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from engine.api.declarations import Command
 from engine.commands import (
@@ -26,4 +27,4 @@ FAMILIES: Mapping[str, Sequence[Command]] = {
     "At the table": talk.COMMANDS,
     "Files and help": program.COMMANDS,
 }
-COMMON = [command for family in FAMILIES.values() for command in family]
+COMMON = [replace(command, family=title) for title, family in FAMILIES.items() for command in family]

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
+from engine.api.declarations import Command
 from engine.api.scene import Part, Private
 from engine.base.lines import Span
 from engine.base.text import find, quote
 from engine.model.campaign import Character
 from engine.runtime.draft import Draft
-from engine.runtime.words import Phrase, Word, split
+from engine.runtime.verbs import find_command
+from engine.runtime.words import Phrase, Word, as_typed, split
 
 # Begins a call whose answer only that player and the game master will see.
 SECRET = "secret "
@@ -18,12 +20,12 @@ def show_call(draft: Draft, line: str) -> Part:
     words, note = split(line.removeprefix(SECRET))
     if not words:
         return ""
-    command = draft.commands.get(words[0].text)
-    secret_keys = [keyword.name for keyword in command.keywords if keyword.gm_only] if command else []
-    parts: list[Part] = [SECRET * line.startswith(SECRET), words[0].raw]
-    for word in words[1:]:
+    command = find_command(draft.commands, words)
+    size = len(command.name.split()) if command else 1
+    parts: list[Part] = [SECRET if line.startswith(SECRET) else "", as_typed(words[:size])]
+    for word in words[size:]:
         named = draft.roster(word._replace(trusted=True)).exact(_value(word))
-        if find(word.assignment[0] if word.assignment else word.text, secret_keys):
+        if command is None or _is_for_gm(command, word):
             parts.append(Private(None, f" {word.raw}"))
         elif named and named.hidden:
             parts.append(Private(None, f" {word.raw}", f" {_with_value(word, 'Someone').raw}"))
@@ -49,6 +51,13 @@ def drop_calls(draft: Draft, gone: Collection[Character]) -> None:
         return id not in ids and names.isdisjoint(map(_value, split(line).words[1:]))
 
     draft.update(calls={id: line for id, line in draft.campaign.calls.items() if stands(id, line)})
+
+
+def _is_for_gm(command: Command, word: Word) -> bool:
+    shorthand = find(word.text, command.shorthands)
+    meant = split(command.shorthands[shorthand]).words[0] if shorthand else word
+    key = meant.assignment[0] if meant.assignment else meant.text
+    return bool(find(key, (keyword.name for keyword in command.keywords if keyword.gm_only)))
 
 
 def _value(word: Word) -> str:

@@ -45,7 +45,7 @@ def roll(draft: Draft, args: Args) -> None:
 
 
 def _last_roll(draft: Draft) -> Entry | None:
-    rolls = (entry for entry in draft.game.history.standing("again = ", draft.seat.reader) if entry.again)
+    rolls = (entry for entry in draft.history.standing("again = ", draft.seat.reader) if entry.again)
     return next((entry for entry in rolls if entry.seat == draft.seat.reader), None)
 
 
@@ -60,7 +60,7 @@ def _last_line(draft: Draft, args: Args) -> str | None:
     role="player",
 )
 def amend(draft: Draft, args: Args) -> None:
-    history, report = draft.game.history, draft.report
+    history, report = draft.history, draft.report
     if not (first := _last_roll(draft)):
         raise Refusal("You have no roll to amend.")
     if any((word.assignment or ("",))[0].lower().endswith("dice") for word in args["arguments"].words):

@@ -44,7 +44,7 @@ def note(draft: Draft, args: Args) -> None:
 
 def _readers_of(draft: Draft, entry: Entry) -> tuple[str, ...]:
     """A note on an entry that not everyone can read is as private as the entry."""
-    index = draft.game.history.index
+    index = draft.history.index
     if readable(entry, ONLOOKER, index):
         return ()
     named = (GM, *entry.readers, *(reader for line in entry.lines for reader in line.only))
@@ -69,7 +69,7 @@ def tag(draft: Draft, args: Args) -> None:
     Arg("title", Verbatim(), "What to call it", optional=True),
 )
 def session(draft: Draft, args: Args) -> None:
-    index = draft.game.history.index
+    index = draft.history.index
     title = Text().read(args["title"]) if args["title"] else ""
     if index.has_rolled:
         number = index.session.number + 1
@@ -100,7 +100,7 @@ def secret(draft: Draft, args: Args) -> None:
     Arg("id", EntryNumber(1), "By default, the latest secret", optional=True),
 )
 def reveal(draft: Draft, args: Args) -> None:
-    history = draft.game.history
+    history = draft.history
     if args["id"]:
         entry = entry_numbered(draft, args["id"])
         if not is_secret(entry, history.index):
@@ -130,7 +130,7 @@ def reveal(draft: Draft, args: Args) -> None:
     role="player",
 )
 def stats(draft: Draft, args: Args) -> None:
-    history = draft.game.history
+    history = draft.history
     number = None if args["span"] == "campaign" else history.index.session.number
     draft.answer = Job("Statistics", partial(statistics, history, draft.seat.reader, number))
 

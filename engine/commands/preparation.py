@@ -22,6 +22,7 @@ from engine.model.trees import character_from, character_tree
 from engine.parsing.common_kinds import Nested, Words
 from engine.parsing.dispatch import look_up
 from engine.runtime.draft import Draft
+from engine.runtime.verbs import RESERVED
 
 
 def _names_in(section: str) -> Callable[[Scene, Args], Sequence[str]]:
@@ -83,7 +84,8 @@ def macro(draft: Draft, args: Args) -> None:
         draft.update(macros=with_key(macros, name, None))
         draft.report.say_to_gm("Forgot the macro ", Span(name, "name"))
         return
-    if find(name, (verb.split()[0] for verb in draft.commands)) or looks_like_dice(name):
+    verbs = (command.name.split()[0] for command in draft.ruleset.commands)
+    if name not in macros and (find(name, (*RESERVED, *verbs)) or looks_like_dice(name)):
         raise Refusal(f"{cite(name)} is already a command. Give the macro another name.")
     draft.update(macros=with_key(macros, name, str(body)))
     look_up(draft, body)

@@ -1,27 +1,18 @@
 """Commands about the program and its files. None of them is logged."""
 
 from collections.abc import Callable
-from functools import partial
 
 from engine.api.declarations import Arg, Keyword, common
 from engine.api.kinds import Args, Choice, Flag, Text
-from engine.base.folders import typed_path
 from engine.base.limits import LINE
-from engine.base.lines import Span
-from engine.base.text import count, find
-from engine.log.export import FORMATS, export_file
-from engine.log.filters import Query, filters_in
-from engine.log.replies import Job, Progress, Reply, Request
+from engine.log.export import FORMATS
+from engine.log.replies import Reply, Request
 from engine.parsing.common_kinds import Nested, Words
 from engine.parsing.dispatch import look_up
 from engine.parsing.help import command_help, command_list
 from engine.runtime.draft import Draft
 
 _PATH = Text(LINE)
-
-
-def _said(text: str) -> Reply:
-    return Reply(lines=[(Span(text),)])
 
 
 def _passed_on(verb: str) -> Callable[[Draft, Args], None]:
@@ -31,24 +22,14 @@ def _passed_on(verb: str) -> Callable[[Draft, Args], None]:
     return request
 
 
-@common(
+save = common(
     "save",
     "Copy the campaign with its history. Every command is saved anyway",
     Arg("file", _PATH, "The copy's file, which must be new", optional=True),
     role="host",
-)
-def save(draft: Draft, args: Args) -> None:
-    store = draft.game.store
-    if args["file"]:
-        draft.answer = _said(
-            f"Copied the campaign and its history to {store.copy_to(typed_path(args['file']))}"
-        )
-        return
-    draft.game.save_now()
-    draft.answer = _said(f"Saved {store.path}")
+)(_passed_on("save"))
 
-
-@common(
+export = common(
     "export",
     "Write the log to a file: .md, .csv, .json, or else text",
     Arg("file", _PATH, "The file, which must be new"),
@@ -62,21 +43,7 @@ def save(draft: Draft, args: Args) -> None:
     Keyword("format", Choice("format", FORMATS), "By default, from the file's ending"),
     Keyword("as", Text(), "Write only what this player's seat sees", label="SEAT"),
     role="host",
-)
-def export(draft: Draft, args: Args) -> None:
-    path, game = typed_path(args["file"]), draft.game
-    ending = path.suffix.lower().lstrip(".")
-    format = (
-        args["format"] or find({"markdown": "md", "jsonl": "json"}.get(ending, ending), FORMATS) or "text"
-    )
-    seat = game.seat_named(args["as"]) if args["as"] else draft.seat
-    query = Query(filters_in(args["filter"] or ""), seat, draft.campaign)
-    write = partial(export_file, path, format, game.title, game.history, query)
-
-    def work(progress: Progress) -> Reply:
-        return _said(f"Wrote {count(write(progress), 'entry', 'entries')} to {path}")
-
-    draft.answer = Job("Export", work)
+)(_passed_on("export"))
 
 
 @common(

@@ -16,9 +16,9 @@ from engine.commands.log import speaker
 from engine.dice.source import DiceSource
 from engine.model.campaign import Character, with_key
 from engine.model.seats import GM, reader_of
-from engine.parsing.binder import Call
 from engine.parsing.common_kinds import Nested, Several, Verbatim
 from engine.parsing.dispatch import interpret, look_up, perform
+from engine.runtime.call import Call
 from engine.runtime.draft import Draft
 from engine.runtime.words import split
 
@@ -31,7 +31,7 @@ def say(draft: Draft, args: Args) -> None:
 def _seats(scene: Scene, args: Args) -> Sequence[str]:
     draft = cast(Draft, scene)
     seats = [it.seat for it in draft.campaign.characters.values() if it.seat and draft.seat.sees(it)]
-    for seat in draft.game.present:
+    for seat in draft.present:
         if seat.role == "player" and not find(seat.name, seats):
             seats.append(seat.name)
     return list(dict.fromkeys(seats if draft.seat.is_gm else ["gm", *seats]))
@@ -91,7 +91,7 @@ def _foes_dice(draft: Draft, call: Call) -> str:
         raise Refusal("A player's dice are typed with the answer, as in: answer dice=3,5")
     spelling = "".join(f" {it.name}={quote(','.join(call.args[it.name]))}" for it in typed)
     if typed:
-        trial = draft.game.draft(draft.seat)
+        trial = draft.scratch()
         trial.dice = DiceSource(Random())
         perform(trial, split(call.spelling + spelling))
         trial.dice.check_empty()

@@ -176,7 +176,7 @@ def _arrive(draft: Draft, fight: Fight, marker: _Marker, prefix: str = "") -> No
 def _memos(draft: Draft) -> Iterator[tuple[int, Tree]]:
     """Yield this fight's moves, and the passings that no `back` has stepped over, latest first."""
     stepped_to = None
-    for entry in draft.game.history.standing("memo = "):
+    for entry in draft.history.standing("memo = "):
         memo = entry.memo.get("fight")
         if isinstance(memo, str):
             return

@@ -22,7 +22,7 @@ _LONGEST_QUOTE = 56
 
 
 def entry_numbered(draft: Draft, id: int) -> Entry:
-    history = draft.game.history
+    history = draft.history
     if (entry := history.get(id)) and readable(entry, draft.seat.reader, history.index):
         return entry
     raise Refusal(f"There is no entry {id} in the log.")
@@ -35,7 +35,7 @@ def entry_numbered(draft: Draft, id: int) -> Entry:
     role="player",
 )
 def undo(draft: Draft, args: Args) -> None:
-    history, reader = draft.game.history, draft.seat.reader
+    history, reader = draft.history, draft.seat.reader
     if args["id"]:
         entry = entry_numbered(draft, args["id"])
     else:
@@ -60,7 +60,7 @@ def undo(draft: Draft, args: Args) -> None:
 
 @common("redo", "Bring back the command that you last undid", role="player")
 def redo(draft: Draft, args: Args) -> None:
-    history = draft.game.history
+    history = draft.history
     undone = [id for id in history.index.redo.get(draft.seat.reader, ()) if id in history.index.struck]
     if not (entry := history.get(undone[-1]) if undone else None):
         raise Refusal("There is nothing to redo.")
@@ -71,7 +71,7 @@ def redo(draft: Draft, args: Args) -> None:
 
 def take_back(draft: Draft, entry: Entry, changes: Sequence[Change], together: Sequence[Entry]) -> None:
     """Reverse an entry's changes, unless a later entry, other than those `together`, built on them."""
-    history = draft.game.history
+    history = draft.history
     if changes:
         ignored = {it.id for it in together}
         arrivals = {change.path[1] for change in changes if change.is_character and change.before is None}
@@ -89,7 +89,7 @@ def _make(draft: Draft, entry: Entry, changes: Sequence[Change], done: str) -> N
         draft.campaign = result
         draft.sources |= {change.path[1]: change.source for change in changes if change.source}
         return
-    later = draft.game.history.entries("changes = ", backwards=True, after=entry.id)
+    later = draft.history.entries("changes = ", backwards=True, after=entry.id)
     culprits = (it for it in later if it.changes and (not blocked or _overlap(it.changes, blocked)))
     raise _in_the_way(draft, entry, next(culprits, None), done)
 
@@ -123,7 +123,7 @@ def _in_the_way(draft: Draft, entry: Entry, later: Entry | None, done: str) -> R
     if later is None:
         return Refusal(f"Entry {entry.id} cannot be {done}: what it changed is no longer as it left it.")
     reader = draft.seat.reader
-    visible = readable(later, reader, draft.game.history.index)
+    visible = readable(later, reader, draft.history.index)
     what = f" ({cite(text_of(_headline(later, reader)))})" if visible else ""
     advice = f" Undo that first: undo {later.id}" if draft.seat.is_gm and later.undoable else ""
     return Refusal(
@@ -140,7 +140,7 @@ def _announce(draft: Draft, did: str, entry: Entry) -> None:
     """Quote the entry's first line, to each reader as they had it."""
     report = draft.report
     report.withheld = True
-    report.readers = entry.readers if is_secret(entry, draft.game.history.index) else report.readers
+    report.readers = entry.readers if is_secret(entry, draft.history.index) else report.readers
     named = tuple(dict.fromkeys([GM, *(it for line in entry.lines for it in (*line.only, *line.but))]))
     for reader in (*named, ONLOOKER):
         if headline := _headline(entry, reader):

@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.base.lines import Span, Spans, text_of
 from engine.dice.die import Face
 from engine.model.changes import Change
 from engine.model.entries import Entry, Throw, Verdict
-from engine.model.seats import GM
-from engine.runtime.report import SOMEONE
-
-if TYPE_CHECKING:
-    from engine.storage.index import Index
+from engine.model.seats import GM, SOMEONE
+from engine.storage.index import Index
 
 
 class EntryView(NamedTuple):
@@ -45,6 +42,14 @@ class EntryView(NamedTuple):
         return "\n".join(map(text_of, self.lines))
 
     @property
+    def repeat(self) -> str | None:
+        """Return the line that makes this roll again, with its note and as secretly."""
+        if not self.again:
+            return None
+        line = f"{self.again} # {self.note}" if self.note else self.again
+        return f"secret {line}" if self.secret else line
+
+    @property
     def dice(self) -> list[Face]:
         return [face for throw in self.throws if throw.key == "dice" for face in throw.faces]
 
@@ -63,11 +68,11 @@ class EntryView(NamedTuple):
         }
 
 
-def is_secret(entry: Entry, index: "Index") -> bool:
+def is_secret(entry: Entry, index: Index) -> bool:
     return bool(entry.readers) and not index.links_to(entry.id, "reveal")
 
 
-def readable(entry: Entry, reader: str, index: "Index") -> bool:
+def readable(entry: Entry, reader: str, index: Index) -> bool:
     if reader != GM and reader not in entry.readers and is_secret(entry, index):
         return False
     if reader != GM and entry.verb == "reveal" and entry.id in index.struck:
@@ -75,7 +80,7 @@ def readable(entry: Entry, reader: str, index: "Index") -> bool:
     return any(line.is_for(reader) for line in entry.lines)
 
 
-def view_entry(entry: Entry, reader: str, index: "Index") -> EntryView | None:
+def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
     if not readable(entry, reader, index):
         return None
     all_seeing = reader == GM

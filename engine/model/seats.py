@@ -12,6 +12,9 @@ _RANKS: tuple[Role, ...] = ("watcher", "player", "gm", "host")
 GM = "gm"
 ONLOOKER = "onlooker"
 
+# What a hidden character is called in a roll.
+SOMEONE = "Someone"
+
 
 def reader_of(seat_name: str) -> str:
     return f"seat:{fold(seat_name)}"

@@ -1,7 +1,6 @@
 """Reads the words of a line against a command's declaration."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from engine.api.declarations import FACES, Command, Keyword
 from engine.api.kinds import Args, Who
@@ -14,30 +13,15 @@ from engine.parsing.keywords import fields_of, places_of, sort_words, takes_rest
 from engine.parsing.matching import characters_in, read_word
 from engine.parsing.positional import Search, characters_of, default_of
 from engine.parsing.usage import label, misuse
+from engine.runtime.call import Call
+from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
-
-
-class Call(NamedTuple):
-    """A command and its arguments. `spelling` repeats it from any seat and selection, less its dice.
-
-    `actors` are those given as `who`, and `named` is every character on the line.
-    """
-
-    command: Command
-    args: Args
-    note: str | None
-    spelling: str
-    actors: Sequence[Character]
-    named: Sequence[Character]
 
 
 class Binder:
     """A line's words, sorted and searched. Completion looks at the `search`; running a line binds it."""
 
-    def __init__(self, command: Command, phrase: Phrase, draft: "Draft") -> None:
+    def __init__(self, command: Command, phrase: Phrase, draft: Draft) -> None:
         self.command = command
         self.draft = draft
         needed = sum(default_of(arg, draft) is None for arg in places_of(command))
@@ -68,6 +52,7 @@ class Binder:
             spelling=" ".join([command.name, *filter(None, spellings)]),
             actors=characters_of(who.value) if who else [],
             named=list(named.values()),
+            is_private=any(keyword.gm_only for keyword, _ in self.words.keywords),
         )
 
     def _keyword_value(self, keyword: Keyword, word: Word, args: Args) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.api.declarations import Field
 from engine.api.kinds import Args, Kind, Number, Text, Who
@@ -10,9 +10,7 @@ from engine.api.scene import Scene
 from engine.dice.parser import parse
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
+from engine.runtime.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Verbatim(Kind):
 class Nested(Kind):
     """The rest of the line as a Phrase: a command, or more arguments for the line that `adds_to` finds."""
 
-    adds_to: Callable[["Draft", Args], str | None] | None = None
+    adds_to: Callable[[Draft, Args], str | None] | None = None
 
     @property
     def arguments(self) -> bool:
@@ -84,5 +82,5 @@ class Setting(NamedTuple):
 class Assignments(Kind):
     """`FIELD=VALUE...`. `settings` lists what can be set, for completion and forms; `open`, if more can."""
 
-    settings: Callable[["Draft", Character | None], Mapping[str, Setting]]
-    open: Callable[["Draft"], bool] = lambda draft: False
+    settings: Callable[[Draft, Character | None], Mapping[str, Setting]]
+    open: Callable[[Draft], bool] = lambda draft: False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from engine.api.declarations import Command
 from engine.api.kinds import Args, Kind, Who
@@ -16,10 +16,8 @@ from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim
 from engine.parsing.dispatch import look_up
 from engine.parsing.positional import Search
 from engine.parsing.usage import allowed, usage
+from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, split
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
 
 
 class Hint(NamedTuple):
@@ -30,7 +28,7 @@ class Hint(NamedTuple):
     usage: str = ""
 
 
-def complete(draft: "Draft", line: str) -> Hint:
+def complete(draft: Draft, line: str) -> Hint:
     try:
         words, note = split(line)
     except Refusal as refusal:
@@ -62,12 +60,11 @@ def _finished(words: Sequence[Word], line: str) -> tuple[Sequence[Word], int]:
     return done, sum(len(word.gap + word.raw) for word in done) + len(words[len(done)].gap)
 
 
-def _options(draft: "Draft", done: Sequence[Word], partial: str) -> tuple[Command | None, list[str]]:
+def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command | None, list[str]]:
     """Return the command being typed, if it is known yet, and every word that could follow those done."""
     verbs = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
     if not done:
-        macros = draft.campaign.macros if draft.seat.is_gm else ()
-        return None, [*(verb.split()[0] for verb in verbs), *map(quote, macros)]
+        return None, [*(verb.split()[0] for verb in verbs), *map(quote, draft.macros)]
     begun = f"{fold(done[0].text)} "
     second_words = [verb.removeprefix(begun) for verb in verbs if len(done) == 1 and verb.startswith(begun)]
     try:
@@ -99,7 +96,7 @@ def _args_so_far(search: Search) -> Args:
         return search.openings[0][1] if search.openings else {}
 
 
-def _places(draft: "Draft", search: Search) -> list[str]:
+def _places(draft: Draft, search: Search) -> list[str]:
     """Return the words that could fill an open place, or lengthen a list of characters."""
     options = [it for arg, before in search.openings for it in values(draft, arg.name, arg.kind, before)]
     for arg in search.command.positional:
@@ -109,7 +106,7 @@ def _places(draft: "Draft", search: Search) -> list[str]:
 
 
 def _nested_options(
-    draft: "Draft", inner: Phrase, asked: Sequence[Character] | None, partial: str
+    draft: Draft, inner: Phrase, asked: Sequence[Character] | None, partial: str
 ) -> tuple[Command | None, list[str]]:
     """Complete the command inside `secret`, `odds`, `macro` or `ask`. Whoever is asked is its WHO."""
     draft.depth += 1
@@ -120,14 +117,14 @@ def _nested_options(
     return _options(draft, inner.words, partial)
 
 
-def roll_in(draft: "Draft", line: str) -> tuple[Command, Args]:
+def roll_in(draft: Draft, line: str) -> tuple[Command, Args]:
     """Read the roll that `amend` or `answer` adds to. Only its WHO is sure to be known to this seat."""
     command, rest = look_up(draft, split(line).trusted())
     args = _args_so_far(Binder(command, rest, draft).search)
     return command, {"who": args["who"]} if "who" in args else {}
 
 
-def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:
+def values(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:
     """Return the words that an argument could be, as they would be typed."""
     if not isinstance(kind, Who | Several):
         with suppress(KeyError):  # Its choices depend on an argument that is not there yet.
@@ -139,7 +136,7 @@ def values(draft: "Draft", name: str, kind: Kind, args: Args) -> list[str]:
     return [*(quote(it.name) for it in characters), *(SIDES if sides else ())]
 
 
-def _keywords(draft: "Draft", command: Command, args: Args, partial: str) -> Iterator[str]:
+def _keywords(draft: Draft, command: Command, args: Args, partial: str) -> Iterator[str]:
     kinds = {it.name: it.kind for it in allowed(command, draft.seat) if it in command.keywords}
     for arg in command.positional:
         if isinstance(arg.kind, Assignments):

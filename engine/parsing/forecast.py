@@ -55,7 +55,7 @@ def foresee(draft: Draft, phrase: Phrase, compare: bool = False) -> Forecast:
 
 
 def _reach(draft: Draft, phrase: Phrase) -> tuple[Draft, Reached]:
-    scratch = draft.game.draft(draft.seat, draft.selected)
+    scratch = draft.scratch(draft.selected)
     scratch.counting, scratch.depth = True, draft.depth
     try:
         perform(scratch, phrase)

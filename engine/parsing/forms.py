@@ -1,7 +1,7 @@
 """A command's declaration as blanks to fill in, and the filled blanks as the line that they mean."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.api.declarations import FACES, Arg, Command, Keyword
 from engine.api.kinds import Args, Flag, Kind, Who
@@ -15,10 +15,8 @@ from engine.parsing.completion import values as choices_for
 from engine.parsing.dispatch import look_up
 from engine.parsing.keywords import takes_rest
 from engine.parsing.usage import allowed, is_required
+from engine.runtime.draft import Draft
 from engine.runtime.words import split
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
 
 YES, NO = "yes", "no"
 _MORE, _NOTE = "more fields", "note"
@@ -47,7 +45,7 @@ class Form(NamedTuple):
     line: str
 
 
-def form(draft: "Draft", verb: str, given: Mapping[str, str]) -> Form:
+def form(draft: Draft, verb: str, given: Mapping[str, str]) -> Form:
     """Return a command's form, with the `given` values and a likely one in each other blank that needs it."""
     command = look_up(draft, split(verb))[0]
     with blamed_on(draft.ruleset, unless=command.common):
@@ -60,7 +58,7 @@ def form(draft: "Draft", verb: str, given: Mapping[str, str]) -> Form:
     return Form(f"{command.name}: {command.help}", [*blanks, *switches], _line(command, blanks, on))
 
 
-def _switches_of(draft: "Draft", command: Command) -> list[str]:
+def _switches_of(draft: Draft, command: Command) -> list[str]:
     """Return the commands that this one can be run inside."""
     if command.name == "draw":
         return ["secret", "odds"]
@@ -83,7 +81,7 @@ def _line(command: Command, blanks: Sequence[FormField], switches: Collection[st
     return " ".join(filter(None, (*before, command.name, *words.values())))
 
 
-def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Iterator[FormField]:
+def _blanks(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterator[FormField]:
     args: dict[str, Any] = {}
     taken: list[str] = []
     for argument in allowed(command, draft.seat):
@@ -105,7 +103,7 @@ def _blanks(draft: "Draft", command: Command, given: Mapping[str, str]) -> Itera
 
 
 def _blank(
-    draft: "Draft", argument: Arg | Keyword, args: Args, given: Mapping[str, str], taken: Sequence[str] = ()
+    draft: Draft, argument: Arg | Keyword, args: Args, given: Mapping[str, str], taken: Sequence[str] = ()
 ) -> FormField:
     """`taken` are the characters that earlier blanks name."""
     name, is_flag = argument.name, isinstance(argument.kind, Flag)
@@ -117,7 +115,7 @@ def _blank(
     return FormField(name, argument.help, value, spelling, choices, is_required(argument), is_flag)
 
 
-def _additions(draft: "Draft", line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[FormField]:
+def _additions(draft: Draft, line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[FormField]:
     """`amend` and `answer` have a blank for each keyword of the roll that they add to."""
     roll, args = roll_in(draft, line)
     for keyword in allowed(roll, draft.seat):
@@ -125,7 +123,7 @@ def _additions(draft: "Draft", line: str, given: Mapping[str, str], with_dice: b
             yield _blank(draft, keyword, args, given)
 
 
-def _character(draft: "Draft", argument: Arg, value: str) -> Character | None:
+def _character(draft: Draft, argument: Arg, value: str) -> Character | None:
     """Return who a blank names. Later blanks show WHO's sheet, so a player's WHO is only ever their own."""
     try:
         character = draft.roster().one(value)
@@ -134,7 +132,7 @@ def _character(draft: "Draft", argument: Arg, value: str) -> Character | None:
     return character if argument.name != "who" or draft.controls(character) else None
 
 
-def _likely(draft: "Draft", argument: Arg | Keyword, choices: Sequence[str], taken: Sequence[str]) -> str:
+def _likely(draft: Draft, argument: Arg | Keyword, choices: Sequence[str], taken: Sequence[str]) -> str:
     if isinstance(argument, Keyword):
         return NO if argument._bare is not None else ""
     if argument.name == "who" and draft.selected:
@@ -164,9 +162,7 @@ def _spell(argument: Arg | Keyword, value: str, choices: Sequence[str]) -> str:
     return value if as_typed or (is_several(kind) and value not in choices) else quote(value)
 
 
-def _assignments(
-    draft: "Draft", kind: Assignments, who: Any, given: Mapping[str, str]
-) -> Iterator[FormField]:
+def _assignments(draft: Draft, kind: Assignments, who: Any, given: Mapping[str, str]) -> Iterator[FormField]:
     """Each field starts as it stands, and only one that is changed goes on the line."""
     for name, (field, present) in kind.settings(draft, who).items():
         is_flag = isinstance(field.kind, Flag)

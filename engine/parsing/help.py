@@ -1,16 +1,13 @@
 """Help, written from the declarations."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from engine.api.declarations import Command
 from engine.base.lines import Span, Spans
 from engine.base.text import clean
 from engine.model.seats import Seat
 from engine.parsing.usage import allowed, spelled, usage
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
+from engine.runtime.draft import Draft
 
 
 def command_help(command: Command, seat: Seat) -> list[Spans]:
@@ -19,19 +16,22 @@ def command_help(command: Command, seat: Seat) -> list[Spans]:
     return [(Span(usage(command, seat), "name"),), (Span(command.help),), *columns(rows)]
 
 
-def command_list(draft: "Draft") -> list[Spans]:
-    from engine.commands import FAMILIES
-
+def command_list(draft: Draft) -> list[Spans]:
+    families: dict[str, list[tuple[str, str]]] = {}
+    for command in draft.commands.values():
+        if draft.seat.may(command.role):
+            families.setdefault(command.family or draft.ruleset.title, []).append(
+                (command.name, command.help)
+            )
+    if draft.macros:
+        families["Macros"] = list(draft.macros.items())
     lines: list[Spans] = []
-    for title, commands in {draft.ruleset.title: draft.ruleset.commands, **FAMILIES}.items():
-        if rows := [(it.name, it.help) for it in commands if draft.seat.may(it.role)]:
-            lines += [(Span(clean(title), "rule"),), *columns(rows, 14)]
-    if draft.seat.is_gm and draft.campaign.macros:
-        lines += [(Span("Macros", "rule"),), *columns(draft.campaign.macros.items(), 14)]
+    for title, rows in families.items():
+        lines += [(Span(clean(title), "rule"),), *columns(rows, 14)]
     return [*lines, (), (Span("For a command's arguments, type help and its name.", "dim"),)]
 
 
-def ruleset_help(draft: "Draft") -> list[Spans]:
+def ruleset_help(draft: Draft) -> list[Spans]:
     ruleset = draft.ruleset
     about = draft.registry.missing.get(ruleset.name) if draft.seat.is_gm else None
     lines: list[Spans] = [(Span(clean(ruleset.title), "rule"),), (Span(clean(about or ruleset.help)),)]

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.api.kinds import Args, Kind, Number, Text, Who
 from engine.base.errors import Refusal
@@ -12,10 +12,8 @@ from engine.base.text import cite, find, fold, listing, quote, starting
 from engine.dice.parser import looks_like_dice, parse, parse_start
 from engine.model.campaign import SIDES, Character
 from engine.parsing.common_kinds import Notation, Several, Words
+from engine.runtime.draft import Draft
 from engine.runtime.words import Word, as_typed
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
 
 _MOST_WORDS_IN_A_NAME = 5
 _MOST_LISTS = 12
@@ -38,7 +36,7 @@ class Match(NamedTuple):
     spelling: str
 
 
-def matches(kind: Kind, words: Sequence[Word], draft: "Draft", args: Args) -> Iterator[Match]:
+def matches(kind: Kind, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
     """Yield each way to read the start of `words`. A Refusal says why no further word fits."""
     match kind:
         case Several() | Who(each=True):
@@ -63,7 +61,7 @@ def matches(kind: Kind, words: Sequence[Word], draft: "Draft", args: Args) -> It
             yield read_word(kind, words[0].text, draft, args)
 
 
-def read_word(kind: Kind, text: str, draft: "Draft", args: Args) -> Match:
+def read_word(kind: Kind, text: str, draft: Draft, args: Args) -> Match:
     """Read one word as it is, or else as the only one of the kind's choices that begins so."""
     try:
         fit = Fit.ANY_TEXT if isinstance(kind, Text) else Fit.EXACT
@@ -77,7 +75,7 @@ def read_word(kind: Kind, text: str, draft: "Draft", args: Args) -> Match:
     return Match(kind.read(candidates[0], draft, args), (Fit.PREFIX,), quote(candidates[0]))
 
 
-def characters_in(word: Word, text: str, draft: "Draft") -> list[Character]:
+def characters_in(word: Word, text: str, draft: Draft) -> list[Character]:
     """Read a keyword's list of characters, as in `half=gob*,Ogre`."""
     roster = draft.roster(word)
     if whole := roster.exact(text):
@@ -91,7 +89,7 @@ def characters_in(word: Word, text: str, draft: "Draft") -> list[Character]:
 
 
 def _named(
-    words: Sequence[Word], draft: "Draft", numbered: bool = False
+    words: Sequence[Word], draft: Draft, numbered: bool = False
 ) -> Iterator[tuple[int, Character, Fit]]:
     """Yield the characters that `words` can begin with. An exact name needs no quotes round its spaces."""
     texts = [word.text[: word.equals] if numbered else word.text for word in words[:_MOST_WORDS_IN_A_NAME]]
@@ -105,7 +103,7 @@ def _named(
     yield 1, roster.one(texts[0]), Fit.NAME if roster.exact(texts[0]) else Fit.PREFIX
 
 
-def _several(words: Sequence[Word], draft: "Draft", numbered: bool) -> Iterator[Match]:
+def _several(words: Sequence[Word], draft: Draft, numbered: bool) -> Iterator[Match]:
     """Yield the best list of characters for each number of words taken."""
     reached: dict[int, tuple[dict[str, Any], tuple[Fit, ...]]] = {0: ({}, ())}
     # What follows a list seldom reads as more names, so only the longest lists are worth trying.
@@ -136,7 +134,7 @@ def _several(words: Sequence[Word], draft: "Draft", numbered: bool) -> Iterator[
 
 
 def _next_of_several(
-    words: Sequence[Word], draft: "Draft", numbered: bool
+    words: Sequence[Word], draft: Draft, numbered: bool
 ) -> Iterator[tuple[int, list[Character], Fit]]:
     if not words:
         return

@@ -1,7 +1,7 @@
 """Finds every way in which a line's positional words can fill a command's places."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.api.declarations import Arg, Command
 from engine.api.kinds import Args, Who
@@ -13,10 +13,8 @@ from engine.parsing.common_kinds import Nested, Several, Verbatim, is_several
 from engine.parsing.keywords import places_of
 from engine.parsing.matching import Fit, Match, Stuck, matches
 from engine.parsing.usage import label, misuse
+from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, as_typed
-
-if TYPE_CHECKING:
-    from engine.runtime.draft import Draft
 
 
 class Reading(NamedTuple):
@@ -50,7 +48,7 @@ class _DeadEnd(NamedTuple):
 class Search:
     """`openings` are the places that one more word could fill, each with the arguments before it."""
 
-    def __init__(self, command: Command, phrase: Phrase, draft: "Draft") -> None:
+    def __init__(self, command: Command, phrase: Phrase, draft: Draft) -> None:
         self.command = command
         self.phrase = phrase
         self.draft = draft
@@ -137,8 +135,10 @@ class Search:
             rolls = [it for it in draft.commands.values() if it.rolls]
             names = [name for it in rolls for name in (*it.shorthands, *(key.name for key in it.keywords))]
         else:
-            names = [*draft.commands, *(draft.campaign.macros if draft.seat.is_gm else ())]
-        return bool(find(word.text, names)) or looks_like_dice(word.text)
+            names = [*draft.commands, *draft.macros]
+        return bool(find(word.text, names) or find(word.text.removeprefix("/"), names)) or looks_like_dice(
+            word.text
+        )
 
     def _check_control(self, arg: Arg, match: Match) -> None:
         if arg.name == "who" and self.command.role == "player" and not self.draft.seat.is_gm:
@@ -151,7 +151,7 @@ class Search:
         self._dead_ends.append(_DeadEnd(at, False, misuse(self.command, self.draft.seat, message)))
 
 
-def default_of(arg: Arg, draft: "Draft") -> Match | None:
+def default_of(arg: Arg, draft: Draft) -> Match | None:
     """Return what fills a place that no word is typed for, if it can be left out."""
     if arg.name == "who" and (selected := draft.selected):
         return Match([selected] if is_several(arg.kind) else selected, (), quote(selected.name))

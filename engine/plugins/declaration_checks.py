@@ -9,11 +9,10 @@ from engine.api.fields import storable
 from engine.api.kinds import Kind, Number, Who
 from engine.api.ruleset import INTERFACE, Ruleset
 from engine.base.text import cite, find, fold, slug
-from engine.commands import COMMON
 from engine.dice.parser import looks_like_dice
 from engine.model.campaign import CHARACTER_KEYS
+from engine.runtime.verbs import RESERVED
 
-_COMMON_VERBS = {command.name.split()[0] for command in COMMON}
 _HOOKS = ("initiative", "starting_hp", "on_fight_end", "before_options", "describe", "badge", "panel")
 _LISTS = {"commands": Command, "sheet": Field, "options": Field, "state": Field}
 # What can be typed before an equals sign.
@@ -87,7 +86,7 @@ def _of_fields(ruleset: Ruleset) -> Iterator[str]:
 def _of_command(command: Command) -> Iterator[str]:
     if not re.fullmatch(r"[\w-]+( [\w-]+)?", command.name) or looks_like_dice(command.name):
         yield f"Its command {cite(command.name)} must be one word or two, and not dice."
-    elif verb := find(command.name.split()[0], _COMMON_VERBS):
+    elif verb := find(command.name.split()[0], RESERVED):
         yield f"Its command {command.name} takes the common verb {verb}."
     if not isinstance(command.help, str) or not all(
         isinstance(it, Arg | Keyword) for it in command.arguments

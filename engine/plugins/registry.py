@@ -19,6 +19,7 @@ from engine.commands import COMMON
 from engine.plugins.declaration_checks import find_problems
 from engine.plugins.entry_points import EntryPoint, entry_points
 from engine.plugins.guards import guarded
+from engine.runtime.verbs import by_words
 
 _BUNDLED = "bundled"
 
@@ -90,8 +91,7 @@ class Registry:
     def commands(self, ruleset: Ruleset) -> Mapping[str, Command]:
         """Return every command under a ruleset, by its folded words."""
         if ruleset.name not in self._commands:
-            commands = (*ruleset.commands, *COMMON)
-            self._commands[ruleset.name] = {" ".join(map(fold, it.name.split())): it for it in commands}
+            self._commands[ruleset.name] = by_words(ruleset.commands, COMMON)
         return self._commands[ruleset.name]
 
     def _how_to_get(self, name: str) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from engine.api.actor import Actor
 from engine.api.declarations import Arg, Command, Keyword, command
 from engine.api.kinds import Args, Choice, Flag, Number, Text, Who
 from engine.api.pools import Formula, Result
-from engine.api.scene import Actor, Modifiers, Part, Scene, private, show_outcome, show_sum
+from engine.api.scene import Modifiers, Part, Scene, private, show_outcome, show_sum
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span

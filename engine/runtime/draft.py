@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from engine.api.actor import Actor
 from engine.api.declarations import Command
 from engine.api.fields import read_fields, storable, write_field
 from engine.api.pools import Formula, Judge, Pool, Result, Thrown
 from engine.api.ruleset import Ruleset, blamed_on
-from engine.api.scene import Actor, Part, Private, Scene
+from engine.api.scene import Part, Private, Scene
 from engine.base import limits
 from engine.base.lines import Span
 from engine.base.text import clean, quote
@@ -20,13 +21,13 @@ from engine.log.entry_view import readable
 from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character, Tree, with_key
 from engine.model.entries import Throw, Verdict
-from engine.model.seats import Seat, knows
-from engine.runtime.report import SOMEONE, Report
+from engine.model.seats import SOMEONE, Seat, knows
+from engine.runtime.context import Context
+from engine.runtime.report import Report
 from engine.runtime.roster import Roster
+from engine.runtime.verbs import yielding_to
 from engine.runtime.words import Word
-
-if TYPE_CHECKING:
-    from engine.app.game import Game
+from engine.storage.history import History
 
 
 class Reached(BaseException):
@@ -40,16 +41,17 @@ class Draft(Scene):
     """A ruleset sees only the Scene. The common commands use the rest, and set `answer` to log nothing."""
 
     def __init__(
-        self, game: "Game", seat: Seat, campaign: Campaign, selected: Character | None = None
+        self, context: Context, seat: Seat, campaign: Campaign, selected: Character | None = None
     ) -> None:
-        self.game = game
-        self.registry = game.registry
+        self._context = context
+        self._original = campaign
+        self.registry = context.registry
         self.seat = seat
         self.campaign = campaign
         self.selected = selected
-        self.ruleset = game.registry.in_use(campaign.rules)
+        self.ruleset = context.registry.in_use(campaign.rules)
         self.report = Report()
-        self.dice = DiceSource(game.random, game.seeded)
+        self.dice = DiceSource(context.random, context.seeded)
         self.answer: Reply | Job | Request | None = None
         self.sources: dict[str, str] = {}
         self.depth = 0
@@ -62,7 +64,33 @@ class Draft(Scene):
 
     @property
     def commands(self) -> Mapping[str, Command]:
-        return self.registry.commands(self.ruleset)
+        """Return every command, by the folded words that this seat types for it."""
+        return yielding_to(self.macros, self.registry.commands(self.ruleset))
+
+    @property
+    def macros(self) -> Mapping[str, str]:
+        return self.campaign.macros if self.seat.is_gm else {}
+
+    @property
+    def rules(self) -> str:
+        return self.ruleset.name
+
+    @property
+    def history(self) -> History:
+        return self._context.history
+
+    @property
+    def present(self) -> Sequence[Seat]:
+        return self._context.present
+
+    def verb(self, name: str) -> str:
+        """Spell a common verb for advice or an offer: with a slash, if something else has its word."""
+        return f"/{name}" if f"/{name}" in self.commands else name
+
+    def scratch(self, selected: Character | None = None) -> "Draft":
+        """Return a draft to try something on, from the campaign as this command found it."""
+        found = self._original
+        return Draft(self._context, self.seat, found, selected and found.characters.get(selected.id))
 
     def update(self, **fields: Any) -> None:
         self.campaign = replace(self.campaign, **fields)
@@ -175,7 +203,7 @@ class Draft(Scene):
         return pool._throw(self.dice, draw)
 
     def last_outcome(self, who: Actor, name: str) -> str | None:
-        history = self.game.history
+        history = self.history
         for entry in history.standing(f'roll = "{name}"', who.id):
             if entry.rules == self.ruleset.name and readable(entry, self.seat.reader, history.index):
                 for verdict in entry.verdicts:

@@ -52,7 +52,7 @@ def is_unknown_edit(entry: Entry) -> bool:
 
 def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, digest: str | None) -> None:
     """Write the entry. `digest` is that of the file on disk, if the edit was made there."""
-    history, report = draft.game.history, draft.report
+    history, report = draft.history, draft.report
     report.verb = VERB
     names = {id: it.name for id, it in {**before.characters, **draft.campaign.characters}.items()}
     saved = history.saved_as(digest) if digest else None
@@ -71,11 +71,11 @@ def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, diges
         )
 
 
-def report_overtaken(draft: Draft, lost: Sequence[str]) -> None:
+def report_overtaken(draft: Draft, lost: Sequence[str], folder: str) -> None:
     for line in lost:
         draft.report.say_to_gm(Span("Not kept, since they were removed: ", "mixed"), line)
     if lost:
-        draft.report.say_to_gm(f"The file as you wrote it is in {draft.game.store.folder.name}/backups.")
+        draft.report.say_to_gm(f"The file as you wrote it is in {folder}/backups.")
 
 
 def describe(change: Change, names: Mapping[str, str]) -> str:

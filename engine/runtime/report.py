@@ -3,19 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from engine.api.scene import Actor, Part, Private
+from engine.api.actor import Actor
+from engine.api.scene import Part, Private
 from engine.base.lines import Span, Spans
 from engine.base.text import clean
 from engine.model.campaign import Character
 from engine.model.entries import Entry, Line, Link, Throw, Verdict
-from engine.model.seats import GM, ONLOOKER, knows, reader_of, sees
-
-if TYPE_CHECKING:
-    from engine.parsing.binder import Call
-
-SOMEONE = "Someone"
+from engine.model.seats import GM, ONLOOKER, SOMEONE, knows, reader_of, sees
+from engine.runtime.call import Call
 
 
 @dataclass
@@ -48,9 +45,10 @@ class Report:
     masking: bool = False
     _subject: Character | None = None
 
-    def begin(self, call: "Call") -> None:
+    def begin(self, call: Call) -> None:
         """Start on a command. Where one runs another, as `secret` does, the inner one has the last word."""
-        self.verb, self.masking = call.command.name, call.command.rolls
+        self.verb, self.masking = call.command.verb, call.command.rolls
+        self.withheld |= call.is_private
         self.note = call.note or self.note
         self.again = call.spelling if call.command.rolls or self.verb in ("hurt", "heal") else None
         self.actors = call.actors

@@ -1,6 +1,7 @@
 """The characters and the fight, as one seat may see them."""
 
 import hashlib
+import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ from engine.model.campaign import Character, Fight
 from engine.model.seats import knows
 from engine.runtime.draft import Draft
 from engine.runtime.report import render
+
+_CALL_KEY = os.urandom(16)
 
 
 class EffectView(NamedTuple):
@@ -47,7 +50,7 @@ class Combatant(NamedTuple):
     """`badge` gives the ruleset's word on them. It reads their sheet, so it is left until they are drawn."""
 
     character: CharacterView
-    initiative: int
+    initiative: float
     badge: Callable[[], str]
 
 
@@ -59,8 +62,15 @@ class FightView(NamedTuple):
 
 
 class CallView(NamedTuple):
+    """A roll that is called for. Another call to the same character has another `id`."""
+
     character: CharacterView
     text: str
+    id: str
+
+    @property
+    def answer(self) -> str:
+        return f"answer {quote(self.character.name)}"
 
 
 class TableView(NamedTuple):
@@ -104,17 +114,23 @@ def _key(id: str) -> str:
     return hashlib.blake2s(id.encode(), digest_size=8).hexdigest()
 
 
-def view_table(draft: Draft) -> TableView:
-    game, seat, campaign = draft.game, draft.seat, draft.campaign
+def _call_id(character: str, line: str) -> str:
+    """The key keeps a player from trying guesses at the game master's part of the line."""
+    return hashlib.blake2s(f"{character} {line}".encode(), digest_size=8, key=_CALL_KEY).hexdigest()
+
+
+def view_table(draft: Draft, name: str, trouble: str | None) -> TableView:
+    """`name` is the campaign's, and `trouble` says why its file is not up to date."""
+    seat, campaign = draft.seat, draft.campaign
     views = {id: _view_character(draft, it) for id, it in campaign.characters.items() if seat.sees(it)}
     calls = [
-        CallView(views[id], text_of(render(show_call(draft, line), seat.reader)))
+        CallView(views[id], text_of(render(show_call(draft, line), seat.reader)), _call_id(id, line))
         for id, line in campaign.calls.items()
         if draft.controls(campaign.characters[id])
     ]
-    session, trouble = game.history.index.session, game.store.trouble
+    session = draft.history.index.session
     return TableView(
-        name=game.title,
+        name=name,
         rules=campaign.rules,
         title=clean(draft.ruleset.title),
         other_rulesets=[name for name in draft.registry.names if name != campaign.rules and seat.is_gm],
@@ -124,7 +140,7 @@ def view_table(draft: Draft) -> TableView:
         fight=_view_fight(draft, campaign.fight, views) if campaign.fight else None,
         panel=_drawn(draft, lambda: draft.ruleset.panel(draft)),
         calls=calls,
-        present=list(dict.fromkeys(it.name for it in game.present)),
+        present=list(dict.fromkeys(seated.name for seated in draft.present)),
         trouble=trouble and (trouble if seat.is_gm else "The game master's file is not up to date."),
     )
 
@@ -152,8 +168,7 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
     return SheetView(fields, [*lines, *notes])
 
 
-def show_json(draft: Draft) -> dict[str, Any]:
-    view = view_table(draft)
+def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
     characters = []
     for seen, character in zip(
         view.characters, filter(draft.seat.sees, draft.campaign.characters.values()), strict=True

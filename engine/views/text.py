@@ -1,13 +1,15 @@
 """The table as plain text, for `tableside show`."""
 
-from engine.app.seat_client import SeatClient
+from collections.abc import Callable
+
 from engine.base.lines import text_of
-from engine.views.table import CharacterView, EffectView
+from engine.views.table import CharacterView, EffectView, SheetView, TableView
 
 
 def roles(character: CharacterView) -> list[str]:
-    kind = "ally" if character.ally else "NPC" * character.npc
-    return [word for word in (kind, "hidden" * character.hidden, "away" * character.away) if word]
+    kind = "ally" if character.ally else "NPC"
+    applies = {kind: character.npc, "hidden": character.hidden, "away": character.away}
+    return [word for word in applies if applies[word]]
 
 
 def points(character: CharacterView) -> str:
@@ -20,13 +22,12 @@ def effect_label(effect: EffectView) -> str:
     return f"{effect.name} ({effect.rounds})" if effect.rounds else effect.name
 
 
-def show_text(client: SeatClient) -> str:
-    view = client.view()
+def show_text(view: TableView, sheet_of: Callable[[str], SheetView | None]) -> str:
     lines = [f"{view.name} · {view.title} · session {view.session}"]
     for character in view.characters:
         kind = f" ({', '.join(roles(character))})" if roles(character) else ""
         lines += ["", f"{character.name}{kind}  {points(character)}".rstrip()]
-        sheet = client.sheet(character.key)
+        sheet = sheet_of(character.key)
         details = (
             [", ".join(f"{it.name} {it.value}" for it in sheet.fields), *map(text_of, sheet.lines)]
             if sheet

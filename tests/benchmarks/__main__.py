@@ -1,25 +1,27 @@
-"""`make bench`, or for some only, `make bench ONLY="dice keys"`. It prints the table of docs/performance.md."""
+"""`make bench`, or for some only, `make bench ONLY="dice keys"`. It prints the table of docs/performance.md.
+
+Each module of this package lists what it measures in BENCHMARKS.
+"""
 
 import contextlib
+import importlib
 import os
+import pkgutil
 import sys
 import tempfile
 
-from tests.benchmarks import hosting, resolving, screen
+from tests import benchmarks
 
-BENCHMARKS = (
-    screen.launch,
-    resolving.dice,
-    screen.keys,
-    resolving.fights,
-    screen.history,
-    resolving.odds,
-    hosting.ssh,
-)
+names = [module.name for module in pkgutil.iter_modules(benchmarks.__path__) if module.name != "__main__"]
+modules = [importlib.import_module(f"tests.benchmarks.{name}") for name in names]
+found = {run.__name__: run for module in modules for run in getattr(module, "BENCHMARKS", ())}
+if unknown := set(sys.argv[1:]) - set(found):
+    sys.exit(f"There is no benchmark {min(unknown)}. Try: {' '.join(found)}")
 
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-    os.environ.update({f"XDG_{kind}_HOME": f"{folder}/{kind}" for kind in ("CONFIG", "DATA", "STATE")})
+    os.environ.update(
+        {f"XDG_{kind}_HOME": f"{folder}/{kind}" for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
+    )
     print("| What | Measured | Target | Holds |\n|---|---|---|---|")
-    for benchmark in BENCHMARKS:
-        if benchmark.__name__ in (sys.argv[1:] or [benchmark.__name__]):
-            benchmark()
+    for name in sys.argv[1:] or found:
+        found[name]()

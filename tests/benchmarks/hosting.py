@@ -86,3 +86,6 @@ def _quiet(clients):
             by_master[master].wait(0)
     for client in clients:
         client.output = b""
+
+
+BENCHMARKS = (ssh,)

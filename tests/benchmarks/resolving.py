@@ -90,3 +90,6 @@ def odds():
         "under 50 ms",
         taken[slowest] < 0.05,
     )
+
+
+BENCHMARKS = (dice, fights, odds)

@@ -131,3 +131,6 @@ def history():
             "under 120 MB",
             wire.megabytes() < 120,
         )
+
+
+BENCHMARKS = (launch, keys, history)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.base.errors import Refusal
+from engine.base.errors import PrivateRefusal, Refusal
 
 if TYPE_CHECKING:
     from engine.app.game import Game
@@ -17,13 +17,10 @@ def open_game(file: Path, seat: str | None, **how: Any) -> "Game":
 
     try:
         return Game.open(file, **how)
-    except Refusal as refusal:
-        # A fault in the file begins with its name, and may go on to quote any secret.
-        if seat is not None and str(refusal).startswith(f"{file.resolve().name}: "):
-            raise Refusal(
-                f"{file.name} has a fault. The game master can see it with: tableside validate"
-            ) from None
-        raise
+    except PrivateRefusal as refusal:
+        if seat is None:
+            raise
+        raise Refusal(refusal.summary) from None
 
 
 def sit(game: "Game", seat: str | None) -> "SeatClient":

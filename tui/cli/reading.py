@@ -20,12 +20,10 @@ if TYPE_CHECKING:
 @options.as_seat
 def show(file: Path, as_json: bool, seat: str | None) -> None:
     """Print the characters and the fight."""
-    from engine.views.table import show_json
-    from engine.views.text import show_text
 
     with open_game(file, seat, writable=False) as game:
         client = sit(game, seat)
-        click.echo(to_json(show_json(game.draft(client.seat))) if as_json else show_text(client))
+        click.echo(to_json(client.show_json()) if as_json else client.show_text())
 
 
 @click.command()

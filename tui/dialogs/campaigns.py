@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.base.folders import typed_path
 from engine.base.text import quote, slug
 from engine.parsing.forms import Form, FormField
+from engine.plugins.registry import Registry
 from engine.storage.store import create_campaign
 from tui import campaign_list
 from tui.dialogs.chooser import Chooser, Option
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 
 def open_campaigns(desk: "Desk") -> None:
-    here = desk.client.game.path
+    assert desk.host
+    here = desk.host.game.path
     own = [*campaign_list.recent(), *sorted(campaign_list.campaigns_folder().glob("*.toml"))]
     own += [path.resolve() for path in sorted(Path().glob("*.toml"))[:50] if campaign_list.describe(path)[1]]
     samples = [it.resolve() for it in campaign_list.samples()]
@@ -64,7 +66,7 @@ def _create(desk: "Desk") -> None:
 
     def submit(form: FormDialog) -> None:
         path = typed_path(form.value("file"))
-        create_campaign(path, desk.client.game.registry.load(form.value("rules")).name, form.value("name"))
+        create_campaign(path, Registry(path.parent).load(form.value("rules")).name, form.value("name"))
         form.close()
         desk.run(f"open {quote(str(path))}")
 

@@ -17,10 +17,11 @@ from engine.base.text import cite, find, listing, to_json
 from engine.log.export import FORMATS, export
 from engine.log.filters import filters_in
 from engine.log.replies import Job
-from engine.views.table import show_json
-from engine.views.text import show_text
+from tui.app import TablesideApp
 from tui.app.application import TablesideApp
+from tui.look import Depth
 from tui.rendering.theme import Depth
+from tui.settings import Settings
 from tui.ssh.driver import ChannelDriver
 from tui.state.settings import Settings
 
@@ -65,11 +66,13 @@ async def run_one(client: SeatClient, process: Process, pace: SeatLimits) -> Non
     line = process.command or ""
     verb, _, rest = line.strip().partition(" ")
     pace.admit()
-    if verb.lower() == "log":
+    # A ruleset's command or a macro keeps its word, and a slash gets past it.
+    verb = "" if client.knows_word(verb) else verb.lower().removeprefix("/")
+    if verb == "log":
         async with pace.one_job:
             await _print_log(client, process, filters_in(rest[:1000]))
-    elif verb.lower() == "show" and rest in ("", "--json"):
-        say(process, to_json(show_json(client.game.draft(client.seat))) if rest else show_text(client))
+    elif verb == "show" and rest in ("", "--json"):
+        say(process, to_json(client.show_json()) if rest else client.show_text())
     else:
         own = [it.key for it in client.view().characters if it.mine]
         client.selected = own[0] if len(own) == 1 else None

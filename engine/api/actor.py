@@ -1,0 +1,89 @@
+"""A character, as a ruleset is handed one."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from engine.model.campaign import Campaign, Character
+
+
+class ActorSource(Protocol):
+    """What an actor reads from the command in hand."""
+
+    campaign: Campaign
+
+    @property
+    def rules(self) -> str: ...
+
+    def name_of(self, character: Character) -> str: ...
+
+    def controls(self, character: Character) -> bool: ...
+
+    def consult(self, character: Character) -> Character: ...
+
+    def sheet_of(self, character: Character) -> dict[str, Any]: ...
+
+
+class Actor:
+    """A character, as they are at this moment of the command. Put one in a line in place of its name."""
+
+    def __init__(self, draft: ActorSource, id: str) -> None:
+        self._draft = draft
+        self.id = id
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Actor) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @property
+    def _character(self) -> Character:
+        return self._draft.campaign.characters[self.id]
+
+    @property
+    def name(self) -> str:
+        """For messages: "Someone", if hidden from whoever typed the command."""
+        return self._draft.name_of(self._character)
+
+    @property
+    def npc(self) -> bool:
+        return self._character.npc
+
+    @property
+    def side(self) -> str:
+        """`party` for player characters and allies, and otherwise `foes`."""
+        return self._character.side
+
+    @property
+    def away(self) -> bool:
+        return self._character.away
+
+    @property
+    def in_fight(self) -> bool:
+        fight = self._draft.campaign.fight
+        return fight is not None and self.id in fight.present
+
+    @property
+    def controlled(self) -> bool:
+        """Whether whoever typed the command may act for this character."""
+        return self._draft.controls(self._character)
+
+    @property
+    def hp(self) -> int | None:
+        """Hit points, temporary ones included."""
+        character = self._draft.consult(self._character)
+        return None if character.hp is None else character.hp + character.temp
+
+    @property
+    def sheet(self) -> Mapping[str, Any]:
+        """Every field, checked, with defaults filled in."""
+        return self._draft.sheet_of(self._draft.consult(self._character))
+
+    def modifiers(self, keyword: str, args: Mapping[str, Any] | None = None) -> list[tuple[str, int]]:
+        """Return what this character's effects add to a modifier keyword, and what `args` has for it."""
+        carried = [
+            (name, effect.modifiers[keyword])
+            for name, effect in self._draft.consult(self._character).effects.items()
+            if effect.rules == self._draft.rules and effect.modifiers.get(keyword)
+        ]
+        return [*carried, (keyword, args[keyword])] if args and args.get(keyword) else carried

@@ -1,0 +1,44 @@
+"""Carries out the commands that reach the host's files, which no draft can."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from engine.api.kinds import Args
+from engine.app.game import Game
+from engine.base.folders import typed_path
+from engine.base.lines import Span
+from engine.base.text import count, find
+from engine.log.export import FORMATS, export_file
+from engine.log.filters import Query, filters_in
+from engine.log.replies import Job, Progress, Reply
+from engine.model.seats import HOST
+
+_ENDINGS = {"markdown": "md", "jsonl": "json"}
+
+
+def _save(game: Game, args: Args) -> Reply:
+    if args["file"]:
+        return _said(f"Copied the campaign and its history to {game.store.copy_to(typed_path(args['file']))}")
+    game.save_now()
+    return _said(f"Saved {game.path}")
+
+
+def _export(game: Game, args: Args) -> Job:
+    path = typed_path(args["file"])
+    ending = path.suffix.lower().lstrip(".")
+    format = args["format"] or find(_ENDINGS.get(ending, ending), FORMATS) or "text"
+    seat = game.seat_named(args["as"]) if args["as"] else HOST
+    query = Query(filters_in(args["filter"] or ""), seat, game.campaign)
+    write = partial(export_file, path, format, game.title, game.history, query)
+
+    def work(progress: Progress) -> Reply:
+        return _said(f"Wrote {count(write(progress), 'entry', 'entries')} to {path}")
+
+    return Job("Export", work)
+
+
+def _said(text: str) -> Reply:
+    return Reply(lines=[(Span(text),)])
+
+
+FILE_COMMANDS: Mapping[str, Callable[[Game, Args], Reply | Job]] = {"save": _save, "export": _export}

@@ -1,0 +1,41 @@
+"""What a command may know of the open game. It has no way to save, nor to reach the store."""
+
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+from typing import Protocol
+
+from engine.api.declarations import Command
+from engine.api.ruleset import Ruleset
+from engine.model.seats import Seat
+from engine.storage.history import History
+
+
+class Rulesets(Protocol):
+    """The rulesets that can be had. `missing` says why, of each that was wanted and cannot."""
+
+    missing: dict[str, str]
+
+    @property
+    def names(self) -> list[str]: ...
+
+    def load(self, name: str) -> Ruleset: ...
+
+    def in_use(self, name: str) -> Ruleset: ...
+
+    def loaded_among(self, names: Collection[str]) -> list[Ruleset]: ...
+
+    def commands(self, ruleset: Ruleset) -> Mapping[str, Command]: ...
+
+
+class Context(Protocol):
+    random: Random
+    seeded: bool
+
+    @property
+    def registry(self) -> Rulesets: ...
+
+    @property
+    def history(self) -> History: ...
+
+    @property
+    def present(self) -> Sequence[Seat]: ...

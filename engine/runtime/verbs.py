@@ -1,0 +1,58 @@
+"""Which command a word means, where several claim it.
+
+The first release's verbs are reserved. Any later common verb gives way to a ruleset's command or a macro,
+since people may have been using its word already. It then goes by `/VERB`.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from engine.api.declarations import Command
+from engine.base.text import fold
+from engine.runtime.words import Word
+
+# Never add to these.
+RESERVED = frozenset({
+    "add", "amend", "answer", "ask", "back", "clear", "draw", "edit", "effect", "encounter", "export", "fight",
+    "heal", "help", "hurt", "init", "invite", "join", "leave", "macro", "next", "note", "odds", "open", "option",
+    "quit", "redo", "remove", "rename", "reorder", "reveal", "roll", "rules", "save", "say", "seats", "secret",
+    "session", "set", "stats", "sweep", "tag", "undo", "whisper",
+})  # fmt: skip
+
+
+def by_words(own: Sequence[Command], common: Iterable[Command]) -> dict[str, Command]:
+    """Return a ruleset's commands and the common ones, by their folded words."""
+    taken = {_words(command) for command in own}
+    commands = (*own, *(_slashed(command) if _words(command) in taken else command for command in common))
+    return {_words(command): command for command in commands}
+
+
+def yielding_to(macros: Collection[str], commands: Mapping[str, Command]) -> Mapping[str, Command]:
+    """Return the commands, with a slash on each later common verb whose word is a macro's."""
+    taken = {word for word in map(fold, macros) if word in commands and word not in RESERVED}
+    if not taken:
+        return commands
+    renamed = (
+        _slashed(command) if command.common and words.split()[0] in taken else command
+        for words, command in commands.items()
+    )
+    return {_words(command): command for command in renamed}
+
+
+def find_command(commands: Mapping[str, Command], words: Sequence[Word]) -> Command | None:
+    """Return the command that one or two words name. After a slash, only a common one will do."""
+    for size in (2, 1):
+        typed = " ".join(fold(word.text) for word in words[:size])
+        if command := commands.get(typed):
+            return command
+        if typed.startswith("/") and (command := commands.get(typed[1:])) and command.common:
+            return command
+    return None
+
+
+def _words(command: Command) -> str:
+    return " ".join(map(fold, command.name.split()))
+
+
+def _slashed(command: Command) -> Command:
+    return replace(command, name=f"/{command.name}")

@@ -1,18 +1,16 @@
 """`invite` and `seats`, for the shell and for the game master's screen alike."""
 
-import base64
 import secrets
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from engine.api.kinds import Text
 from engine.app.game import Game
 from engine.app.invitations import Invitation, changing_guests, hashed, login_of, new_passphrase, read_guests
+from engine.app.public_keys import read_public_key
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, count
 from engine.model.seats import Role
-from engine.storage.decoding import decode, read_bytes
 
 _ROLES = {"gm": "game master", "player": "player", "watcher": "watcher"}
 
@@ -27,7 +25,7 @@ def invite(game: Game, name: str, gm: bool, watch: bool, key: str | None) -> str
         raise Refusal(f"{cite(name)} has no letter or digit to log in with.")
     played = [it for it in game.campaign.characters.values() if it.seat and login_of(it.seat) == login]
     name = (played[0].seat or name) if played else name
-    public_key, passphrase = (_read_key(key), None) if key else (None, new_passphrase())
+    public_key, passphrase = (read_public_key(key), None) if key else (None, new_passphrase())
 
     with changing_guests(game.path) as guests:
         invitation = guests.seats.setdefault(login, Invitation(name, role))
@@ -67,34 +65,3 @@ def seats(campaign: Path, revoke: str | None, connected: Collection[str] = ()) -
         facts = ", ".join(filter(None, (_ROLES[it.role], *ways, "connected" * (it.name in connected))))
         lines.append(f"{it.name} ({facts}): ssh -p {guests.port} {login}@{guests.address}")
     return "\n".join(lines) or "Nobody is invited."
-
-
-def _read_key(given: str) -> str:
-    """Return "TYPE BASE64" from an OpenSSH public key, given as its line or as its file."""
-    text = given
-    if not given.startswith(("ssh-", "ecdsa-", "sk-")) or " " not in given:
-        with suppress(RuntimeError):
-            path = Path(given).expanduser()
-            text = decode(read_bytes(path), path)
-    if "PRIVATE KEY" in text:
-        raise Refusal("That is a private key, which its owner must keep. Ask for the file that ends in .pub.")
-    with suppress(ValueError):
-        kind, encoded = text.split()[:2]
-        parts = _strings(base64.b64decode(encoded, validate=True))
-        if len(parts) > 1 and parts[0] == kind.encode():
-            return f"{kind} {encoded}"
-    raise Refusal(
-        "That is not an OpenSSH public key. One is a single line that begins like: ssh-ed25519 AAAA"
-    )
-
-
-def _strings(blob: bytes) -> list[bytes]:
-    """Split a key into its strings, each of which has its length in front."""
-    parts = []
-    while blob:
-        end = 4 + int.from_bytes(blob[:4])
-        if end > len(blob):
-            raise ValueError("cut short")
-        parts.append(blob[4:end])
-        blob = blob[end:]
-    return parts

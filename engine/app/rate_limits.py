@@ -1,6 +1,9 @@
 """Limits on how fast something may happen."""
 
+import asyncio
 import time
+
+from engine.base.errors import Refusal
 
 
 class TokenBucket:
@@ -29,3 +32,15 @@ class TokenBucket:
         """Take that much regardless, and return how many seconds it will take to make up any debt."""
         self._left = self.left - amount
         return max(0, -self._left) / self._per_second
+
+
+class SeatLimits:
+    """What all of one seat's connections share: its rate of commands, and its turn at slow work."""
+
+    def __init__(self) -> None:
+        self._commands = TokenBucket(60, 5)
+        self.one_job = asyncio.Lock()
+
+    def admit(self) -> None:
+        if not self._commands.take():
+            raise Refusal("That is too many commands at once. Wait a moment, and try again.")

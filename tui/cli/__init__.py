@@ -1,6 +1,7 @@
 """The `tableside` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,10 @@ from tui.cli import campaigns, dice, hosting, reading, rulesets
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
+
+_START_ZSH_COMPLETION = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i }"
+# What fish offers a command that it does not know: any file. Its __fish_complete_path takes "~" literally.
+_COMPLETE_FISH_PATH = 'complete --do-complete "__tableside_any_file "(commandline -ct);'
 
 
 class _Tableside(click.Group):
@@ -30,6 +35,8 @@ class _Tableside(click.Group):
 
         from click.shell_completion import CompletionItem
 
+        if incomplete.startswith(("~", "$")):  # Only the shell can expand these, and leave them unquoted.
+            return [CompletionItem(incomplete, type="file")]
         start = escape(incomplete)
         words = [*glob(f"{start}*.toml"), *glob(f"{start}*/*.toml")]  # noqa: PTH207 (Path would drop a "./")
         words += ["--take-over"] if incomplete and "--take-over".startswith(incomplete) else []
@@ -77,9 +84,17 @@ def tableside() -> None:
 def completion(shell: str) -> None:
     """Print the script for shell completion.
 
-    In bash or zsh, for example: eval "$(tableside completion bash)"
+    \b
+    In ~/.bashrc:                  eval "$(tableside completion bash)"
+    In ~/.zshrc:                   eval "$(tableside completion zsh)"
+    In ~/.config/fish/config.fish: tableside completion fish | source
     """
     from click.shell_completion import get_completion_class
 
     if completer := get_completion_class(shell):
-        click.echo(completer(tableside, {}, "tableside", "_TABLESIDE_COMPLETE").source())
+        script = completer(tableside, {}, "tableside", "_TABLESIDE_COMPLETE").source()
+        if shell == "zsh":  # The first line must stay first, for those who save the script in their fpath.
+            script = script.replace("\n", f"\n{_START_ZSH_COMPLETION}\n", 1)
+        elif shell == "fish":
+            script = re.sub("__fish_complete_path .*", _COMPLETE_FISH_PATH, script)
+        click.echo(script)

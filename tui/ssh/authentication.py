@@ -16,6 +16,7 @@ WAITING_FROM_ONE_ADDRESS = 16
 CONNECTIONS_OF_ONE_SEAT = limits.SEATS // 2
 KEYS_TRIED = 20
 PASSPHRASES_TRIED = 3
+LOGIN_SECONDS = 60
 FAILURE_DELAY = 1.0
 # From one address: ten wrong passphrases, and then one more every half minute. Keys still work meanwhile.
 FAILURES = (10, 1 / 30)
@@ -26,7 +27,7 @@ class Authenticator:
 
     def __init__(self, campaign: Path) -> None:
         self._campaign = campaign
-        self.visitors: list[Connection] = []
+        self.connections: list[Connection] = []
         self.hashing = asyncio.Semaphore(2)
         self._failures: OrderedDict[str, TokenBucket] = OrderedDict()
 
@@ -38,45 +39,53 @@ class Authenticator:
             return {}
 
     def failures_of(self, address: str) -> TokenBucket:
-        allowance = self._failures.setdefault(address, TokenBucket(*FAILURES))
+        failures = self._failures.setdefault(address, TokenBucket(*FAILURES))
         self._failures.move_to_end(address)
         if len(self._failures) > 10_000:
             self._failures.popitem(last=False)
-        return allowance
+        return failures
 
     def revoked(self) -> "list[Connection]":
-        admitted = [visitor for visitor in self.visitors if visitor.invitation]
-        serials = {it.serial for it in self.invitations().values()} if admitted else set()
-        return [it for it in admitted if it.invitation and it.invitation.serial not in serials]
+        admitted = {each: each.invitation.serial for each in self.connections if each.invitation}
+        serials = {invitation.serial for invitation in self.invitations().values()} if admitted else set()
+        return [connection for connection, serial in admitted.items() if serial not in serials]
 
 
 class Connection(asyncssh.SSHServer):
     """One connection. It has an `invitation` once it has proved its right to that."""
 
-    connection: asyncssh.SSHServerConnection
+    ssh: asyncssh.SSHServerConnection
     address: str
+    _login_timer: asyncio.TimerHandle
 
-    def __init__(self, door: Authenticator) -> None:
-        self._door = door
+    def __init__(self, authenticator: Authenticator) -> None:
+        self._authenticator = authenticator
         self.invitation: Invitation | None = None
         self._claimed: Invitation | None = None
+        self._awaiting_signature: str | None = None
         self._keys_tried = self._passphrases_tried = 0
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self.connection, self.address = conn, (conn.get_extra_info("peername") or ("",))[0]
-        waiting = [visitor for visitor in self._door.visitors if not visitor.invitation]
-        neighbours = [visitor for visitor in waiting if visitor.address == self.address]
-        self._door.visitors.append(self)
+        self.ssh, self.address = conn, (conn.get_extra_info("peername") or ("",))[0]
+        # asyncssh's own timer hangs up without a word.
+        self._login_timer = asyncio.get_running_loop().call_later(
+            LOGIN_SECONDS, self.drop, f"Logging in took more than {LOGIN_SECONDS} seconds. Connect again."
+        )
+        waiting = [other for other in self._authenticator.connections if not other.invitation]
+        neighbours = [other for other in waiting if other.address == self.address]
+        self._authenticator.connections.append(self)
         # The longest waiting gives way, so that idle connections cannot keep a player out.
-        if len(neighbours) >= WAITING_FROM_ONE_ADDRESS or len(waiting) >= WAITING:
-            (neighbours if len(neighbours) >= WAITING_FROM_ONE_ADDRESS else waiting)[0].drop()
+        for queue, most in ((neighbours, WAITING_FROM_ONE_ADDRESS), (waiting, WAITING)):
+            if len(queue) >= most:
+                queue[0].drop("Too many are logging in at once. Connect again.")
+                break
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._leave()
+        self._forget()
 
-    def drop(self) -> None:
-        self._leave()
-        self.connection.abort()
+    def drop(self, reason: str) -> None:
+        self._forget()
+        self.ssh.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     def public_key_auth_supported(self) -> bool:
         return True
@@ -85,22 +94,30 @@ class Connection(asyncssh.SSHServer):
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        self._keys_tried += 1
-        if self._keys_tried > KEYS_TRIED:
-            self.drop()
-            return False
-        invitation = self._door.invitations().get(login_of(username))
+        """A client first asks whether a key would do, and then signs with it. The two are one try."""
         offered = " ".join(key.export_public_key().decode().split()[:2])
+        is_signing, self._awaiting_signature = offered == self._awaiting_signature, None
+        if not is_signing:
+            self._keys_tried += 1
+        if self._keys_tried > KEYS_TRIED:
+            self.drop(
+                f"Too many keys: none of the first {KEYS_TRIED} is invited. Name one with "
+                "-o IdentitiesOnly=yes -i KEY, or use a passphrase with -o PubkeyAuthentication=no"
+            )
+            return False
+        invitation = self._authenticator.invitations().get(login_of(username))
         self._claimed = invitation if invitation and offered in invitation.keys else None
+        if self._claimed and not is_signing:
+            self._awaiting_signature = offered
         return self._claimed is not None
 
     async def validate_password(self, username: str, password: str) -> bool:
         self._passphrases_tried += 1
-        self._claimed, failures = None, self._door.failures_of(self.address)
-        invitation = self._door.invitations().get(login_of(username))
+        self._claimed, failures = None, self._authenticator.failures_of(self.address)
+        invitation = self._authenticator.invitations().get(login_of(username))
         # The attempt is paid for first, so that many at once cannot outrun the limit.
         if self._passphrases_tried <= PASSPHRASES_TRIED and failures.take():
-            async with self._door.hashing:
+            async with self._authenticator.hashing:
                 right = await asyncio.to_thread(
                     matches, password, invitation.passphrase if invitation else None
                 )
@@ -110,22 +127,26 @@ class Connection(asyncssh.SSHServer):
                 return True
         await asyncio.sleep(FAILURE_DELAY)
         if self._passphrases_tried >= PASSPHRASES_TRIED:
-            self.connection.disconnect(
-                asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many wrong passphrases"
-            )
+            self.ssh.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many wrong passphrases")
         return False
 
     def auth_completed(self) -> None:
+        self._login_timer.cancel()
         claimed = self._claimed
-        if not claimed or login_of(claimed.name) != login_of(self.connection.get_extra_info("username")):
-            self.drop()
+        if not claimed or login_of(claimed.name) != login_of(self.ssh.get_extra_info("username")):
+            self.drop("The user name changed while logging in.")
             return
         # A seat's oldest connections are most likely ones that dropped without a word.
-        same = [it for it in self._door.visitors if it.invitation and it.invitation.name == claimed.name]
-        if len(same) >= CONNECTIONS_OF_ONE_SEAT:
-            same[0].drop()
+        same_seat = [
+            other
+            for other in self._authenticator.connections
+            if other.invitation and other.invitation.name == claimed.name
+        ]
+        if len(same_seat) >= CONNECTIONS_OF_ONE_SEAT:
+            same_seat[0].drop("This seat has too many connections, and this was the oldest.")
         self.invitation = claimed
 
-    def _leave(self) -> None:
-        if self in self._door.visitors:
-            self._door.visitors.remove(self)
+    def _forget(self) -> None:
+        self._login_timer.cancel()
+        if self in self._authenticator.connections:
+            self._authenticator.connections.remove(self)

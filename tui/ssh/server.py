@@ -20,7 +20,9 @@ from tui.controller.host import WATCH_SECONDS
 from tui.ssh.authentication import CONNECTIONS_OF_ONE_SEAT, Authenticator, Connection
 from tui.ssh.sessions import Process, RemoteApp, SeatLimits, run_one, say
 
-_LOGIN_SECONDS = 60
+# Dropbear guesses that this exchange comes first, and asyncssh mishandles a wrong guess. A client's own order
+# decides what is used, so those that prefer a post-quantum exchange still get it.
+_KEY_EXCHANGES = "^curve25519-sha256"
 _KEEPALIVE_SECONDS = 15
 _PARTING_SECONDS = 1.5
 
@@ -33,8 +35,8 @@ class Server:
 
     def __init__(self, game: Game, host: str, port: int) -> None:
         self._game, self._host, self.port = game, host, port
-        self._door = Authenticator(game.path)
-        self._paces: dict[str, SeatLimits] = defaultdict(SeatLimits)
+        self._authenticator = Authenticator(game.path)
+        self._limits: dict[str, SeatLimits] = defaultdict(SeatLimits)
         self._sessions: dict[Process, Connection] = {}
         self._screens: dict[Process, RemoteApp] = {}
         self._partings: dict[Process, str] = {}
@@ -45,7 +47,7 @@ class Server:
             self._listener = await asyncssh.listen(
                 self._host,
                 self.port,
-                server_factory=lambda: Connection(self._door),
+                server_factory=lambda: Connection(self._authenticator),
                 server_host_keys=[key],
                 process_factory=self._session,
                 encoding=None,
@@ -55,7 +57,8 @@ class Server:
                 kbdint_auth=False,
                 gss_host=None,
                 window=64 * 1024,
-                login_timeout=_LOGIN_SECONDS,
+                kex_algs=_KEY_EXCHANGES,
+                login_timeout=0,
                 keepalive_interval=_KEEPALIVE_SECONDS,
                 reuse_address=True,
             )
@@ -85,31 +88,31 @@ class Server:
     async def __aexit__(self, *error: object) -> None:
         self._watcher.cancel()
         self._listener.close()
-        await self._send_away(list(self._door.visitors), "The game master has closed the table.")
+        await self._send_away(list(self._authenticator.connections), "The game master has closed the table.")
 
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             with suppress(Refusal):
                 self._game.refresh()
-            if revoked := self._door.revoked():
+            if revoked := self._authenticator.revoked():
                 await self._send_away(revoked, "This seat's invitation has ended.")
 
-    async def _send_away(self, visitors: list[Connection], reason: str) -> None:
+    async def _send_away(self, connections: list[Connection], reason: str) -> None:
         """Close their screens, allow a moment for that to arrive, and hang up."""
-        for visitor in visitors:
-            visitor.invitation = None
-        for process, visitor in self._sessions.items():
-            if visitor in visitors and process in self._screens:
+        for connection in connections:
+            connection.invitation = None
+        for process, connection in self._sessions.items():
+            if connection in connections and process in self._screens:
                 self._partings[process] = reason
                 self._screens[process].exit()
-        seated = [visitor.connection for visitor in visitors if visitor in self._sessions.values()]
+        seated = [connection.ssh for connection in connections if connection in self._sessions.values()]
         with suppress(TimeoutError):
             async with asyncio.timeout(_PARTING_SECONDS):
-                for connection in seated:
-                    await connection.wait_closed()
-        for visitor in visitors:
-            visitor.drop()
+                for ssh in seated:
+                    await ssh.wait_closed()
+        for connection in connections:
+            connection.drop(reason)
 
     async def _session(self, process: Process) -> None:
         """Whatever goes wrong in here costs only this session."""
@@ -129,27 +132,29 @@ class Server:
             process.exit(status)
 
     async def _seat(self, process: Process) -> None:
-        visitor = process.channel.get_connection().get_owner()
-        if not isinstance(visitor, Connection) or not visitor.invitation or process.subsystem:
+        connection = process.channel.get_connection().get_owner()
+        if not isinstance(connection, Connection) or not connection.invitation or process.subsystem:
             raise Refusal("This server has only the game.")
-        seat = visitor.invitation.seat
-        own = sum(bool(it.invitation and it.invitation.seat == seat) for it in self._sessions.values())
+        seat = connection.invitation.seat
+        own = sum(
+            1 for other in self._sessions.values() if other.invitation and other.invitation.seat == seat
+        )
         if len(self._sessions) >= limits.SEATS or own >= CONNECTIONS_OF_ONE_SEAT:
             raise Refusal(f"The table is full: it has {limits.SEATS} seats, and nobody gets more than half.")
-        self._sessions[process] = visitor
-        client, pace = SeatClient(self._game, seat), self._paces[seat.name]
+        self._sessions[process] = connection
+        client, seat_limits = SeatClient(self._game, seat), self._limits[seat.name]
         if process.command:
-            await run_one(client, process, pace)
+            await run_one(client, process, seat_limits)
         elif process.term_type:
-            await self._show_screen(client, process, pace)
+            await self._show_screen(client, process, seat_limits)
         else:
             raise Refusal("The screen needs a terminal: use ssh -t. Or give a command, such as: roll 1d20")
 
-    async def _show_screen(self, client: SeatClient, process: Process, pace: SeatLimits) -> None:
+    async def _show_screen(self, client: SeatClient, process: Process, seat_limits: SeatLimits) -> None:
         self._game.present.append(client.seat)
         try:
             self._game.announce()
-            app = self._screens[process] = RemoteApp(client, process, pace)
+            app = self._screens[process] = RemoteApp(client, process, seat_limits)
             await app.show()
         finally:
             self._screens.pop(process, None)

@@ -82,7 +82,7 @@ def test_wrong_passphrases_are_slowed_and_capped_while_keys_still_work(hosted, m
 def test_idle_connections_are_capped_and_keep_nobody_out(hosted):
     idle = [hosted.wait(asyncio.open_connection("127.0.0.1", hosted.server.port)) for _ in range(24)]
     assert hosted.run("Mira", "1d6").exit_status == 0
-    assert len(hosted.server._door.visitors) <= authentication.WAITING_FROM_ONE_ADDRESS
+    assert len(hosted.server._authenticator.connections) <= authentication.WAITING_FROM_ONE_ADDRESS
     for _, writer in idle:
         writer.close()
 
@@ -121,3 +121,31 @@ def test_the_shell_invites_lists_and_revokes_while_the_table_is_open(hosted, tmp
     assert "Mira (player, 1 key)" in tableside("seats", "game.toml").stdout
     assert tableside("seats", "game.toml", "--revoke", "Mira").returncode == 0
     assert denied(hosted, "mira", client_keys=[key])
+
+
+def test_the_right_key_may_come_twentieth_and_a_later_one_is_told_why_not(hosted):
+    hosted.invite("Mira")
+    wrong = [asyncssh.generate_private_key("ssh-ed25519") for _ in range(20)]
+    assert not denied(hosted, "Mira", client_keys=[*wrong[:19], hosted.keys["Mira"]])
+    with pytest.raises(asyncssh.DisconnectError, match=r"Too many keys.*IdentitiesOnly"):
+        hosted.connect("Mira", client_keys=[*wrong, hosted.keys["Mira"]])
+
+
+def test_a_slow_login_is_told_why_it_was_dropped_and_a_finished_one_stays(hosted, monkeypatch):
+    class Hesitant(asyncssh.SSHClient):
+        async def password_auth_requested(self):
+            await asyncio.sleep(30)
+
+    monkeypatch.setattr(authentication, "LOGIN_SECONDS", 1)
+    prompt = hosted.connect("Mira")
+    with pytest.raises(asyncssh.DisconnectError, match="took more than 1 seconds"):
+        hosted.connect("Bram", client_factory=Hesitant)
+    assert hosted.wait(prompt.run("1d6")).exit_status == 0
+
+
+def test_post_quantum_exchanges_stay_on_offer(hosted):
+    hybrids = [name.decode() for name in asyncssh.kex.get_default_kex_algs() if name.startswith(b"mlkem")]
+    if not hybrids:
+        pytest.skip("this asyncssh has no hybrid exchange")
+    hosted.invite("Mira")
+    assert not denied(hosted, "Mira", client_keys=[hosted.keys["Mira"]], kex_algs=hybrids[:1])

@@ -14,7 +14,7 @@ from engine.base import limits
 from engine.base.errors import Refusal
 from engine.dice.budget import Budget
 from engine.dice.die import Die
-from engine.dice.roller import calculate, constant
+from engine.dice.roller import calculate, constant, settled
 from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Modifier, Node, Test, Wrapped
 
 # A hand is the sorted values of some kept dice. Where explosions were cut off, the chances sum to less than 1.
@@ -47,7 +47,7 @@ class _Counter:
         self.budget.spend(100)
         match node:
             case Dice():
-                return self.dice(node)
+                return self.dice(settled(node, self.values))
             case Chain():
                 total = self.count(node.terms[0])
                 for operator, term in zip(node.operators, node.terms[1:], strict=True):
@@ -56,6 +56,7 @@ class _Counter:
             case Wrapped():
                 return -self.count(node.inner) if node.before == "-" else self.count(node.inner)
             case Group():
+                node = settled(node, self.values)
                 return self.pool(
                     [self.count(member) for member in node.members], node.modifiers, node.success
                 )
@@ -72,7 +73,7 @@ class _Counter:
         if size > limits.DICE:
             raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
         modifiers = _simplified(node)
-        first_keep = next((at for at, it in enumerate(modifiers) if isinstance(it, Keep)), len(modifiers))
+        first_keep = next((at for at, step in enumerate(modifiers) if isinstance(step, Keep)), len(modifiers))
         # Until something is kept or dropped, each die goes its own way.
         alone, together = modifiers[:first_keep], modifiers[first_keep:]
         one = self.fresh(node.die)
@@ -80,7 +81,7 @@ class _Counter:
             one = self.modify(one, modifier, node.die)
         if not together:
             return self.repeat(self.scored(one, node.success, size), size)
-        if all(len(hand) == 1 for hand in one) and not any(isinstance(it, Again) for it in together):
+        if all(len(hand) == 1 for hand in one) and not any(isinstance(step, Again) for step in together):
             return self.pool([self.scored(one, None, size)] * size, together, node.success)
         return self.scored(self.follow(one, size, together, node.die), node.success, 1)
 

@@ -39,11 +39,11 @@ def working(rolled: Rolled) -> Iterator[Span]:
 
 
 def _die(landed: Landed, success: Test | None) -> Span:
-    text = "!+".join(map(str, landed.faces)) + "!" * landed.exploded
+    text = "!+".join(map(str, landed.faces)) + ("!" if landed.exploded else "")
     if landed.value != sum(landed.faces):
         text += f"→{landed.value}"
     if not landed.kept:
-        return Span(f"({text}{'r' * landed.rerolled})", "dropped")
+        return Span(f"({text}r)" if landed.rerolled else f"({text})", "dropped")
     if success is None:
         return Span(text, "kept")
     return Span(f"{text}*", "kept") if success.passes(landed.value) else Span(text, "die")

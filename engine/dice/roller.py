@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.dice.die import Die, Face
+from engine.dice.die import DIGIT, Die, DigitDie, Face
 from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Number, Reference, Test, Wrapped
 
 Draw = Callable[[Die], Face]
+Pooled = TypeVar("Pooled", Dice, Group)
 
 
 @dataclass(slots=True)
@@ -58,6 +59,22 @@ def constant(node: Node, values: Mapping[str, int]) -> int:
     return roll(node, no_dice, values).value
 
 
+def settled(node: Pooled, values: Mapping[str, int]) -> Pooled:
+    """Give a number to each condition that names a field, as `cs>=@skill` does."""
+
+    def settle(test: Test) -> Test:
+        return Test(test.comparison, values[test.field]) if test.field else test
+
+    modifiers = []
+    for modifier in node.modifiers:
+        if isinstance(modifier, Again) and isinstance(node, Dice):
+            modifier = Again(modifier.way, settle(modifier.test))
+            if modifier.is_endless(node.die):
+                raise Refusal(f"Every face of a {node.die.name} would roll again, for ever.")
+        modifiers.append(modifier)
+    return node._replace(modifiers=tuple(modifiers), success=node.success and settle(node.success))
+
+
 class _Roller:
     def __init__(self, draw: Draw, values: Mapping[str, int]) -> None:
         self.draw = draw
@@ -82,6 +99,7 @@ class _Roller:
                 inner = self.roll(node.inner)
                 return Rolled(node, -inner.value if node.before == "-" else inner.value, [inner])
             case Group():
+                node = settled(node, self.values)
                 parts = [self.roll(member) for member in node.members]
                 members = [Landed(part.value, [part.value]) for part in parts]
                 for modifier in node.modifiers:
@@ -90,6 +108,8 @@ class _Roller:
                 return Rolled(node, _score(members, node.success), parts, members)
 
     def dice(self, node: Dice) -> Rolled:
+        if "@" in node.text:
+            node = settled(node, self.values)
         dice = [self.throw(node.die) for _ in range(self.roll(node.size).value)]
         for modifier in node.modifiers:
             if isinstance(modifier, Again):
@@ -102,7 +122,10 @@ class _Roller:
         self.thrown += 1
         if self.thrown > limits.DICE:
             raise Refusal(f"A roll has at most {limits.DICE:,} dice, rerolls and explosions included.")
-        face = int(self.draw(die))
+        if isinstance(die, DigitDie):
+            face = int("".join(str(self.draw(DIGIT)) for _ in range(die.digits)))
+        else:
+            face = int(self.draw(die))
         return Landed(face, [face])
 
     def again(self, modifier: Again, die: Die, dice: list[Landed]) -> None:

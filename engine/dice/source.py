@@ -7,7 +7,7 @@ from random import Random
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import count
-from engine.dice.die import Die, Face
+from engine.dice.die import DIGIT, Die, Face
 
 
 class DiceSource:
@@ -47,7 +47,11 @@ class DiceSource:
                 raise Refusal(f"Too few dice: {key}= gives {given}, and the roll needs another {die.name}.")
             self.used_typed = True
             self._taken[key] += 1
-            return die.read(self._typed[key].popleft())
+            typed = self._typed[key].popleft()
+            if die is DIGIT and typed.isdecimal():
+                self._typed[key].extendleft(reversed(typed[1:]))
+                typed = typed[0]
+            return die.read(typed)
         if (kept := self._kept.get(key)) and (face := kept.popleft()) in die.faces:
             return face
         self.used_seed |= self._seeded

@@ -16,8 +16,11 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 
 
 class Test(NamedTuple):
+    """A condition on a die. One that names a `field` has no number until it is rolled."""
+
     comparison: str
     number: int
+    field: str = ""
 
     def passes(self, value: int) -> bool:
         return _COMPARISONS[self.comparison](value, self.number)
@@ -45,6 +48,9 @@ class Again(NamedTuple):
 
     way: Literal["!", "!!", "ro", "rr"]
     test: Test
+
+    def is_endless(self, die: Die) -> bool:
+        return self.way != "ro" and all(self.test.passes(int(die.faces[end])) for end in (0, -1))
 
 
 class Bound(NamedTuple):

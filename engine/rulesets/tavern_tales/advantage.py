@@ -74,10 +74,12 @@ def purses(scene: Scene, who: Actor) -> dict[str, Purse]:
     return {"own": Purse(scene, who), **items, **group}
 
 
-def spend(scene: Scene, who: Actor, category: str, source: str | None = None) -> Part:
-    """Use up one advantage, and return the words that say so."""
+def spend(scene: Scene, who: Actor, category: str, source: str | None = None, wasted: bool = False) -> Part:
+    """Use up one advantage, unless it would be `wasted`, and return the words that say so."""
     for name, purse in purses(scene, who).items():
         if source in (None, name) and purse.held.get(category):
+            if wasted:
+                return Span(f"{category} advantage not spent: it could not change the die", "dim")
             left = purse.add(category, -1)
             origin = "" if name == "own" else f" ({name})"
             return Span(f"spent {category} advantage{origin}, {left} left", "dim")
@@ -99,9 +101,13 @@ def grant(scene: Scene, args: Args) -> None:
     item = item and Text.among(item, who.sheet["items"])
     if item and item.lower() in ("own", *_SIDES):
         raise Refusal(f"spend={item} means something else, so an item cannot have that name.")
-    left = Purse(scene, who, item).add(category, amount)
+    purse = Purse(scene, who, item)
+    held = purse.held.get(category, 0)
+    if item and not held and amount <= 0:
+        raise Refusal(f"{who.name} has no {item} that carries {category} advantage.")
+    left = purse.add(category, amount)
     holder = Span(f"The {who}", "name") if isinstance(who, str) else (who, f"'s {item}" if item else "")
-    line = (holder, f": {amount:+} {category} advantage", Span(f" · now {left}", "dim"))
+    line = (holder, f": {left - held:+} {category} advantage", Span(f" · now {left}", "dim"))
     scene.say(_for_side(who, line) if isinstance(who, str) else private(who, line))
 
 
@@ -160,7 +166,7 @@ def expire(scene: Scene, args: Args) -> None:
 
 def expire_combat(scene: Scene) -> None:
     if expired := _expire(scene, "combat"):
-        public = any(it == "party" or (isinstance(it, Actor) and not it.npc) for it in expired)
+        public = "party" in expired or any(isinstance(holder, Actor) and not holder.npc for holder in expired)
         scene.say(_for_side("party" if public else "foes", "Combat advantage expires"))
 
 
@@ -185,6 +191,8 @@ def trait(scene: Scene, args: Args) -> None:
     who, up = args["who"], args["up"]
     traits = who.sheet["traits"]
     name = Text.among(args["name"], traits)
+    if not up and name not in traits:
+        raise Refusal(f"{who.name} has no trait {name} to lose. To give it, leave out up=0.")
     scene.set(who, "traits", {**traits, name: {"category": args["category"], "up": up} if up else None})
     change = f" has the trait {name}: {args['category']} {up:+}" if up else f" loses the trait {name}"
     scene.say(private(who, who, change))
@@ -193,7 +201,7 @@ def trait(scene: Scene, args: Args) -> None:
 def describe(scene: Scene, who: Actor) -> list[Part]:
     sheet = who.sheet
     held = {"Advantage": sheet["advantage"], **sheet["items"]}
-    traits = {name: f"{it['category']} {it['up']:+}" for name, it in sheet["traits"].items()}
+    traits = {name: f"{trait['category']} {trait['up']:+}" for name, trait in sheet["traits"].items()}
     lines = {name: _amounts(some) for name, some in held.items() if some} | traits
     return [(Span(f"{name}: ", "dim"), text) for name, text in lines.items()]
 

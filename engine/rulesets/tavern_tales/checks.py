@@ -14,6 +14,7 @@ from tableside import (
     Die,
     Flag,
     Keyword,
+    ListOf,
     Number,
     Part,
     Pool,
@@ -43,6 +44,20 @@ _TIER_NAMES = list(TIERS)
 _STEP_NAMES = {-2: "greatly decreased", -1: "decreased", 1: "increased", 2: "greatly increased"}
 _DICE = (Die.of(20),) * 3
 
+
+class _Traits(ListOf):
+    """Traits of whoever rolls, with commas between them. A name may hold a comma itself."""
+
+    def read(self, value: object, scene: Scene, args: Args) -> list[str]:
+        whole = Text.among(str(value), self.choices(scene, args))
+        return super().read([whole] if whole in self.choices(scene, args) else value, scene, args)
+
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
+        return self.item.choices(scene, args)
+
+
+_TRAIT = Choice("trait", lambda scene, args: list(args["who"].sheet["traits"]))
+
 STAT = Arg("stat", Choice("stat", STATS), "The stat that is added")
 KEYWORDS = (
     Keyword("up", Number(), "Steps up: 1 keeps the highest die, 2 counts as a 20", modifier=True),
@@ -55,12 +70,7 @@ KEYWORDS = (
         bare=True,
         label="SOURCE",
     ),
-    Keyword(
-        "using",
-        Choice("trait", lambda scene, args: list(args["who"].sheet["traits"])),
-        "A trait that increases the roll",
-        label="TRAIT",
-    ),
+    Keyword("using", _Traits(_TRAIT), "A trait that increases the roll; several add up", label="TRAIT"),
     Keyword("force", Flag(), "Allow a trait outside its category", gm_only=True),
     Keyword("vs", Who(), "The NPC that the roll is against", label="NPC"),
     Keyword("foe-spends", Flag(), "In Single Roll, the NPC spends 1 advantage for a step down", gm_only=True),
@@ -88,6 +98,8 @@ class Attempt:
     steps: list[tuple[str, int]] = field(default_factory=list)
     modifiers: list[tuple[str, int]] = field(default_factory=list)
     spent: list[Part] = field(default_factory=list)
+    traits: list[str] = field(default_factory=list)
+    category: str | None = None
 
     @classmethod
     def by(cls, who: Actor, stat: str, args: Args | None = None, key: str = "dice") -> "Attempt":
@@ -96,7 +108,10 @@ class Attempt:
 
     @property
     def step(self) -> int:
-        return max(-2, min(2, sum(number for _, number in self.steps)))
+        return self.step_with(0)
+
+    def step_with(self, more: int) -> int:
+        return max(-2, min(2, more + sum(number for _, number in self.steps)))
 
     @property
     def bonus(self) -> int:
@@ -111,7 +126,9 @@ class Attempt:
         def kept(faces: Sequence[int]) -> int:
             return sorted(faces)[1 + step]
 
-        return Pool(_DICE, kept, owner=self.who, key=self.key, counted=lambda it: [it.index(kept(it))])
+        return Pool(
+            _DICE, kept, owner=self.who, key=self.key, counted=lambda faces: [faces.index(kept(faces))]
+        )
 
     def stepping(self) -> Part:
         reasons = ", ".join(f"{name} {number:+}" for name, number in self.steps if name not in ("up", "down"))
@@ -141,37 +158,53 @@ def prepare(scene: Scene, args: Args, foe: Actor | None, category: str | None = 
     """Read the arguments of `check`, spending whatever advantage they call for."""
     who = args["who"]
     attempt = Attempt.by(who, args["stat"], args)
-    category = category or args["in"] or ("combat" if who.in_fight else None)
-
-    def needed_category() -> str:
-        if category is None:
-            raise Refusal(
-                "Outside a fight, say the roll's category: in=combat, in=exploration or in=interaction."
-            )
-        return category
-
-    if name := args["using"]:
-        traits = who.sheet["traits"]
-        if not (trait := traits.get(Text.among(name, traits))):
-            raise Refusal(f"{who.name} has no trait {name}. Roll for them apart.")
-        if not args["force"] and trait["category"] != needed_category():
-            raise Refusal(
-                f"{name} is for {trait['category']}, not {category}. The game master may add force."
-            )
-        attempt.steps.append((name, trait["up"]))
-    if source := args["spend"]:
-        attempt.spent.append(
-            private(who, spend(scene, who, needed_category(), None if source is True else source))
-        )
-        attempt.steps.append(("up", 1))
+    attempt.category = category or args["in"] or ("combat" if who.in_fight else None)
+    for name in args["using"] or ():
+        _use_trait(attempt, name, args["force"])
     if args["foe-spends"]:
         if scene.options["mode"] != "single":
             raise Refusal("foe-spends is for Single Roll. In Multi Roll, an NPC uses spend on its own roll.")
         if foe is None or not foe.npc:
             raise Refusal("Say which NPC spends, as in: vs=Pirate foe-spends")
-        attempt.spent.append(private(foe, foe, " ", spend(scene, foe, needed_category())))
-        attempt.steps.append(("down", -1))
+    if args["spend"] or args["foe-spends"]:
+        _spend(scene, attempt, args["spend"], foe if args["foe-spends"] else None)
     return attempt
+
+
+def _use_trait(attempt: Attempt, name: str, force: bool) -> None:
+    """The first trait gives its category to a roll that has none."""
+    traits = attempt.who.sheet["traits"]
+    name = Text.among(name, traits)
+    if not (trait := traits.get(name)):
+        raise Refusal(f"{attempt.who.name} has no trait {name}. Roll for them apart.")
+    if name in attempt.traits:
+        raise Refusal(f"{name} counts once on a roll. Name it once.")
+    attempt.category = attempt.category or trait["category"]
+    if trait["category"] != attempt.category and not force:
+        raise Refusal(
+            f"{name} is for {trait['category']}, not {attempt.category}. The game master may add force."
+        )
+    attempt.traits.append(name)
+    attempt.steps.append((name, trait["up"]))
+
+
+def _spend(scene: Scene, attempt: Attempt, source: str | bool | None, foe: Actor | None) -> None:
+    """Spend for each side, unless the die would be the same without it, whatever the other side spends."""
+    who, category = attempt.who, attempt.category
+    if category is None:
+        raise Refusal(
+            "Outside a fight, say the roll's category: in=combat, in=exploration or in=interaction."
+        )
+    up, down = 1 if source else 0, -1 if foe else 0
+    both = attempt.step_with(up + down)
+    up_is_wasted, down_is_wasted = both == attempt.step_with(down), both == attempt.step_with(up)
+    if source:
+        chosen = source if isinstance(source, str) else None
+        attempt.spent.append(private(who, spend(scene, who, category, chosen, up_is_wasted)))
+        attempt.steps.append(("up", up))
+    if foe:
+        attempt.spent.append(private(foe, foe, " ", spend(scene, foe, category, None, down_is_wasted)))
+        attempt.steps.append(("down", down))
 
 
 def resolve(scene: Scene, attempt: Attempt, heading: Part) -> Result:

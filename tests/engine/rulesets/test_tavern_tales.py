@@ -158,6 +158,43 @@ def test_traits(play):
     assert "no trait" in play.refused("check Tam mind using=night")
 
 
+def test_a_trait_gives_a_roll_its_category(play):
+    for line in ("trait Tam cat exploration", "trait Tam glib social", "advantage Tam exploration"):
+        play(line)
+    assert play("check Tam mind using=cat dice=2,5,14")["kept"] == 14
+    assert play("check Tam mind using=cat spend")["kept"] == 20
+    assert "glib is for interaction, not exploration" in play.refused("check Tam mind using=cat,glib")
+
+
+@pytest.mark.parametrize(
+    ("words", "mine", "its"),
+    [
+        ("up=2 spend", 1, 1),
+        ("down=3 spend", 1, 1),
+        ("down=2 spend", 0, 1),
+        ("up=1 spend", 0, 1),
+        ("down=2 foe-spends", 1, 1),
+        ("up=2 foe-spends", 1, 0),
+        ("up=2 spend foe-spends", 0, 1),
+        ("up=3 spend foe-spends", 1, 1),
+    ],
+)
+def test_advantage_that_could_not_change_the_die_is_kept(play, words, mine, its):
+    for line in ("option mode=single", "advantage Tam combat", "advantage Wolf combat"):
+        play(line)
+    text = play(f"check Tam mind in=combat vs=Wolf {words}")["text"]
+    assert [held(play, name).get("combat", 0) for name in ("Tam", "Wolf")] == [mine, its]
+    assert text.count("not spent") == words.count("spend") - (2 - mine - its)
+
+
+def test_what_never_existed_is_not_gained_or_lost(play):
+    assert "no trait" in play.refused("trait Tam cat combat up=0")
+    assert "no axe" in play.refused("advantage Tam combat -1 item=axe")
+    assert "no axe" in play.refused("advantage Tam combat 0 item=axe")
+    play("advantage Tam combat 2")
+    assert "-2 combat advantage" in play("advantage Tam combat -9")["text"]
+
+
 def test_a_contest_in_multi_roll(play):
     for face, outcome in ((10, "loss"), (11, "tie"), (12, "win")):
         result = play(f"contest Tam Wolf brawn up=1 dice=1,1,{face} foe-dice=1,10,20")

@@ -1,9 +1,38 @@
 """The order of a fight. None of this moves the turn."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import cite, fold
 from engine.model.campaign import BOOKMARK, Character, Fight, Place
+
+# Six places beside ten digits is as much as a float tells apart.
+_INITIATIVE = re.compile(r"[+-]? ?\d{1,20}(?:\.\d{0,6}0*)?")
+_NUMBERED = re.compile(r"(.+) [0-9]+")
+
+Crowd = tuple[str, str]
+
+
+def read_initiative(value: object) -> float:
+    """Read an initiative, whose decimals may break a tie. A whole one stays an int."""
+    text = str(value).strip().replace("−", "-")
+    if isinstance(value, float):
+        text = f"{value:f}"
+    if not _INITIATIVE.fullmatch(text):
+        raise Refusal(f"{cite(value)} is not an initiative, such as 12 or 12.5, with at most six decimals.")
+    number = float(text.replace(" ", ""))
+    if abs(number) > limits.NUMBER:
+        raise Refusal(f"An initiative is from {-limits.NUMBER:,} to {limits.NUMBER:,}.")
+    return int(number) if number.is_integer() else number
+
+
+def crowd_of(character: Character) -> Crowd | None:
+    """Return what a numbered copy has in common with the others, such as Goblin 2 with Goblin 1."""
+    match = _NUMBERED.fullmatch(character.name)
+    return (fold(match[1]), character.side) if match else None
 
 
 def can_act(place: Place, characters: Mapping[str, Character]) -> bool:
@@ -23,7 +52,7 @@ def cursor(fight: Fight) -> int:
 def follower(fight: Fight, id: str) -> str:
     """Return whose place comes after this one in the round. After the last, that is BOOKMARK."""
     ids = [place.id for place in fight.order]
-    return next((it for it in ids[ids.index(id) + 1 :] if it != BOOKMARK), BOOKMARK)
+    return next((later for later in ids[ids.index(id) + 1 :] if later != BOOKMARK), BOOKMARK)
 
 
 def resuming(fight: Fight, follower: str | None) -> Fight:
@@ -64,7 +93,8 @@ def beside(fight: Fight, id: str, anchor: str, after: bool) -> Fight:
 
 
 def without(fight: Fight, ids: Collection[str]) -> Fight:
-    return replace(fight, order=tuple(replace(it, gone=True) if it.id in ids else it for it in fight.order))
+    order = (replace(place, gone=True) if place.id in ids else place for place in fight.order)
+    return replace(fight, order=tuple(order))
 
 
 def _lifted(fight: Fight, id: str) -> list[Place]:
@@ -80,6 +110,6 @@ def _lifted(fight: Fight, id: str) -> list[Place]:
 def _placed(fight: Fight, order: list[Place], at: int, id: str, initiative: int) -> Fight:
     extra = next((place.extra for place in fight.order if place.id == id), {})
     order.insert(at, Place(id, initiative, extra=extra))
-    if id == fight.turn and any(it.id == BOOKMARK for it in order[max(0, at - 1) : at + 2]):
-        order = [it for it in order if it.id != BOOKMARK]
+    if id == fight.turn and any(place.id == BOOKMARK for place in order[max(0, at - 1) : at + 2]):
+        order = [place for place in order if place.id != BOOKMARK]
     return replace(fight, order=tuple(order))

@@ -17,11 +17,8 @@ from engine.base.text import cite, find, listing, to_json
 from engine.log.export import FORMATS, export
 from engine.log.filters import filters_in
 from engine.log.replies import Job
-from tui.app import TablesideApp
 from tui.app.application import TablesideApp
-from tui.look import Depth
 from tui.rendering.theme import Depth
-from tui.settings import Settings
 from tui.ssh.driver import ChannelDriver
 from tui.state.settings import Settings
 

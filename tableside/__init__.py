@@ -6,7 +6,7 @@ attribute that begins with an underscore or that docs/plugins.md and docs/script
 
 from engine.api.actor import Actor
 from engine.api.declarations import FACES, FOE_DICE, WHO, Arg, Command, Field, Keyword, command
-from engine.api.kinds import Args, Choice, Flag, Kind, ListOf, Number, Record, TableOf, Text, Who
+from engine.api.kinds import Args, Choice, Dice, Flag, Kind, ListOf, Number, Record, TableOf, Text, Who
 from engine.api.pools import Formula, Pool, Result, Thrown
 from engine.api.ruleset import Ruleset
 from engine.api.scene import Part, Scene, private, show_outcome, show_sum
@@ -17,8 +17,8 @@ from engine.base.lines import Span, Style
 from engine.dice.die import Die
 
 __all__ = [
-    "FACES", "FOE_DICE", "WHO", "Actor", "Arg", "Args", "Choice", "Command", "Die", "Field", "Flag", "Formula",
-    "Keyword", "Kind", "ListOf", "Number", "Part", "Pool", "Record", "Refusal", "Result", "Ruleset", "Scene",
-    "Span", "Style", "Table", "TableOf", "Text", "Thrown", "Who", "check_ruleset", "command", "private",
-    "show_outcome", "show_sum",
+    "FACES", "FOE_DICE", "WHO", "Actor", "Arg", "Args", "Choice", "Command", "Dice", "Die", "Field", "Flag",
+    "Formula", "Keyword", "Kind", "ListOf", "Number", "Part", "Pool", "Record", "Refusal", "Result", "Ruleset",
+    "Scene", "Span", "Style", "Table", "TableOf", "Text", "Thrown", "Who", "check_ruleset", "command",
+    "private", "show_outcome", "show_sum",
 ]  # fmt: skip

@@ -12,10 +12,12 @@ from tableside import Part, Refusal, Table
 from tests import support
 
 MEMBERS = {
-    "Actor": "name npc side away in_fight controlled hp sheet modifiers",
+    "Actor": "name npc side away in_fight controlled hp sheet modifiers "
+    "neutral max_hp down effects counters base_sheet",
     "Die": "of",
     "Kind": "read choices show shift",
-    "Scene": "options state actors roll throw last_outcome say record tag offer hurt set keep",
+    "Scene": "options state actors roll throw last_outcome say record tag offer hurt set keep "
+    "set_base set_counter heal add_effect clear_effect call_for withdraw_call draw",
     "Table": "run show log subscribe close",
     "Text": "among",
 }

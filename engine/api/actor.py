@@ -1,6 +1,6 @@
 """A character, as a ruleset is handed one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from engine.model.campaign import Campaign, Character
@@ -20,7 +20,9 @@ class ActorSource(Protocol):
 
     def consult(self, character: Character) -> Character: ...
 
-    def sheet_of(self, character: Character) -> dict[str, Any]: ...
+    def stored_sheet(self, character: Character) -> dict[str, Any]: ...
+
+    def sheet_now(self, character: Character) -> dict[str, Any]: ...
 
 
 class Actor:
@@ -55,6 +57,11 @@ class Actor:
         return self._character.side
 
     @property
+    def neutral(self) -> bool:
+        """Whether they are an NPC on neither side, whatever `side` says."""
+        return bool(getattr(self._character, "neutral", False))
+
+    @property
     def away(self) -> bool:
         return self._character.away
 
@@ -75,9 +82,34 @@ class Actor:
         return None if character.hp is None else character.hp + character.temp
 
     @property
+    def max_hp(self) -> int | None:
+        return self._draft.consult(self._character).max_hp
+
+    @property
+    def down(self) -> bool:
+        """Whether they are at 0 hit points, not counting temporary ones."""
+        return self._character.down
+
+    @property
+    def effects(self) -> Sequence[str]:
+        """The names of the effects on them."""
+        return list(self._character.effects)
+
+    @property
+    def counters(self) -> Mapping[str, int]:
+        """The numbers that `counter` gave them."""
+        counters = getattr(self._draft.consult(self._character), "counters", {})
+        return {name: counter.value for name, counter in counters.items()}
+
+    @property
     def sheet(self) -> Mapping[str, Any]:
-        """Every field, checked, with defaults filled in."""
-        return self._draft.sheet_of(self._draft.consult(self._character))
+        """Every field, checked, with defaults filled in, effects added and derived fields worked out."""
+        return self._draft.sheet_now(self._draft.consult(self._character))
+
+    @property
+    def base_sheet(self) -> Mapping[str, Any]:
+        """The sheet without what effects add, and without derived fields."""
+        return self._draft.stored_sheet(self._draft.consult(self._character))
 
     def modifiers(self, keyword: str, args: Mapping[str, Any] | None = None) -> list[tuple[str, int]]:
         """Return what this character's effects add to a modifier keyword, and what `args` has for it."""

@@ -59,7 +59,8 @@ class Field:
     """A value on a sheet, an option, or a part of a ruleset's shared state.
 
     `default` may be a function of the scene. A `managed` field is changed only by the ruleset's own
-    commands: `set` and the forms leave it out.
+    commands: `set` and the forms leave it out. A sheet's field with `derive` is never stored: it is worked
+    out from the sheet so far, in the order declared.
     """
 
     name: str
@@ -69,6 +70,7 @@ class Field:
     _: KW_ONLY
     aliases: Sequence[str] = ()
     managed: bool = False
+    derive: Callable[[Mapping[str, Any]], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,11 @@ class Command:
 
     @property
     def positional(self) -> list[Arg]:
-        return [it for it in self.arguments if isinstance(it, Arg)]
+        return [argument for argument in self.arguments if isinstance(argument, Arg)]
 
     @property
     def keywords(self) -> list[Keyword]:
-        return [it for it in self.arguments if isinstance(it, Keyword)]
+        return [argument for argument in self.arguments if isinstance(argument, Keyword)]
 
 
 class _Face(Text):
@@ -131,7 +133,8 @@ def command(
     """
     role: Role = "player" if players else "gm"
     if rolls:
-        arguments = (*arguments, *(it for it in (MOD, DICE) if it.name not in [a.name for a in arguments]))
+        declared = {argument.name for argument in arguments}
+        arguments += tuple(keyword for keyword in (MOD, DICE) if keyword.name not in declared)
     return lambda run: Command(name, help, arguments, run, role, rolls, shorthands or {}, compare or {})
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any
+from typing import Any, NoReturn
 
 from engine.api.declarations import Field
 from engine.api.kinds import Kind, Number
@@ -22,11 +22,25 @@ def field_named(word: str, fields: Sequence[Field]) -> Field | None:
     return next((field for field in fields if find(word, (field.name, *field.aliases))), None)
 
 
+class Values(dict[str, Any]):
+    """Fields by name. One that its plugin could not read is left out, and fails only what looks it up."""
+
+    def __init__(self) -> None:
+        self.failures: dict[str, Refusal] = {}
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise self.failures.get(name) or KeyError(name)
+
+    def fail(self, name: str, refusal: Refusal) -> None:
+        self.pop(name, None)
+        self.failures[name] = refusal
+
+
 def read_fields(
     stored: Tree, fields: Sequence[Field], other: Kind | None, scene: Scene, complain: Complain | None = None
-) -> dict[str, Any]:
+) -> Values:
     """Return the clean values with defaults filled in, passing over those that are complained of."""
-    values = {field.name: _default(field, scene) for field in fields}
+    values = _defaults(fields, scene)
     seen: dict[str, str] = {}
     for key, value in stored.items():
         field = field_named(key, fields)
@@ -35,15 +49,50 @@ def read_fields(
             complain(key, f"This is the same key as {twin}. Keep one.", False)
         if kind is None or (not field and isinstance(value, Mapping | list | bool)):
             continue
+        if field and field.derive:
+            if complain:
+                complain(key, "This is worked out from other fields, so it is not read here.", True)
+            continue
         try:
             values[name] = kind.read(value, scene, {})
-        except PluginFailure:
-            raise
+            values.failures.pop(name, None)
+        except PluginFailure as failure:
+            values.fail(name, failure)
         except Refusal as refusal:
             if complain:
                 # Where other fields are numbers, other text is plainly the owner's own note.
                 complain(key, str(refusal), not field and isinstance(kind, Number))
+    if complain:
+        for name, error in values.failures.items():
+            complain(name, f"This cannot be read, so what needs it is refused. {error}", True)
     return values
+
+
+def add_effects(
+    sheet: Values, bonuses: Mapping[str, int], fields: Sequence[Field], other: Kind | None
+) -> None:
+    """Add to a sheet's numbers, within the bounds that each is declared with."""
+    for key, bonus in bonuses.items():
+        field = field_named(key, fields)
+        name = field.name if field else find(key, sheet)
+        if name and type(sheet.get(name)) is int:
+            sheet[name] = within(field.kind if field else other, sheet[name] + bonus)
+
+
+def derive_fields(sheet: Values, fields: Sequence[Field], bonuses: Mapping[str, int]) -> None:
+    for field in fields:
+        if field.derive:
+            try:
+                sheet[field.name] = field.derive(sheet)
+            except Refusal as refusal:
+                sheet.fail(field.name, refusal)
+            if field.name in bonuses:
+                add_effects(sheet, {field.name: bonuses[field.name]}, fields, None)
+
+
+def within(kind: Kind | None, number: int) -> int:
+    """Return the nearest number that a field of this kind can hold."""
+    return max(kind.least, min(number, kind.most)) if isinstance(kind, Number) else number
 
 
 def write_field(stored: Tree, fields: Sequence[Field], name: str, value: Any) -> dict[str, Any]:
@@ -75,7 +124,18 @@ def _check_storable(data: object, depth: int) -> None:
             _check_storable(inner, depth + 1)
 
 
-def _default(field: Field, scene: Scene) -> Any:
+def _defaults(fields: Sequence[Field], scene: Scene) -> Values:
     """A list or a table is copied, so that a plugin which changes one does not change everyone's."""
-    default = field.default(scene) if callable(field.default) else field.default
-    return deepcopy(default) if isinstance(default, dict | list) else default
+    values = Values()
+    for field in fields:
+        if field.derive:
+            continue
+        try:
+            default = field.default(scene) if callable(field.default) else field.default
+        except Refusal as refusal:
+            if isinstance(refusal.__cause__, RecursionError):
+                raise  # It reads the very fields that are being read, and so may the next.
+            values.fail(field.name, refusal)
+        else:
+            values[field.name] = deepcopy(default) if isinstance(default, dict | list) else default
+    return values

@@ -10,6 +10,7 @@ from engine.api.scene import Scene
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, clean, find, fold
+from engine.dice.parser import looks_like_dice, parse
 
 Args = Mapping[str, Any]
 """A command's arguments by name. While a line is being read, it has those that came before."""
@@ -105,6 +106,16 @@ class Flag(Kind):
 
 
 @dataclass(frozen=True)
+class Dice(Kind):
+    """Dice notation or a number, handed over as text for a Formula."""
+
+    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> str:
+        if not looks_like_dice(text := Text(limits.LINE).read(value)):
+            raise Refusal(f"{cite(text)} is not a number or dice, such as 7 or 2d6+1.")
+        return parse(text).text
+
+
+@dataclass(frozen=True)
 class Choice(Kind):
     """One of some words, which may be found from the scene and the arguments so far."""
 
@@ -164,7 +175,8 @@ class Record(Kind):
     defaults: Mapping[str, Any] = field(default_factory=dict)
 
     def read(self, value: object, scene: Scene, args: Args) -> dict[str, Any]:
-        table = {**self.defaults, **{find(key, self.kinds) or key: it for key, it in _table(value).items()}}
+        given = {find(key, self.kinds) or key: item for key, item in _table(value).items()}
+        table = {**self.defaults, **given}
         for key, kind in self.kinds.items():
             if key not in table:
                 raise Refusal(f"It lacks {key}.")

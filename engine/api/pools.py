@@ -16,6 +16,7 @@ from engine.api.actor import Actor
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
+from engine.base.text import advice, find
 from engine.dice.budget import Budget
 from engine.dice.die import Die, Face
 from engine.dice.display import working
@@ -95,13 +96,22 @@ class Pool:
 
 @dataclass(frozen=True)
 class Formula:
-    """A pool written in dice notation, whose value is its total. `values` fill its @references."""
+    """A pool written in dice notation, whose value is its total.
+
+    `values` fill its @references. Those that it lacks are read from the owner's sheet and counters.
+    """
 
     notation: str | Expression
     values: Mapping[str, int] = field(default_factory=dict)
     _: KW_ONLY
     owner: Actor | None = None
     key: str = "dice"
+
+    def __post_init__(self) -> None:
+        if self.owner and (not isinstance(self.notation, str) or "@" in self.notation):
+            lacking = [name for name in self._expression.references if name not in self.values]
+            if lacking:
+                object.__setattr__(self, "values", {**numbers_of(self.owner, lacking), **self.values})
 
     @property
     def _expression(self) -> Expression:
@@ -123,6 +133,17 @@ class Formula:
         from engine.dice.chances import chances
 
         return chances(self._expression.root, self.values, budget)
+
+
+def numbers_of(who: Actor, names: Iterable[str]) -> dict[str, int]:
+    """Return the number that each @name stands for on a character."""
+    numbers = {key: value for key, value in {**who.counters, **who.sheet}.items() if type(value) is int}
+    found = {}
+    for name in names:
+        if not (key := find(name, numbers)):
+            raise Refusal(f"{who.name} has no number @{name}. {advice(name, numbers)}")
+        found[name] = numbers[key]
+    return found
 
 
 def _multisets(die: Die, size: int) -> Iterator[tuple[tuple[Face, ...], int]]:

@@ -78,8 +78,8 @@ class Scene(ABC):
         """Tag the entry, for the `tag:` filter."""
 
     @abstractmethod
-    def offer(self, *words: str | Actor) -> None:
-        """Suggest a next command to the game master."""
+    def offer(self, *words: str | Actor, label: Part = "") -> None:
+        """Suggest a next command to the game master. An entry may have several."""
 
     @abstractmethod
     def hurt(self, who: Actor, amount: int) -> None:
@@ -87,11 +87,48 @@ class Scene(ABC):
 
     @abstractmethod
     def set(self, who: Actor, field: str, value: Any) -> None:
-        """Change a field of a sheet. None or an empty table puts it back to its default."""
+        """Make a field of `who.sheet` read `value`. What effects add to it is not stored.
+
+        None or an empty table puts it back to its default.
+        """
 
     @abstractmethod
     def keep(self, key: str, value: Any) -> None:
         """Change a part of the shared state, in the same way."""
+
+    # What follows is not abstract, so that a stand-in scene in a plugin's own tests need not have it.
+
+    def set_base(self, who: Actor, field: str, value: Any) -> None:
+        """Change a field of `who.base_sheet`. Effects then add to the new value."""
+        raise NotImplementedError
+
+    def set_counter(self, who: Actor, name: str, value: int) -> None:
+        """Change one of `who.counters`, which stays within its bounds."""
+        raise NotImplementedError
+
+    def heal(self, who: Actor, amount: int) -> None:
+        """Restore hit points, up to the maximum, and say so."""
+        raise NotImplementedError
+
+    def add_effect(self, who: Actor, name: str, settings: Mapping[str, str | int | Actor] = {}) -> None:
+        """Put an effect on a character. `settings` are the keywords of `effect`, such as `rounds`."""
+        raise NotImplementedError
+
+    def clear_effect(self, who: Actor, name: str) -> None:
+        """End an effect, if the character has it."""
+        raise NotImplementedError
+
+    def call_for(self, who: Actor, *words: str | Actor) -> None:
+        """Call for a roll, as `ask` does. The words are the command, without its WHO."""
+        raise NotImplementedError
+
+    def withdraw_call(self, who: Actor, verb: str) -> None:
+        """Drop the call to this character, if it is for this command."""
+        raise NotImplementedError
+
+    def draw(self, table: str) -> str:
+        """Draw from a random table, say the result, and return it."""
+        raise NotImplementedError
 
 
 def private(owner: Actor | Literal["gm"] | None, *parts: Part) -> Part:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from engine.api.declarations import Field
 from engine.api.fields import read_fields
 from engine.api.kinds import Kind
-from engine.api.ruleset import Ruleset
+from engine.api.ruleset import PluginFailure, Ruleset
 from engine.base.text import advice, cite, fold
 from engine.commands.effects import modifier_keywords
 from engine.model.campaign import Campaign, Character, Tree
@@ -23,9 +23,12 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
         characters = [it for it in characters if it.id not in old or it.extra is not old[it.id].extra]
 
     def check(where: str, stored: Tree, fields: Sequence[Field], other: Kind | None = None) -> None:
-        read_fields(
-            stored, fields, other, draft, lambda key, text, mild: faults.add(f"{where}.{key}", text, mild)
-        )
+        try:
+            read_fields(
+                stored, fields, other, draft, lambda key, text, mild: faults.add(f"{where}.{key}", text, mild)
+            )
+        except PluginFailure as failure:
+            faults.warn(where, f"This cannot be read. {failure}")
         names, spellings = tuple(field.name for field in fields), _spellings(fields)
         for key in stored:
             if fold(key) not in spellings:

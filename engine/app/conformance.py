@@ -54,6 +54,8 @@ def _play_campaign(path: Path, ruleset: Ruleset, examples: Sequence[str], seed: 
     with _doing("A new campaign"):
         game = Game.open(path, seed=seed, rulesets=[ruleset])
     with game:
+        with _doing("A new campaign"):
+            _check_fields(game)
         _play(game, "add Ada hp=1000")
         _play(game, f"add {_NPC} npc hp=1000" + " hidden" * (seed == _SEEDS[-1]))
         used = {_play(game, line).name for line in examples}
@@ -129,7 +131,7 @@ def _check_entry(game: Game, command: Command, entry: EntryView, line: str) -> N
     _require(command.rolls or not entry.verdicts, f"`{line}` rolls, but is not declared with rolls=True.")
     styles = {span.style for spans in entry.lines for span in spans} - set(get_args(Style))
     _require(not styles, f"`{line}` uses a style that does not exist: {', '.join(map(str, styles))}.")
-    hidden = any(it.hidden and it.name == _NPC for it in game.campaign.characters.values())
+    hidden = any(who.hidden and who.name == _NPC for who in game.campaign.characters.values())
     seen = SeatClient(game, _PLAYER).entry(entry.id)
     told = hidden and seen and _NPC in seen.text.replace(entry.note or "", "")
     _require(not told, f"`{line}` tells players a hidden name. Give `say` the Actor, and not its name.")
@@ -159,7 +161,8 @@ def _check_panes(game: Game, seat: Seat) -> None:
         badges = [ruleset.badge(draft, who) for who in draft.actors.values()]
         render([panes, badges], seat.reader)
     _require(
-        not any(isinstance(it, str) for it in panes), "panel and describe return a list of lines, not text."
+        not any(isinstance(pane, str) for pane in panes),
+        "panel and describe return a list of lines, not text.",
     )
     _require(draft.campaign is game.campaign, "panel, describe and badge must change nothing.")
     for command in ruleset.commands:
@@ -171,10 +174,15 @@ def _check_fields(game: Game) -> None:
     """A form starts from each value as its kind shows it, so the kind must take that back."""
     draft = game.draft(HOST)
     ruleset = draft.ruleset
-    holders = [(ruleset.options, draft.options), *((ruleset.sheet, it.sheet) for it in draft.actors.values())]
+    holders = [
+        (ruleset.options, draft.options),
+        *((ruleset.sheet, who.sheet) for who in draft.actors.values()),
+    ]
+    for field in ruleset.state:
+        draft.state[field.name]  # It raises if the plugin could not read it.
     for fields, values in holders:
         for field in fields:
-            if not field.managed and (value := values[field.name]) not in (None, "", [], {}):
+            if (value := values[field.name]) not in (None, "", [], {}) and not field.managed:
                 with _doing(f"The field {field.name}, shown and read back,"):
                     again = field.kind.read(field.kind.show(value), draft, {})
                 _require(

@@ -34,7 +34,7 @@ def rules(draft: Draft, args: Args) -> None:
 
 
 def _options(draft: Draft, character: Character | None = None) -> dict[str, Setting]:
-    return {field.name: Setting(field, draft.options[field.name]) for field in draft.ruleset.options}
+    return {field.name: Setting(field, draft.options.get(field.name)) for field in draft.ruleset.options}
 
 
 @common(

@@ -13,7 +13,10 @@ from engine.dice.parser import looks_like_dice
 from engine.model.campaign import CHARACTER_KEYS
 from engine.runtime.verbs import RESERVED
 
-_HOOKS = ("initiative", "starting_hp", "on_fight_end", "before_options", "describe", "badge", "panel")
+_HOOKS = (
+    "initiative", "starting_hp", "on_turn_start", "on_heal", "on_fight_end", "before_options",
+    "describe", "badge", "panel",
+)  # fmt: skip
 _LISTS = {"commands": Command, "sheet": Field, "options": Field, "state": Field}
 # What can be typed before an equals sign.
 _TYPABLE = re.compile(r"""[^\W_][^\x00-\x1f\x7f-\x9f"=,*#@+]*(?<![-\s])""")

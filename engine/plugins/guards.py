@@ -4,7 +4,7 @@ Commands and hooks are each called from one place, which blames the ruleset for 
 kind and its default are called all over: by `set`, `option`, forms, help and the panes.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -40,21 +40,20 @@ def guarded(ruleset: Ruleset) -> Ruleset:
             object.__setattr__(twin, method, guard(getattr(kind, method), check))
         return twin
 
-    def guard_fields(fields: Sequence[Field]) -> list[Field]:
-        return [
-            replace(
-                it,
-                kind=guard_kind(it.kind),
-                default=guard(it.default, _plain) if callable(it.default) else it.default,
-            )
-            for it in fields
-        ]
+    def guard_field(field: Field) -> Field:
+        return replace(
+            field,
+            kind=guard_kind(field.kind),
+            default=guard(field.default, _plain) if callable(field.default) else field.default,
+            derive=field.derive and guard(field.derive, _plain),
+            managed=field.managed or field.derive is not None,
+        )
 
     return replace(
         ruleset,
-        sheet=guard_fields(ruleset.sheet),
-        options=guard_fields(ruleset.options),
-        state=guard_fields(ruleset.state),
+        sheet=[guard_field(field) for field in ruleset.sheet],
+        options=[guard_field(field) for field in ruleset.options],
+        state=[guard_field(field) for field in ruleset.state],
         other_fields=ruleset.other_fields and guard_kind(ruleset.other_fields),
     )
 

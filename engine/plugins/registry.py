@@ -8,18 +8,22 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from engine.api.declarations import Command
 from engine.api.ruleset import INTERFACE, Ruleset
+from engine.api.scene import Scene
 from engine.base.errors import Refusal, cause
 from engine.base.folders import config_folder
 from engine.base.text import advice, cite, clean, closest, find, fold
 from engine.commands import COMMON
+from engine.parsing.binder import Binder
 from engine.plugins.declaration_checks import find_problems
 from engine.plugins.entry_points import EntryPoint, entry_points
 from engine.plugins.guards import guarded
+from engine.runtime.draft import Draft
 from engine.runtime.verbs import by_words
+from engine.runtime.words import split
 
 _BUNDLED = "bundled"
 
@@ -93,6 +97,11 @@ class Registry:
         if ruleset.name not in self._commands:
             self._commands[ruleset.name] = by_words(ruleset.commands, COMMON)
         return self._commands[ruleset.name]
+
+    def run_common(self, scene: Scene, verb: str, arguments: str) -> None:
+        """Do a common command's work as a part of the command in hand, whoever else has its word."""
+        command = next(command for command in COMMON if command.name == verb)
+        command.run(scene, Binder(command, split(arguments), cast(Draft, scene)).bind().args)
 
     def _how_to_get(self, name: str) -> str:
         near = closest(name, self.names)

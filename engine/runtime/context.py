@@ -6,6 +6,7 @@ from typing import Protocol
 
 from engine.api.declarations import Command
 from engine.api.ruleset import Ruleset
+from engine.api.scene import Scene
 from engine.model.seats import Seat
 from engine.storage.history import History
 
@@ -25,6 +26,8 @@ class Rulesets(Protocol):
     def loaded_among(self, names: Collection[str]) -> list[Ruleset]: ...
 
     def commands(self, ruleset: Ruleset) -> Mapping[str, Command]: ...
+
+    def run_common(self, scene: Scene, verb: str, arguments: str) -> None: ...
 
 
 class Context(Protocol):

@@ -1,5 +1,6 @@
 """The campaign while one command works on it. A draft is committed whole or dropped whole."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,22 +9,32 @@ from typing import Any
 
 from engine.api.actor import Actor
 from engine.api.declarations import Command
-from engine.api.fields import read_fields, storable, write_field
+from engine.api.fields import (
+    Values,
+    add_effects,
+    derive_fields,
+    field_named,
+    read_fields,
+    storable,
+    within,
+    write_field,
+)
 from engine.api.pools import Formula, Judge, Pool, Result, Thrown
 from engine.api.ruleset import Ruleset, blamed_on
 from engine.api.scene import Part, Private, Scene
 from engine.base import limits
-from engine.base.lines import Span
-from engine.base.text import clean, quote
+from engine.base.errors import Refusal, kept_private
+from engine.base.lines import Span, text_of
+from engine.base.text import advice, cite, clean, find, fold, quote
 from engine.dice.die import Die, Face
 from engine.dice.source import DiceSource
 from engine.log.entry_view import readable
 from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character, Tree, with_key
 from engine.model.entries import Throw, Verdict
-from engine.model.seats import SOMEONE, Seat, knows
+from engine.model.seats import GM, HOST, SOMEONE, Seat, knows
 from engine.runtime.context import Context
-from engine.runtime.report import Report
+from engine.runtime.report import Report, render
 from engine.runtime.roster import Roster
 from engine.runtime.verbs import yielding_to
 from engine.runtime.words import Word
@@ -109,7 +120,7 @@ class Draft(Scene):
         """Return those whom a word can name."""
         trusted, characters = bool(word and word.trusted), self.campaign.characters
         if self._rosters.get(trusted, (None,))[0] is not characters:
-            visible = (it for it in characters.values() if trusted or self.seat.sees(it))
+            visible = characters.values() if trusted else filter(self.seat.sees, characters.values())
             self._rosters[trusted] = characters, Roster(visible)
         return self._rosters[trusted][1]
 
@@ -124,10 +135,26 @@ class Draft(Scene):
         self.used_secrets |= not knows(self.seat.reader, character)
         return character
 
-    def sheet_of(self, character: Character) -> dict[str, Any]:
+    def stored_sheet(self, character: Character) -> Values:
         ruleset = self.ruleset
         with blamed_on(ruleset):
             return read_fields(character.sheet(ruleset.name), ruleset.sheet, ruleset.other_fields, self)
+
+    def sheet_of(self, character: Character) -> dict[str, Any]:
+        """Return the values that `set` works on. One that the ruleset fails to read is None."""
+        sheet = self.stored_sheet(character)
+        return {**sheet, **dict.fromkeys(sheet.failures)}
+
+    def sheet_now(self, character: Character) -> Values:
+        """Return the sheet as a roll reads it: with what effects add, and with its derived fields."""
+        ruleset, sheet = self.ruleset, self.stored_sheet(character)
+        bonuses: Counter[str] = Counter()
+        for effect in character.effects.values():
+            if effect.rules == ruleset.name:
+                bonuses.update(getattr(effect, "fields", {}))
+        add_effects(sheet, bonuses, ruleset.sheet, ruleset.other_fields)
+        derive_fields(sheet, ruleset.sheet, bonuses)
+        return sheet
 
     @contextmanager
     def under(self, ruleset: Ruleset) -> Iterator[None]:
@@ -139,6 +166,17 @@ class Draft(Scene):
         finally:
             self.ruleset = usual
 
+    @contextmanager
+    def optionally_under(self, ruleset: Ruleset, task: str) -> Iterator[None]:
+        """The same, for a hook that must not hold up play. If it fails, its work is dropped."""
+        before, lines = self.campaign, len(self.report.lines)
+        try:
+            with self.under(ruleset):
+                yield
+        except Refusal as refusal:
+            self.campaign, self.report.lines[lines:] = before, []
+            self.report.say_to_gm(Span(f"{ruleset.name} could not {task}. {refusal}", "bad"))
+
     def wound(self, character: Character, amount: int, cause: str = "") -> Part:
         """Take hit points, temporary ones first, and return the line that says so."""
         taking = (character, " takes ", Span(f"{amount} damage", "bad" if amount else "dim"), cause)
@@ -147,6 +185,48 @@ class Draft(Scene):
         absorbed = min(character.temp, amount)
         hp = max(0, character.hp - (amount - absorbed))
         return taking, show_hp(self.put(replace(character, hp=hp, temp=character.temp - absorbed)))
+
+    def restore(self, character: Character, amount: int | None, cause: str = "", by_gm: bool = False) -> Part:
+        """Give back hit points, or with None all of them, and return the line that says so."""
+        character = self.now(character)
+        if amount != 0 and character.hp != character.max_hp:
+            character = self.before_healing(character, by_gm)
+        if character.hp is None or character.max_hp is None:
+            return character, " has no hit points to heal"
+        hp = character.max_hp if amount is None else min(character.max_hp, character.hp + amount)
+        gained = Private(character, (" ", Span(str(hp - character.hp), "good")))
+        return character, " heals", gained, cause, show_hp(self.put(replace(character, hp=hp)))
+
+    def before_healing(self, character: Character, by_gm: bool = False) -> Character:
+        """Tell the rulesets that hit points are about to rise, and return the character as they leave them.
+
+        The one in use may refuse. The others hear of it if they have a sheet here, lest that go stale.
+        """
+        who = self.actor(character)
+        with self.under(self.ruleset):
+            self.ruleset.on_heal(self, who, by_gm)
+        for ruleset in self.registry.loaded_among(character.extra.keys() - {self.ruleset.name}):
+            with self.optionally_under(ruleset, "take note of the healing"):
+                ruleset.on_heal(self, who, by_gm)
+        return self.now(character)
+
+    def notice_healing(self) -> None:
+        """Tell the rulesets of hit points that a hand edit has raised."""
+        for id, character in self.campaign.characters.items():
+            was = self._original.characters.get(id)
+            if was and was.hp is not None and (character.hp or 0) > was.hp:
+                with self.optionally_under(self.ruleset, "take note of the healing"):
+                    self.before_healing(character, by_gm=True)
+
+    def _run_common(self, verb: str, *words: str | Actor) -> None:
+        """Do a common command's work for a ruleset, which has the game master's rights whoever typed."""
+        seat, selected = self.seat, self.selected
+        self.seat, self.selected, self._rosters = HOST, None, {}
+        try:
+            with kept_private(f"{self.ruleset.title} could not go on to {verb}. Ask the game master."):
+                self.registry.run_common(self, verb, _spelled(words))
+        finally:
+            self.seat, self.selected, self._rosters = seat, selected, {}
 
     # The Scene.
 
@@ -173,7 +253,7 @@ class Draft(Scene):
             raise Reached(pools, judge)
         self.report.guarded |= any(owner.npc or owner.hidden for owner in owners)
         thrown = [self.throw(pool) for pool in pools]
-        result = judge(*(it.value for it in thrown))
+        result = judge(*(pool.value for pool in thrown))
         if not isinstance(result.total, int | None) or not isinstance(result.outcome, str | None):
             raise TypeError("a Result's total is a whole number and its outcome is text")
         id, who = (owners[0].id, owners[0].name) if owners else (None, None)
@@ -221,23 +301,87 @@ class Draft(Scene):
     def tag(self, tag: str) -> None:
         self.report.tags.append(clean(tag))
 
-    def offer(self, *words: str | Actor) -> None:
-        line = clean(" ".join(it if isinstance(it, str) else quote(it._character.name) for it in words))
-        self.report.memo["offer"] = line
+    def offer(self, *words: str | Actor, label: Part = "") -> None:
+        memo = self.report.memo
+        memo.setdefault("offer", _spelled(words))
+        kept = [clean(word) if isinstance(word, str) else {"id": word.id} for word in words]
+        memo.setdefault("offers", []).append({"words": kept, "label": text_of(render(label, GM))})
 
     def hurt(self, who: Actor, amount: int) -> None:
         self.say(self.wound(who._character, max(0, index(amount))))
 
+    def heal(self, who: Actor, amount: int) -> None:
+        self.say(self.restore(who._character, max(0, index(amount))))
+
+    def add_effect(self, who: Actor, name: str, settings: Mapping[str, str | int | Actor] = {}) -> None:
+        keywords = (
+            f"{quote(key)}={_spelled([value]) if isinstance(value, Actor) else quote(str(value))}"
+            for key, value in settings.items()
+        )
+        self._run_common("effect", _in_quotes(who._character.name), _in_quotes(name), *keywords)
+
+    def clear_effect(self, who: Actor, name: str) -> None:
+        if borne := find(name, who.effects):
+            self._run_common("clear", _in_quotes(who._character.name), _in_quotes(borne))
+
+    def call_for(self, who: Actor, *words: str | Actor) -> None:
+        self._run_common("ask", _in_quotes(who._character.name), *words)
+
+    def withdraw_call(self, who: Actor, verb: str) -> None:
+        called = self.campaign.calls.get(who.id, "").removeprefix("secret ").split()
+        if called and fold("".join(called[: len(verb.split())])) == fold(verb):
+            self.update(calls=with_key(self.campaign.calls, who.id, None))
+
+    def draw(self, table: str) -> str:
+        report, counting = self.report, self.counting
+        outcome, details = report.outcome, dict(report.details)
+        self.counting = False  # The odds that are wanted are those of the command's own roll.
+        self._run_common("draw", _in_quotes(table))
+        drawn = report.outcome or ""
+        report.outcome, report.details, self.counting = outcome, details, counting
+        return drawn
+
     def set(self, who: Actor, field: str, value: Any) -> None:
+        character, ruleset = who._character, self.ruleset
+        if type(value) is int and any(
+            getattr(effect, "fields", None) for effect in character.effects.values()
+        ):
+            declared = field_named(field, ruleset.sheet)
+            base, now = self.stored_sheet(character), self.sheet_now(character)
+            name = declared.name if declared else find(field, base) or field
+            if base.get(name) != now.get(name) and name in base:
+                kind = declared.kind if declared else ruleset.other_fields
+                value = within(kind, value - (now[name] - base[name]))
+        self.set_base(who, field, value)
+
+    def set_base(self, who: Actor, field: str, value: Any) -> None:
         character, ruleset = who._character, self.ruleset
         sheet = write_field(character.sheet(ruleset.name), ruleset.sheet, field, value)
         self.put(replace(character, extra=with_key(character.extra, ruleset.name, sheet)))
+
+    def set_counter(self, who: Actor, name: str, value: int) -> None:
+        character: Any = who._character
+        if not (key := find(name, who.counters)):
+            raise Refusal(f"{who.name} has no counter {cite(name)}. {advice(name, who.counters)}")
+        counter = character.counters[key]
+        most = limits.NUMBER if counter.max is None else counter.max
+        changed = replace(counter, value=max(0, min(index(value), most)))
+        self.put(replace(character, counters={**character.counters, key: changed}))
 
     def keep(self, key: str, value: Any) -> None:
         name, state = self.ruleset.name, self.campaign.state
         self.update(
             state=with_key(state, name, write_field(state.get(name, {}), self.ruleset.state, key, value))
         )
+
+
+def _spelled(words: Sequence[str | Actor]) -> str:
+    return clean(" ".join(word if isinstance(word, str) else quote(word._character.name) for word in words))
+
+
+def _in_quotes(name: str) -> str:
+    """Spell a name so that it is never taken for a keyword or a group."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def show_hp(character: Character) -> Part:

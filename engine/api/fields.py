@@ -45,9 +45,10 @@ def read_fields(
     for key, value in stored.items():
         field = field_named(key, fields)
         name, kind = (field.name, field.kind) if field else (key.strip(), other)
-        if complain and (twin := seen.setdefault(fold(name), key)) != key:
+        is_read = field or (kind and not isinstance(value, Mapping | list | bool))
+        if complain and is_read and (twin := seen.setdefault(fold(name), key)) != key:
             complain(key, f"This is the same key as {twin}. Keep one.", False)
-        if kind is None or (not field and isinstance(value, Mapping | list | bool)):
+        if kind is None or not is_read:
             continue
         if field and field.derive:
             if complain:

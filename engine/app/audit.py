@@ -8,6 +8,7 @@ from engine.api.kinds import Kind
 from engine.api.ruleset import PluginFailure, Ruleset
 from engine.base.text import advice, cite, fold
 from engine.commands.effects import modifier_keywords
+from engine.commands.encounters import ENCOUNTERS
 from engine.model.campaign import Campaign, Character, Tree
 from engine.runtime.draft import Draft
 from engine.storage.faults import Faults
@@ -36,13 +37,15 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
 
     sheet_keys, rulesets = _spellings(ruleset.sheet), tuple(draft.registry.names)
 
+    records = {kind.key for kind in draft.kinds if kind.on_characters}
+
     def check_sheet(where: str, tree: Tree) -> None:
         sheet = tree.get(name, {})
         if isinstance(sheet, dict):
             check(f"{where}.{name}", sheet, ruleset.sheet, ruleset.other_fields)
         else:
             faults.error(f"{where}.{name}", "This should be a sheet, under its own [heading].")
-        for key in tree:
+        for key in (key for key in tree if key not in records):
             if fold(key) in sheet_keys:
                 faults.warn(
                     f"{where}.{key}", f"This is not read here. Move it to the sheet: [characters.{name}]"
@@ -57,11 +60,11 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
             check_sheet(f"characters[{cite(character.name)}]", character.extra)
         if since is None:
             _audit_effects(campaign, ruleset, faults)
-            for title, members in campaign.encounters.items():
+            for title, members in ENCOUNTERS.of(campaign).items():
                 for member in members:
                     check_sheet(f"encounters.{title}[{cite(member['name'])}]", member)
             verbs = {fold(command.name.split()[0]) for command in draft.commands.values()}
-            for macro in campaign.macros:
+            for macro in draft.macros:
                 if fold(macro) in verbs:
                     faults.warn(f"macros.{macro}", "This macro hides the command of the same name.")
 

@@ -14,6 +14,7 @@ from engine.app.listeners import Listener, Listeners
 from engine.base.errors import Refusal, cause, kept_private
 from engine.base.lines import Span
 from engine.base.text import advice, cite, clean, find
+from engine.commands import KINDS
 from engine.log.entry_view import view_entry
 from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character
@@ -24,10 +25,12 @@ from engine.parsing.dispatch import perform
 from engine.plugins.registry import Registry
 from engine.runtime import hand_edits
 from engine.runtime.draft import Draft
+from engine.runtime.secrecy import exposure
 from engine.runtime.words import split
 from engine.storage.document import Document
 from engine.storage.faults import Faults
 from engine.storage.history import History
+from engine.storage.records import Schema
 from engine.storage.shapes import MALFORMED
 from engine.storage.store import Store
 
@@ -43,6 +46,7 @@ class Game:
         """Make a game that can read documents. `open` gives it a store."""
         self.path = path
         self.registry = Registry(path.parent, rulesets)
+        self.kinds = KINDS
         self.seeded = seed is not None
         self.random: Random = SystemRandom() if seed is None else Random(seed)
         self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone().replace(microsecond=0)
@@ -90,6 +94,10 @@ class Game:
         return self.store.history
 
     @property
+    def schema(self) -> Schema:
+        return Schema(self.registry.names, self.kinds)
+
+    @property
     def title(self) -> str:
         return self.campaign.name or clean(self.path.stem)
 
@@ -105,7 +113,7 @@ class Game:
         with kept_private(
             f"{self.path.name} has a fault. The game master can see it with: tableside validate"
         ):
-            document = Document(self.path, data, self.registry.names)
+            document = Document(self.path, data, self.schema)
             document.faults.check()
             draft = Draft(self, HOST, document.campaign)
             audit(draft, draft.ruleset, document.faults)
@@ -223,6 +231,10 @@ class Game:
     def _commit(
         self, draft: Draft, line: str, changes: list[Change], document: Document | None = None
     ) -> Entry:
+        for own in () if document else self.store.document.renamings(changes):
+            draft.report.say_to_gm(
+                Span(f"Your own {own.written} in {self.path.name} is now called {own.renamed}", "mixed")
+            )
         entry = draft.report.entry(
             Entry(
                 id=self.history.index.last + 1,
@@ -236,7 +248,7 @@ class Game:
                 typed=draft.dice.used_typed,
                 seeded=draft.dice.used_seed,
             ),
-            [*self.campaign.characters.values(), *draft.campaign.characters.values()],
+            exposure(changes, self.campaign, draft.campaign, self.kinds),
             draft.ruleset.public_details,
         )
         try:

@@ -5,6 +5,7 @@ from pathlib import Path
 from engine.app.audit import audit
 from engine.app.game import Game
 from engine.base.errors import Refusal
+from engine.commands.encounters import ENCOUNTERS
 from engine.model.seats import HOST
 from engine.plugins.declaration_checks import find_problems
 from engine.plugins.registry import Registry
@@ -35,12 +36,12 @@ def _ruleset_faults(path: Path) -> Faults:
 
 def _campaign_faults(path: Path) -> Faults:
     game = Game(path)
-    document = Document(path, read_bytes(path), game.registry.names)
+    document = Document(path, read_bytes(path), game.schema)
     campaign, faults = document.campaign, document.faults
     draft = Draft(game, HOST, campaign)
     if campaign.rules and (missing := game.registry.missing.get(campaign.rules)):
         faults.error("rules", missing)
-    members = (member for members in campaign.encounters.values() for member in members)
+    members = (member for members in ENCOUNTERS.of(campaign).values() for member in members)
     sheets = {key for tree in (*(it.extra for it in campaign.characters.values()), *members) for key in tree}
     for ruleset in game.registry.loaded_among({campaign.rules, *campaign.options, *campaign.state, *sheets}):
         try:

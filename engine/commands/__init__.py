@@ -1,4 +1,4 @@
-"""The commands that every ruleset has, in families. Help and the manual list them in this order."""
+"""The commands and the kinds of record that every ruleset has."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,20 +11,36 @@ from engine.commands import (
     fights,
     health,
     log,
-    preparation,
     program,
     settings,
     talk,
     undo,
 )
+from engine.commands.clocks import CLOCKS
+from engine.commands.encounters import ENCOUNTERS
+from engine.commands.macros import MACROS
+from engine.commands.tables import TABLES
+from engine.storage.records import RecordKind
 
-FAMILIES: Mapping[str, Sequence[Command]] = {
+KINDS: list[RecordKind] = [ENCOUNTERS, MACROS, TABLES, CLOCKS]
+
+_FAMILIES: Mapping[str, Sequence[Command]] = {
     "Dice": dice.COMMANDS,
     "Characters": (*characters.COMMANDS, *health.COMMANDS),
     "Fights": (*fights.COMMANDS, *effects.COMMANDS),
-    "Preparation": (*preparation.COMMANDS, *settings.COMMANDS),
+    "Preparation": settings.COMMANDS,
+    "Pages, scenes and clocks": (),
     "The log": (*undo.COMMANDS, *log.COMMANDS),
     "At the table": talk.COMMANDS,
     "Files and help": program.COMMANDS,
 }
-COMMON = [replace(command, family=title) for title, family in FAMILIES.items() for command in family]
+
+
+def common_commands() -> list[Command]:
+    """Return them by family, in the order in which help and the manual list them."""
+    families: dict[str, list[Command]] = {title: [] for title in _FAMILIES}
+    for kind in KINDS:
+        families.setdefault(kind.family, []).extend(kind.commands)
+    for title, commands in _FAMILIES.items():
+        families[title] += commands
+    return [replace(command, family=title) for title, commands in families.items() for command in commands]

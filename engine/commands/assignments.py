@@ -160,4 +160,5 @@ def _with_common(character: Character, key: str, value: Any) -> Character:
     if key in ("npc", "ally"):
         npc, ally = (value, character.ally and value) if key == "npc" else (character.npc or value, value)
         return replace(character, npc=npc, ally=ally)
+    key = f"marked_{key}" if key in ("hidden", "away") else key
     return replace(character, **{key: max(0, value) if key == "temp" else value})

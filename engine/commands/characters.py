@@ -35,7 +35,7 @@ from engine.runtime.draft import Draft, show_hp
 )
 def add(draft: Draft, args: Args) -> None:
     pattern = Character(
-        "", args["name"], npc=args["npc"] or args["ally"], ally=args["ally"], hidden=args["hidden"]
+        "", args["name"], npc=args["npc"] or args["ally"], ally=args["ally"], marked_hidden=args["hidden"]
     )
     added = bring_in(draft, pattern, args["count"], args["hp"], lambda it: assign(draft, it, args["fields"]))
     draft.report.who = added[0] if len(added) == 1 else None
@@ -135,7 +135,7 @@ def remove(draft: Draft, args: Args) -> None:
 
 @common("sweep", "Remove the foes who are down")
 def sweep(draft: Draft, args: Args) -> None:
-    if not (fallen := [it for it in draft.campaign.characters.values() if it.side == "foes" and it.down]):
+    if not (fallen := [it for it in draft.campaign.characters.values() if it.is_foe and it.down]):
         raise Refusal("No foe is down.")
     _remove(draft, fallen)
 

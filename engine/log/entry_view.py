@@ -85,7 +85,8 @@ def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
         return None
     all_seeing = reader == GM
     whole = all_seeing or not entry.withheld
-    unseen = () if all_seeing else entry.unseen
+    insiders = entry.memo.get("insiders", {})
+    unseen = [id for id in entry.unseen if not all_seeing and insiders.get(id) != reader]
     secret, undone = is_secret(entry, index), entry.id in index.struck
     tags = [
         *(entry.tags if whole else ()),
@@ -121,13 +122,13 @@ def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
         session=entry.session,
         rules=entry.rules,
         verb=entry.verb,
-        who=SOMEONE if entry.who and entry.about[:1] and entry.about[0] in unseen else entry.who,
+        who=_who(entry, unseen),
         lines=lines,
         command=entry.command if whole else None,
         again=entry.again if whole or _is_own_wording(entry, reader) else None,
         offer=entry.memo.get("offer") if all_seeing else None,
         note=entry.note,
-        throws=[throw for throw in entry.throws if all_seeing or not throw.private],
+        throws=[throw for throw in entry.throws if all_seeing or not throw.private or throw.reader == reader],
         verdicts=verdicts,
         total=entry.total,
         outcome=entry.outcome,
@@ -140,6 +141,13 @@ def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
         undone=undone,
         revises=[*entry.strikes, *entry.restores, *([entry.link.target] if entry.link else [])],
     )
+
+
+def _who(entry: Entry, unseen: Sequence[str]) -> str | None:
+    """Only a roll shows that someone unseen has acted."""
+    if entry.who and entry.about and entry.about[0] in unseen:
+        return SOMEONE if entry.again else None
+    return entry.who
 
 
 def _is_own_wording(entry: Entry, reader: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
-from engine.base.text import slug
+from engine.base.text import fold, slug
 
 # Data as TOML holds it. A ruleset's sheets, options and state stay in this form, so that they need no plugin.
 Tree = Mapping[str, Any]
@@ -16,6 +16,8 @@ Tree = Mapping[str, Any]
 FLAGS = ("npc", "ally", "hidden", "away")
 COMMON_FIELDS = ("hp", "max_hp", "temp", *FLAGS, "player", "notes")
 CHARACTER_KEYS = ("id", "name", *COMMON_FIELDS, "effects")
+# These came after the first release, so a ruleset's field or a person's own key may have the same name.
+LATER_FIELDS = ("neutral", "at", "private")
 EFFECT_KEYS = ("rounds", "until", "of", "under_way", "hurt", "rules", "modifiers")
 FIGHT_KEYS = ("rules", "round", "turn", "shown", "order")
 PLACE_KEYS = ("id", "initiative", "gone", "bookmark")
@@ -38,7 +40,10 @@ class Effect:
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """`extra` holds a sheet for each ruleset, and any keys of the owner's own."""
+    """`extra` holds a sheet for each ruleset, their records by kind, and any keys of the owner's own.
+
+    `off_stage` is not stored: the campaign works it out. It makes them `hidden` and `away`, however marked.
+    """
 
     id: str
     name: str
@@ -47,12 +52,28 @@ class Character:
     temp: int = 0
     npc: bool = False
     ally: bool = False
-    hidden: bool = False
-    away: bool = False
+    neutral: bool = False
+    marked_hidden: bool = False
+    marked_away: bool = False
+    at: str = ""
+    off_stage: bool = False
     player: str = ""
     notes: str = ""
+    private: str = ""
     effects: Mapping[str, Effect] = field(default_factory=dict)
     extra: Tree = field(default_factory=dict)
+
+    @property
+    def hidden(self) -> bool:
+        return self.marked_hidden or self.off_stage
+
+    @property
+    def away(self) -> bool:
+        return self.marked_away or self.off_stage
+
+    @property
+    def is_foe(self) -> bool:
+        return self.npc and not self.ally and not self.neutral
 
     @property
     def down(self) -> bool:
@@ -121,7 +142,7 @@ class Fight:
 
 @dataclass(frozen=True, slots=True)
 class Campaign:
-    """`calls` holds the roll that each character has been asked for."""
+    """`calls` holds the roll that each character has been asked for, and `records` each kind's, by its key."""
 
     rules: str
     name: str = ""
@@ -129,10 +150,22 @@ class Campaign:
     fight: Fight | None = None
     options: Tree = field(default_factory=dict)
     state: Tree = field(default_factory=dict)
-    macros: Mapping[str, str] = field(default_factory=dict)
-    tables: Tree = field(default_factory=dict)
-    encounters: Tree = field(default_factory=dict)
     calls: Mapping[str, str] = field(default_factory=dict)
+    scene: str = ""
+    vault: str = ""
+    records: Mapping[str, Tree] = field(default_factory=dict)
+
+    def placed(self, character: Character) -> Character:
+        """Return a character on stage or off it. An NPC is off who is found elsewhere, and is not fighting."""
+        elsewhere = character.npc and character.at != "" and fold(character.at) != fold(self.scene)
+        off_stage = elsewhere and not (self.fight and character.id in self.fight.present)
+        return character if off_stage == character.off_stage else replace(character, off_stage=off_stage)
+
+    def staged(self) -> "Campaign":
+        """Return this campaign with everyone placed."""
+        cast = (character for character in self.characters.values() if character.at or character.off_stage)
+        moved = {old.id: new for old in cast if (new := self.placed(old)) is not old}
+        return replace(self, characters={**self.characters, **moved}) if moved else self
 
 
 def new_id(name: str, *taken: Collection[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.model.campaign import Campaign, Character, Tree
-from engine.model.trees import campaign_from, character_from, character_tree, outline_tree
+from engine.model.trees import OUTLINE_KEYS, campaign_from, character_from, character_tree, outline_tree
 
 Path = tuple[str, ...]
 ROSTER: Path = ("roster",)
@@ -113,7 +113,7 @@ def is_unit(path: Path) -> bool:
     """A unit comes and goes whole. Any other table exists just while it has keys."""
     if path[0] == "characters":
         return len(path) == 4 and path[2] == "effects"
-    return path in (("fight",), ("fight", "shown")) or (len(path) == 2 and path[0] == "tables")
+    return path in (("fight",), ("fight", "shown")) or (len(path) == 2 and path[0] not in OUTLINE_KEYS)
 
 
 def _put(tree: Tree, path: Path, value: Any, above: Path) -> Tree:

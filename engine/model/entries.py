@@ -22,7 +22,10 @@ class Line(NamedTuple):
 
 
 class Throw(NamedTuple):
-    """Like dice thrown in a row. `marks` lists the die's faces, unless they are 1 to `sides`."""
+    """Like dice thrown in a row. `marks` lists the die's faces, unless they are 1 to `sides`.
+
+    Private dice are for the game master, and for the `reader` whose hidden character threw them.
+    """
 
     key: str
     die: str
@@ -30,6 +33,7 @@ class Throw(NamedTuple):
     faces: list[Face]
     marks: list[Face] | None = None
     private: bool = False
+    reader: str | None = None
 
 
 class Verdict(NamedTuple):

@@ -1,5 +1,6 @@
 """The people at a table, and what each may know."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from engine.base.text import fold
@@ -14,6 +15,20 @@ ONLOOKER = "onlooker"
 
 # What a hidden character is called in a roll.
 SOMEONE = "Someone"
+
+
+# The readers, besides the game master, who may see something. With the onlooker among them, all may.
+Audience = Collection[str]
+GM_ONLY: Audience = ()
+EVERYONE: Audience = (ONLOOKER,)
+
+
+def is_among(reader: str, audience: Audience) -> bool:
+    return reader == GM or ONLOOKER in audience or reader in audience
+
+
+def in_both(one: Audience, other: Audience) -> Audience:
+    return other if ONLOOKER in one else [reader for reader in one if is_among(reader, other)]
 
 
 def reader_of(seat_name: str) -> str:

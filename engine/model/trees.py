@@ -10,6 +10,7 @@ from engine.model.campaign import (
     EFFECT_KEYS,
     FIGHT_KEYS,
     FLAGS,
+    LATER_FIELDS,
     PLACE_KEYS,
     Campaign,
     Character,
@@ -19,7 +20,13 @@ from engine.model.campaign import (
     Tree,
 )
 
-SECTIONS = ("options", "state", "macros", "tables", "encounters", "calls")
+# The keys at the top of the file that are no kind of record.
+OUTLINE_KEYS = ("name", "rules", "scene", "vault", "options", "state", "calls", "fight")
+_ATTRIBUTES = {key: key for key in (*CHARACTER_KEYS, *LATER_FIELDS)} | {
+    "hidden": "marked_hidden",
+    "away": "marked_away",
+}
+_UNSET_IF_EMPTY = ("temp", *FLAGS, "neutral", "at", "player", "notes", "private")
 
 
 def as_data(value: Any) -> Any:
@@ -59,15 +66,15 @@ def character_tree(character: Character) -> dict[str, Any]:
         name=character.name,
         hp=character.hp,
         max_hp=character.max_hp,
-        **{key: getattr(character, key) or None for key in ("temp", *FLAGS, "player", "notes")},
+        **{key: getattr(character, _ATTRIBUTES[key]) or None for key in _UNSET_IF_EMPTY},
         effects={name: effect_tree(effect) for name, effect in character.effects.items()} or None,
     ) | dict(character.extra)
 
 
 def character_from(tree: Tree) -> Character:
-    known = {key: value for key, value in tree.items() if key in CHARACTER_KEYS}
+    known = {_ATTRIBUTES[key]: value for key, value in tree.items() if key in _ATTRIBUTES}
     known["effects"] = {name: effect_from(effect) for name, effect in tree.get("effects", {}).items()}
-    return Character(**known, extra=_beyond(CHARACTER_KEYS, tree))
+    return Character(**known, extra=_beyond(_ATTRIBUTES, tree))
 
 
 def fight_tree(fight: Fight) -> dict[str, Any]:
@@ -95,17 +102,15 @@ def _place_from(tree: Tree) -> Place:
 
 def outline_tree(campaign: Campaign) -> dict[str, Any]:
     """Return everything but the characters."""
-    return _given(
-        name=campaign.name or None,
-        rules=campaign.rules,
-        **{key: getattr(campaign, key) or None for key in SECTIONS},
-        fight=campaign.fight and fight_tree(campaign.fight),
-    )
+    values = {key: getattr(campaign, key) or None for key in OUTLINE_KEYS}
+    values |= {"rules": campaign.rules, "fight": campaign.fight and fight_tree(campaign.fight)}
+    return _given(**values) | dict(campaign.records)
 
 
 def campaign_from(outline: Tree, characters: Mapping[str, Character]) -> Campaign:
-    fight = fight_from(outline["fight"]) if "fight" in outline else None
-    return Campaign(**{**outline, "fight": fight, "characters": characters})
+    known = {key: value for key, value in outline.items() if key in OUTLINE_KEYS}
+    known["fight"] = fight_from(outline["fight"]) if "fight" in outline else None
+    return Campaign(**known, characters=characters, records=_beyond(OUTLINE_KEYS, outline)).staged()
 
 
 def _beyond(known: Collection[str], tree: Tree) -> dict[str, Any]:

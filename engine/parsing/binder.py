@@ -8,7 +8,7 @@ from engine.api.ruleset import PluginFailure
 from engine.base.errors import Refusal
 from engine.base.text import quote
 from engine.model.campaign import Character
-from engine.parsing.common_kinds import Several
+from engine.parsing.common_kinds import RecordName, Several
 from engine.parsing.keywords import fields_of, places_of, sort_words, takes_rest
 from engine.parsing.matching import characters_in, read_word
 from engine.parsing.positional import Search, characters_of, default_of
@@ -52,7 +52,16 @@ class Binder:
             spelling=" ".join([command.name, *filter(None, spellings)]),
             actors=characters_of(who.value) if who else [],
             named=list(named.values()),
-            is_private=any(keyword.gm_only for keyword, _ in self.words.keywords),
+            is_private=self._is_private(args),
+        )
+
+    def _is_private(self, args: Args) -> bool:
+        if any(keyword.gm_only for keyword, _ in self.words.keywords):
+            return True
+        named = ((argument.kind, args.get(argument.name)) for argument in self.command.arguments)
+        return any(
+            isinstance(kind, RecordName) and name and not kind.is_public(name, self.draft)
+            for kind, name in named
         )
 
     def _keyword_value(self, keyword: Keyword, word: Word, args: Args) -> Any:

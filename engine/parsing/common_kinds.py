@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from engine.api.declarations import Field
-from engine.api.kinds import Args, Kind, Number, Text, Who
+from engine.api.kinds import Args, Choice, Kind, Number, Text, Who
 from engine.api.scene import Scene
 from engine.dice.parser import parse
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character
+from engine.model.seats import ONLOOKER
 from engine.runtime.draft import Draft
+from engine.storage.records import RecordKind
 
 
 @dataclass(frozen=True)
@@ -84,3 +86,20 @@ class Assignments(Kind):
 
     settings: Callable[[Draft, Character | None], Mapping[str, Setting]]
     open: Callable[[Draft], bool] = lambda draft: False
+
+
+@dataclass(frozen=True)
+class RecordName(Kind):
+    """The name of one of the campaign's records, among those that the seat may see."""
+
+    of: RecordKind
+
+    def read(self, value: object, scene: Scene, args: Args) -> str:
+        return Choice(self.of.noun, self.choices).read(value, scene, args)
+
+    def choices(self, scene: Scene, args: Args) -> list[str]:
+        return list(cast(Draft, scene).records(self.of))
+
+    def is_public(self, name: str, draft: Draft) -> bool:
+        record = self.of.of(draft.campaign).get(name)
+        return record is not None and ONLOOKER in self.of.audience(record)

@@ -1,5 +1,6 @@
 """Finds the rulesets, and loads each when it is first used. A bad one costs only itself."""
 
+from engine.commands import common_commands
 import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -16,7 +17,7 @@ from engine.api.scene import Scene
 from engine.base.errors import Refusal, cause
 from engine.base.folders import config_folder
 from engine.base.text import advice, cite, clean, closest, find, fold
-from engine.commands import COMMON
+from engine.commands import common_commands
 from engine.parsing.binder import Binder
 from engine.plugins.declaration_checks import find_problems
 from engine.plugins.entry_points import EntryPoint, entry_points
@@ -95,12 +96,12 @@ class Registry:
     def commands(self, ruleset: Ruleset) -> Mapping[str, Command]:
         """Return every command under a ruleset, by its folded words."""
         if ruleset.name not in self._commands:
-            self._commands[ruleset.name] = by_words(ruleset.commands, COMMON)
+            self._commands[ruleset.name] = by_words(ruleset.commands, common_commands())
         return self._commands[ruleset.name]
 
     def run_common(self, scene: Scene, verb: str, arguments: str) -> None:
         """Do a common command's work as a part of the command in hand, whoever else has its word."""
-        command = next(command for command in COMMON if command.name == verb)
+        command = next(command for command in common_commands() if command.name == verb)
         command.run(scene, Binder(command, split(arguments), cast(Draft, scene)).bind().args)
 
     def _how_to_get(self, name: str) -> str:

@@ -9,6 +9,7 @@ from engine.api.ruleset import Ruleset
 from engine.api.scene import Scene
 from engine.model.seats import Seat
 from engine.storage.history import History
+from engine.storage.records import RecordKind
 
 
 class Rulesets(Protocol):
@@ -36,6 +37,9 @@ class Context(Protocol):
 
     @property
     def registry(self) -> Rulesets: ...
+
+    @property
+    def kinds(self) -> Sequence[RecordKind]: ...
 
     @property
     def history(self) -> History: ...

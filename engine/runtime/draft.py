@@ -32,13 +32,14 @@ from engine.log.entry_view import readable
 from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character, Tree, with_key
 from engine.model.entries import Throw, Verdict
-from engine.model.seats import GM, HOST, SOMEONE, Seat, knows
+from engine.model.seats import GM, HOST, SOMEONE, Seat, is_among, knows, reader_of
 from engine.runtime.context import Context
 from engine.runtime.report import Report, render
 from engine.runtime.roster import Roster
 from engine.runtime.verbs import yielding_to
 from engine.runtime.words import Word
 from engine.storage.history import History
+from engine.storage.records import RecordKind
 
 
 class Reached(BaseException):
@@ -80,11 +81,15 @@ class Draft(Scene):
 
     @property
     def macros(self) -> Mapping[str, str]:
-        return self.campaign.macros if self.seat.is_gm else {}
+        return self.campaign.records.get("macros", {}) if self.seat.is_gm else {}
 
     @property
     def rules(self) -> str:
         return self.ruleset.name
+
+    @property
+    def kinds(self) -> Sequence[RecordKind]:
+        return self._context.kinds
 
     @property
     def history(self) -> History:
@@ -105,8 +110,30 @@ class Draft(Scene):
 
     def update(self, **fields: Any) -> None:
         self.campaign = replace(self.campaign, **fields)
+        if "fight" in fields or "scene" in fields:
+            self.campaign = self.campaign.staged()
+
+    def records(self, kind: RecordKind, owner: Character | None = None) -> dict[str, Any]:
+        """Return the records that this seat may see: a character's, or the campaign's own."""
+        reader = self.seat.reader
+        records = kind.of(owner or self.campaign) if owner is None or knows(reader, owner) else {}
+        return {name: record for name, record in records.items() if is_among(reader, kind.audience(record))}
+
+    def put_record(self, kind: RecordKind, name: str, record: Any, owner: Character | None = None) -> None:
+        """Set a record, or with None remove it."""
+        if owner:
+            self.put(kind.put(self.now(owner), name, record))
+        else:
+            self.campaign = kind.put(self.campaign, name, record)
+
+    def bring_on(self, character: Character) -> Character:
+        """Have someone who is about to join the fight on stage already, so that players hear of it."""
+        entering = replace(character, off_stage=False)
+        self.update(characters={**self.campaign.characters, character.id: entering})
+        return entering
 
     def put(self, character: Character) -> Character:
+        character = self.campaign.placed(character)
         self.update(characters={**self.campaign.characters, character.id: character})
         return character
 
@@ -268,16 +295,22 @@ class Draft(Scene):
     def throw(self, pool: Pool | Formula, secret: bool = False) -> Thrown:
         owner = pool.owner and pool.owner._character
         private = secret or bool(owner and (owner.npc or owner.hidden))
+        reader = reader_of(owner.seat) if owner and owner.hidden and owner.seat and not secret else None
         throws = self.report.throws
 
         def draw(die: Die) -> Face:
             face = self.dice.draw(die, pool.key)
             last = throws[-1] if throws else None
-            if last and last.key == pool.key and last.die == die.name and last.private == private:
+            if last and (last.key, last.die, last.private, last.reader) == (
+                pool.key,
+                die.name,
+                private,
+                reader,
+            ):
                 last.faces.append(face)
             else:
                 marks = None if die.faces == range(1, len(die.faces) + 1) else list(die.faces[: limits.DICE])
-                throws.append(Throw(pool.key, die.name, len(die.faces), [face], marks, private))
+                throws.append(Throw(pool.key, die.name, len(die.faces), [face], marks, private, reader))
             return face
 
         return pool._throw(self.dice, draw)

@@ -32,7 +32,7 @@ def merge(present: Campaign, before: Campaign, edited: Document) -> Campaign:
         return after
     merged = apply(present, diff(before, after))
     try:
-        return Document.settled(edited.path, merged, edited.rulesets)
+        return Document.settled(edited.path, merged, edited.schema)
     except Refusal:
         return after  # The two cannot both stand. The person's wins, and the entry lists what it replaced.
 

@@ -11,8 +11,9 @@ from engine.base.lines import Span, Spans
 from engine.base.text import clean
 from engine.model.campaign import Character
 from engine.model.entries import Entry, Line, Link, Throw, Verdict
-from engine.model.seats import GM, ONLOOKER, SOMEONE, knows, reader_of, sees
+from engine.model.seats import EVERYONE, GM, ONLOOKER, SOMEONE, Audience, in_both, knows, reader_of, sees
 from engine.runtime.call import Call
+from engine.runtime.secrecy import Exposure
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Report:
     about: dict[str, Character] = field(default_factory=dict)
     readers: tuple[str, ...] = ()
     withheld: bool = False
+    audience: Audience = EVERYONE
     tags: list[str] = field(default_factory=list)
     link: Link | None = None
     strikes: tuple[int, ...] = ()
@@ -62,15 +64,18 @@ class Report:
         yield
         self._subject = None
 
-    def say(self, *parts: Part) -> None:
-        """Add a line, in as many versions as its readers need."""
+    def say(self, *parts: Part, also: Audience = ()) -> None:
+        """Add a line, in as many versions as its readers need. Those in `also` get what the game master does."""
         pieces = _pieces(parts, GM)
         named = [it for it in pieces if isinstance(it, Character)]
         self.about.update({it.id: it for it in named if it.hidden or it.id not in self.about})
         insiders = [reader_of(it.seat) for it in (*named, *self.actors) if it.hidden and it.seat]
-        readers = list(dict.fromkeys([GM, *insiders, ONLOOKER]))
+        readers = list(dict.fromkeys([GM, *insiders, *also, ONLOOKER]))
         versions = {_spans(pieces, GM, self.masking): [GM]}
         for reader in readers[1:]:
+            if reader in also:
+                next(iter(versions.values())).append(reader)
+                continue
             unseen = self._subject and not sees(reader, self._subject)
             versions.setdefault(() if unseen else render(parts, reader, self.masking), []).append(reader)
         self.withheld |= len(versions) > 1
@@ -80,16 +85,23 @@ class Report:
             elif spans:
                 self.lines.append(Line(spans, only=tuple(some)))
 
-    def say_to_gm(self, *parts: Part) -> None:
-        """Add a line for the game master alone."""
-        self.say(Private(None, parts))
+    def say_to_gm(self, *parts: Part, also: Audience = ()) -> None:
+        """Add a line for the game master, and any readers named."""
+        self.say(Private(None, parts), also=also)
 
-    def entry(self, begun: Entry, characters: Iterable[Character], public_details: Collection[str]) -> Entry:
-        """Finish an entry that has its number and its changes. `characters` are as before it and as after."""
+    def keep_among(self, audience: Audience) -> None:
+        """Let only these readers have the entry, and not as a secret that can be revealed."""
+        self.audience = in_both(self.audience, audience)
+        self.withheld |= ONLOOKER not in audience
+
+    def entry(self, begun: Entry, exposure: Exposure, public_details: Collection[str]) -> Entry:
+        """Finish an entry that has its number and its changes."""
+        if begun.undoable:  # An undo quotes each reader what they had read already.
+            self.keep_among(exposure.audience)
+        lines = (_narrowed(line, self.audience) for line in self.lines)
         about = {**({self.who.id: self.who} if self.who else {}), **self.about}
-        guarded = {it.id for it in characters if it.npc or it.hidden}
-        touches_secrets = any(it.path[0] == "characters" and it.path[1] in guarded for it in begun.changes)
         unseen = tuple(id for id, character in about.items() if character.hidden)
+        insiders = {id: reader_of(seat) for id in unseen if (seat := about[id].seat)}
         has_secret_dice = self.guarded or any(throw.private for throw in self.throws)
         alone = len(self.verdicts) <= 1
         details = self.details if alone else {}
@@ -97,7 +109,7 @@ class Report:
             begun,
             who=self.who.name if self.who else None,
             note=self.note,
-            lines=tuple(self.lines),
+            lines=tuple(filter(None, lines)),
             again=self.again,
             throws=tuple(self.throws),
             verdicts=tuple(self.verdicts),
@@ -107,14 +119,21 @@ class Report:
             about=tuple(about),
             unseen=unseen,
             readers=self.readers,
-            withheld=self.withheld or touches_secrets or has_secret_dice or bool(unseen),
+            withheld=self.withheld or exposure.withheld or has_secret_dice or bool(unseen),
             private_details=tuple(key for key in details if has_secret_dice and key not in public_details),
             tags=tuple(dict.fromkeys(self.tags)),
             link=self.link,
             strikes=self.strikes,
             restores=self.restores,
-            memo=self.memo,
+            memo=self.memo | ({"insiders": insiders} if insiders else {}),
         )
+
+
+def _narrowed(line: Line, audience: Audience) -> Line | None:
+    if ONLOOKER in audience:
+        return line
+    readers = tuple(reader for reader in dict.fromkeys((GM, *audience)) if line.is_for(reader))
+    return Line(line.spans, only=readers) if readers else None
 
 
 def render(part: Part, reader: str, masking: bool = False) -> Spans:

@@ -11,11 +11,13 @@ from engine.model.campaign import Campaign
 from engine.model.changes import ROSTER, Change, diff
 from engine.model.trees import character_tree, outline_tree
 from engine.storage import toml_text
-from engine.storage.campaign_reader import FORMAT, read_campaign
+from engine.storage.campaign_reader import FORMAT, listed_as_own, read_campaign
 from engine.storage.copies import digest_of
 from engine.storage.decoding import TooLarge, check_size, decode, parse_toml, with_clean_keys
 from engine.storage.faults import Faults
 from engine.storage.layout import Edit, Layout
+from engine.storage.own_keys import LIST, OwnKey, OwnKeys
+from engine.storage.records import Schema, Source
 from engine.storage.sections import KeyPath
 
 _PASSES = 4
@@ -28,33 +30,35 @@ class Unpatchable(Exception):
 class Document:
     """Raises a Refusal if the bytes are not TOML. Whatever else is wrong is in `faults`."""
 
-    def __init__(self, path: Path, data: bytes, rulesets: Sequence[str]) -> None:
-        self.path, self.data, self.rulesets = path, data, rulesets
+    def __init__(self, path: Path, data: bytes, schema: Schema) -> None:
+        self.path, self.data, self.schema = path, data, schema
         text = decode(data, path)
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._text, self._tree = parse_toml(text, path)
         self.faults = Faults(path)
-        self.campaign = read_campaign(with_clean_keys(self._tree, self._text), rulesets, self.faults)
+        self.own_keys = OwnKeys(schema.own_keys)
+        source = Source(schema, self.faults, self.own_keys)
+        self.campaign = read_campaign(with_clean_keys(self._tree, self._text), source)
 
     @classmethod
-    def plain(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> "Document":
+    def plain(cls, path: Path, campaign: Campaign, schema: Schema) -> "Document":
         """Write a campaign out afresh, with no comments."""
         top = {key: value for key, value in outline_tree(campaign).items() if key in ("name", "rules")}
-        return cls(path, toml_text.pairs({"format": FORMAT, **top}).encode(), rulesets).holding(campaign, {})
+        return cls(path, toml_text.pairs({"format": FORMAT, **top}).encode(), schema).holding(campaign, {})
 
     @classmethod
-    def settled(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> Campaign:
+    def settled(cls, path: Path, campaign: Campaign, schema: Schema) -> Campaign:
         """Return a merged campaign as it would be read from a file, or refuse it as that would be."""
         faults = Faults(path)
         tree = outline_tree(campaign) | {"characters": [*map(character_tree, campaign.characters.values())]}
-        settled = read_campaign(tree, rulesets, faults)
+        settled = read_campaign(tree, Source(schema, faults, OwnKeys(())))
         faults.check()
         return settled
 
     @classmethod
-    def check_storable(cls, path: Path, campaign: Campaign, rulesets: Sequence[str]) -> None:
+    def check_storable(cls, path: Path, campaign: Campaign, schema: Schema) -> None:
         """Refuse a campaign that no file could hold."""
-        if changes := diff(cls.settled(path, campaign, rulesets), campaign):
+        if changes := diff(cls.settled(path, campaign, schema), campaign):
             raise Refusal(f"{cite('.'.join(changes[0].path))} cannot be kept in {path.name} as it is.")
 
     @cached_property
@@ -65,6 +69,15 @@ class Document:
     def layout(self) -> Layout:
         (word,) = _spelled(("characters",), self._tree, {"characters": None})
         return Layout.of(self._text, word, list(self.campaign.characters))
+
+    @property
+    def lacks_own_keys(self) -> bool:
+        """Say whether the file does not yet list a key that is known to be its owner's."""
+        return not set(self._to_list(())) <= set(listed_as_own(self._tree))
+
+    def renamings(self, changes: Sequence[Change]) -> list[OwnKey]:
+        """Return the owner's own keys that must be renamed before the file can hold these changes."""
+        return [own for own in self.own_keys.found if any(map(own.is_needed_for, changes))]
 
     def holding(self, campaign: Campaign, sources: Mapping[str, str]) -> "Document":
         """Return this document edited to hold `campaign`. `sources` are the old blocks of those who return."""
@@ -79,13 +92,14 @@ class Document:
         """Edit, and read the result back. A further pass mends what the one before implied."""
         document = self
         for _ in range(_PASSES):
-            if not (changes := diff(document.campaign, campaign)):
+            changes = diff(document.campaign, campaign)
+            if not changes and not document.lacks_own_keys:
                 return document
             try:
                 layout = document._edited(changes, campaign, sources)
                 data = layout.text.replace("\n", self._newline).encode()
                 check_size(data, self.path)
-                document = Document(self.path, data, self.rulesets)
+                document = Document(self.path, data, self.schema._replace(own_keys=frozenset()))
                 document.faults.check()
             except TooLarge as refusal:
                 raise Refusal(f"Not done: {refusal}".replace(" is past ", " would go past ")) from None
@@ -93,7 +107,13 @@ class Document:
                 raise Unpatchable(clean(str(error))) from error
             if list(document.campaign.characters) == list(campaign.characters):
                 document.layout = layout
-        raise Unpatchable(f"{cite('.'.join(changes[0].path))} does not read back as it was written")
+        where = ".".join(changes[0].path) if changes else LIST
+        raise Unpatchable(f"{cite(where)} does not read back as it was written")
+
+    def _to_list(self, renamed: Sequence[OwnKey]) -> list[str]:
+        return list(
+            dict.fromkeys(own.label for own in self.own_keys.found if own.fits and own not in renamed)
+        )
 
     def _edited(self, changes: Sequence[Change], campaign: Campaign, sources: Mapping[str, str]) -> Layout:
         layout = Layout(self.layout.sections, self.layout.word)
@@ -111,6 +131,13 @@ class Document:
         }
         layout.set_characters(list(campaign.characters), arrivals)
 
+        renamings = self.renamings(changes)
+        for own in renamings:
+            if own.path[0] == "characters":
+                layout.rename(own.path[1], (layout.word, own.written), own.renamed)
+            else:
+                layout.rename(None, (own.written,), own.renamed)
+
         def edit(path: KeyPath, value: Any) -> Edit:
             if path[0] != "characters":
                 return Edit(None, _spelled(path, self._tree, outline_tree(self.campaign)), value)
@@ -121,6 +148,8 @@ class Document:
         edits += [edit(("characters", id, "id"), id) for id, block in blocks.items() if block.get("id") != id]
         if any(change.path[0] == "calls" for change in changes):  # The file may have a name there for an id.
             edits.append(edit(("calls",), campaign.calls or None))
+        if (labels := self._to_list(renamings)) != listed_as_own(self._tree):
+            edits.append(Edit(None, (LIST,), labels or None))
         # Deletions go last, so that a heading is not dropped only to be wanted again.
         for change in sorted(changes, key=lambda change: change.after is None):
             if change.path[0] != "calls" and change.path != ROSTER and not change.is_character:

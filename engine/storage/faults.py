@@ -1,6 +1,6 @@
 """Collects everything that is wrong with a file, so that a person can mend it all at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -35,7 +35,7 @@ class Faults:
         return [fault.text for fault in self.found if fault.is_warning]
 
     def add(self, where: str, message: str, is_warning: bool) -> None:
-        place = ": ".join(filter(None, (self.path.name, "warning" * is_warning, where[:200])))
+        place = ": ".join(filter(None, (self.path.name, "warning" if is_warning else "", where[:200])))
         self.found.append(Fault(clean(f"{place}: {message.partition(chr(10))[0]}"), is_warning))
 
     def error(self, where: str, message: str) -> None:
@@ -62,7 +62,7 @@ class Faults:
         """Refuse the file if it has an error."""
         if errors := self.errors:
             more = f"\n…and {count(len(errors) - 5, 'more fault')}. tableside validate lists them all."
-            raise Refusal("\n".join(errors[:5]) + more * (len(errors) > 5))
+            raise Refusal("\n".join(errors[:5]) + (more if len(errors) > 5 else ""))
 
 
 class Keys:
@@ -73,7 +73,7 @@ class Keys:
         self.values: dict[str, Any] = {}
         self.unknown: dict[str, Any] = {}
         names = _by_fold(known)
-        for key, value in table_at(table, where, faults).items():
+        for key, value in table_at(table, where, faults, among=names).items():
             if name := names.get(fold(key)):
                 self.values[name] = value
             else:
@@ -111,13 +111,13 @@ def _by_fold(names: tuple[str, ...]) -> dict[str, str]:
     return {fold(name): name for name in names}
 
 
-def table_at(value: object, where: str, faults: Faults) -> Tree:
-    """Return a value that must be a table, and whose keys must not be spellings of one another."""
+def table_at(value: object, where: str, faults: Faults, among: Container[str] | None = None) -> Tree:
+    """Return a value that must be a table. No two keys may fold alike, or with `among`, to one of those."""
     if not isinstance(value, Mapping):
         faults.error(where, "This should be a table: a [heading] with key = value lines below it.")
         return {}
     seen: dict[str, str] = {}
     for key in value:
-        if (twin := seen.setdefault(fold(key), key)) != key:
+        if (twin := seen.setdefault(fold(key), key)) != key and (among is None or fold(key) in among):
             faults.error(f"{where}.{key}".lstrip("."), f"This is the same key as {twin}. Keep one.")
     return value

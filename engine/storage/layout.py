@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 from engine.base.text import fold
 from engine.model.campaign import Tree
-from engine.model.trees import SECTIONS
 from engine.storage import toml_text
 from engine.storage.pairs import edit_pair
-from engine.storage.sections import KeyPath, Section, comments_in, cut, is_pair, keys_of
+from engine.storage.sections import KeyPath, Section, comments_in, cut, is_pair, keys_of, split_pair
 
-# A new heading under these has two keys, and any other has one. What lies deeper is written inline.
-_TWO_KEYS = {"characters", *SECTIONS} - {"macros", "calls"}
+# A list of tables under these is written inline. Under any other key, each gets a heading.
+_INLINE_LISTS = ("characters", "fight", "options", "state")
 
 
 class Edit(NamedTuple):
@@ -92,6 +91,21 @@ class Layout:
                 _put(sections, edit)
             self.sections[span] = sections
 
+    def rename(self, owner: str | None, keys: KeyPath, name: str) -> None:
+        """Give the last of these keys another name, in every heading and pair that has it."""
+        for at, section in enumerate(self.sections):
+            if section.owner != owner or section.keys is None:
+                continue
+            if _begins(section.keys, keys):
+                renamed = (*keys[:-1], name, *section.keys[len(keys) :])
+                depth = 2 if section.heading.lstrip().startswith("[[") else 1
+                comment = "".join(f"  {text.rstrip()}" for text in comments_in(section.heading))
+                heading = f"{'[' * depth}{toml_text.dotted(renamed)}{']' * depth}{comment}\n"
+                self.sections[at] = replace(section, keys=renamed, heading=heading)
+            elif section.keys == keys[:-1]:
+                body = tuple(_with_first_key(statement, keys[-1], name) for statement in section.body)
+                self.sections[at] = replace(section, body=body)
+
     def _by_owner(self) -> dict[str, list[Section]]:
         blocks: dict[str, list[Section]] = {}
         for section in self.sections:
@@ -106,6 +120,13 @@ class Layout:
             if owner := section.owner:
                 spans[owner] = slice(spans[owner].start if owner in spans else at, at + 1)
         return spans
+
+
+def _with_first_key(statement: str, old: str, new: str) -> str:
+    if not is_pair(statement) or (keys := keys_of(statement))[0] != old:
+        return statement
+    _, value, after = split_pair(statement)
+    return f"{toml_text.dotted((new, *keys[1:]))} = {value}{after}"
 
 
 def _put(sections: list[Section], edit: Edit) -> None:
@@ -138,8 +159,10 @@ def _add(sections: list[Section], edit: Edit, home: int, heading: KeyPath) -> No
     keys, value = edit.keys, edit.value
     kin = [(at, other) for at, other in _headings(sections, edit) if other[:1] == keys[:1]]
     shared = (size for size in range(len(keys)) if any(_begins(other, keys[:size]) for _, other in kin))
-    size = max([2 if fold(keys[0]) in _TWO_KEYS else 1, *shared])
-    takes_heading = isinstance(value, Mapping) or (fold(keys[0]) == "encounters" and bool(value))
+    # A new heading has two keys, or for the fight one. What lies deeper is written inline.
+    size = max([1 if fold(keys[0]) == "fight" else 2, *shared])
+    is_list_of_tables = isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
+    takes_heading = isinstance(value, Mapping) or (is_list_of_tables and fold(keys[0]) not in _INLINE_LISTS)
     size = min(size, len(keys) if takes_heading else len(keys) - 1)
     if size > len(heading):
         at = kin[-1][0] + 1 if kin else len(sections)

@@ -42,7 +42,7 @@ def recover(found: Document, unsaved: Sequence[Entry], history: History, copies:
     try:
         stages = list(accumulate(steps, apply if known else _apply_what_fits, initial=start))
         if steps:
-            Document.check_storable(found.path, stages[-1], found.rulesets)
+            Document.check_storable(found.path, stages[-1], found.schema)
     except (*MALFORMED, Refusal):
         history.notices.append("The last entries are damaged, so the campaign file is taken as it is.")
         return Recovered(found.campaign, found, None)
@@ -58,7 +58,7 @@ def recover(found: Document, unsaved: Sequence[Entry], history: History, copies:
 def _last_saved(found: Document, data: bytes | None) -> Document | None:
     if data is not None:
         with suppress(Refusal):
-            document = Document(found.path, data, found.rulesets)
+            document = Document(found.path, data, found.schema)
             document.faults.check()
             return document
     return None

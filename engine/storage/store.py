@@ -21,6 +21,7 @@ from engine.storage.copies import Copies
 from engine.storage.document import Document, Unpatchable
 from engine.storage.history import History
 from engine.storage.lock import Lock
+from engine.storage.records import Schema
 from engine.storage.recovery import HandEdit, recover, unsaved_entries
 
 # What belongs to one machine, and can be lost without losing any play.
@@ -34,7 +35,7 @@ def history_folder(path: Path) -> Path:
 def create_campaign(path: Path, rules: str, name: str = "") -> None:
     check_unused(path)
     name = clean(name or path.stem.replace("-", " ").replace("_", " ").title()).strip()
-    disk.create_file(path, Document.plain(path, Campaign(rules, name), [rules]).data)
+    disk.create_file(path, Document.plain(path, Campaign(rules, name), Schema([rules])).data)
 
 
 def check_unused(path: Path) -> None:
@@ -116,7 +117,7 @@ class Store:
             try:
                 ready = self.document.holding(campaign, sources)
             except Unpatchable:
-                Document.check_storable(self.path, campaign, self.document.rulesets)
+                Document.check_storable(self.path, campaign, self.document.schema)
         try:
             self.history.append(entry)
         except OSError as error:
@@ -178,7 +179,7 @@ class Store:
             if not force:
                 raise
         self.back_up(self.document)
-        return Document.plain(self.path, self.campaign, self.document.rulesets)
+        return Document.plain(self.path, self.campaign, self.document.schema)
 
     def copy_to(self, target: Path) -> Path:
         if target.name and not target.suffix:

@@ -26,7 +26,9 @@ def inline(value: Any) -> str:
 
 
 def spread(value: Any) -> str:
-    """Spell a value as `inline` does, but give each table of a list a line of its own."""
+    """Spell a value as `inline` does, but give each table of a list, or line of a text, a line of its own."""
+    if isinstance(value, str) and "\n" in value and "\r" not in value:
+        return tomli_w.dumps({"v": value}, multiline_strings=True).removeprefix("v = ").removesuffix("\n")
     if isinstance(value, list) and value and isinstance(value[0], Mapping):
         return "[\n" + "".join(f"    {inline(item)},\n" for item in value) + "]"
     return inline(value)

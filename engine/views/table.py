@@ -18,6 +18,7 @@ from engine.model.campaign import Character, Fight
 from engine.model.seats import knows
 from engine.runtime.draft import Draft
 from engine.runtime.report import render
+from engine.views.records import Records, records_json, view_records
 
 _CALL_KEY = os.urandom(16)
 
@@ -35,6 +36,8 @@ class CharacterView(NamedTuple):
     name: str
     npc: bool
     ally: bool
+    neutral: bool
+    at: str | None
     hidden: bool
     away: bool
     player: str | None
@@ -86,6 +89,8 @@ class TableView(NamedTuple):
     calls: Sequence[CallView]
     present: Sequence[str]
     trouble: str | None
+    scene: str
+    records: Records
 
     @property
     def turn(self) -> CharacterView | None:
@@ -103,6 +108,7 @@ class FieldView(NamedTuple):
 class SheetView(NamedTuple):
     fields: Sequence[FieldView]
     lines: Sequence[Spans]
+    records: Records
 
 
 def key_of(character: Character) -> str:
@@ -140,6 +146,8 @@ def view_table(draft: Draft, name: str, trouble: str | None) -> TableView:
         fight=_view_fight(draft, campaign.fight, views) if campaign.fight else None,
         panel=_drawn(draft, lambda: draft.ruleset.panel(draft)),
         calls=calls,
+        scene=campaign.scene,
+        records=view_records(draft),
         present=list(dict.fromkeys(seated.name for seated in draft.present)),
         trouble=trouble and (trouble if seat.is_gm else "The game master's file is not up to date."),
     )
@@ -165,7 +173,7 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
 
     lines = _drawn(draft, fill)
     notes = [(Span(clean(line), "note"),) for line in character.notes.splitlines() if line.strip()]
-    return SheetView(fields, [*lines, *notes])
+    return SheetView(fields, [*lines, *notes], view_records(draft, character))
 
 
 def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
@@ -176,13 +184,29 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
         known = knows(draft.seat.reader, character)
         missing = draft.campaign.rules in draft.registry.missing
         sheet = dict(character.sheet(draft.campaign.rules)) if missing else draft.sheet_of(character)
-        plain = ("name", "npc", "ally", "hidden", "away", "player", "hp", "max_hp", "temp", "health")
+        records = view_records(draft, character)
+        plain = (
+            "name",
+            "npc",
+            "ally",
+            "neutral",
+            "at",
+            "hidden",
+            "away",
+            "player",
+            "hp",
+            "max_hp",
+            "temp",
+            "health",
+        )
         characters.append(
             {
                 **{key: getattr(seen, key) for key in plain},
                 "notes": character.notes if known else None,
                 "effects": [{"name": effect.name, "rounds": effect.rounds} for effect in seen.effects],
                 "sheet": sheet if known else None,
+                "private": character.private if draft.controls(character) else None,
+                **(records_json(records) if known else dict.fromkeys(records)),
             }
         )
     fight = view.fight and {
@@ -196,6 +220,8 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
         "session": view.session,
         "characters": characters,
         "fight": fight,
+        "scene": view.scene or None,
+        **records_json(view.records),
     }
 
 
@@ -206,6 +232,8 @@ def _view_character(draft: Draft, character: Character) -> CharacterView:
         name=character.name,
         npc=character.npc,
         ally=character.ally,
+        neutral=character.neutral,
+        at=(character.at or None) if draft.seat.is_gm else None,
         hidden=character.hidden,
         away=character.away,
         player=character.seat,

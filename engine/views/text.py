@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from engine.base.lines import text_of
+from engine.views.records import records_text
 from engine.views.table import CharacterView, EffectView, SheetView, TableView
 
 
 def roles(character: CharacterView) -> list[str]:
-    kind = "ally" if character.ally else "NPC"
+    kind = "ally" if character.ally else "neutral" if character.neutral else "NPC"
     applies = {kind: character.npc, "hidden": character.hidden, "away": character.away}
     return [word for word in applies if applies[word]]
 
@@ -24,12 +25,18 @@ def effect_label(effect: EffectView) -> str:
 
 def show_text(view: TableView, sheet_of: Callable[[str], SheetView | None]) -> str:
     lines = [f"{view.name} · {view.title} · session {view.session}"]
+    lines += [f"Scene: {view.scene}"] if view.scene else []
+    lines += records_text(view.records)
     for character in view.characters:
         kind = f" ({', '.join(roles(character))})" if roles(character) else ""
         lines += ["", f"{character.name}{kind}  {points(character)}".rstrip()]
         sheet = sheet_of(character.key)
         details = (
-            [", ".join(f"{it.name} {it.value}" for it in sheet.fields), *map(text_of, sheet.lines)]
+            [
+                ", ".join(f"{it.name} {it.value}" for it in sheet.fields),
+                *records_text(sheet.records),
+                *map(text_of, sheet.lines),
+            ]
             if sheet
             else []
         )

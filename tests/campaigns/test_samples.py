@@ -38,7 +38,7 @@ def test_it_plays_through_from_its_notes_and_keeps_them_from_players(path, tmp_p
     with play.game:
         player, *_, hidden = (it["name"] for it in play.show()["characters"])
         assert hidden not in str(play.show(player))
-        for macro in play.game.campaign.macros:
+        for macro in play.client().macros:
             entry = play(macro)
             assert (entry["id"] in [it["id"] for it in play.log(seat=player)]) == macro.startswith("scene")
             suggested = re.findall("`(.+?)`", entry["text"])

@@ -1,0 +1,127 @@
+"""Reads characters from TOML data: those in play, and those that an encounter keeps ready."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from engine.api.kinds import Flag, Number, Text
+from engine.base import limits
+from engine.base.text import cite, clean, find, fold
+from engine.model.campaign import CHARACTER_KEYS, COMMON_FIELDS, FLAGS, SIDES, Character, Tree, new_id
+from engine.model.changes import Path
+from engine.model.trees import character_from
+from engine.storage.decoding import TooLarge
+from engine.storage.faults import Faults, Keys
+from engine.storage.fight_reader import read_effect
+from engine.storage.records import RecordKind, Source
+
+_COMMON = {fold(name) for name in COMMON_FIELDS}
+
+
+def read_characters(value: object, source: Source) -> dict[str, Character]:
+    trees: dict[str, dict[str, Any]] = {}
+    for block, where in blocks_in(value, "characters", source.faults):
+        keys = Keys(block, where, CHARACTER_KEYS, source.faults)
+        tree = read_common_keys(keys, source) | _hit_points(keys)
+        if fold(tree["name"]) in trees:
+            source.faults.error(where, "Two characters have this name. Rename one.")
+        elif tree["name"]:
+            trees[fold(tree["name"])] = tree | {"id": keys.get("id", Text().read)}
+
+    # Of blocks with one id, the original is the one that the id was made from, or else the first.
+    owners: dict[str, dict[str, Any]] = {}
+    for tree in sorted(trees.values(), key=lambda tree: tree["id"] != new_id(tree["name"])):
+        if tree["id"] and owners.setdefault(tree["id"], tree) is not tree:
+            tree["id"] = None
+    characters = {}
+    for tree in trees.values():
+        id = tree["id"] = tree["id"] or new_id(tree["name"], owners)
+        owners[id] = tree
+        where = f"characters[{cite(tree['name'])}]"
+        characters[id] = character_from(read_later_keys(tree, ("characters", id), where, source))
+    return characters
+
+
+def blocks_in(value: object, where: str, faults: Faults) -> Iterator[tuple[Tree, str]]:
+    """Yield each character's table, with the words that say where it is."""
+    if not isinstance(value, list) or not all(isinstance(block, Mapping) for block in value):
+        faults.error(where, f"Begin each character with a heading in double brackets: [[{where}]]")
+        return
+    if len(value) > limits.CHARACTERS:
+        raise TooLarge(f"{faults.path.name}: {clean(where)}: The limit is {limits.CHARACTERS:,} characters.")
+    for number, block in enumerate(value, 1):
+        name = block.get(find("name", block) or "")
+        yield block, f"{where}[{cite(name) if isinstance(name, str) else number}]"
+
+
+def read_common_keys(keys: Keys, source: Source) -> dict[str, Any]:
+    """Read the reserved keys that a character shares with a member of an encounter, and keep the unknown."""
+    faults = source.faults
+    tree: dict[str, Any] = {flag: keys.get(flag, Flag().read) for flag in FLAGS}
+    tree |= {
+        "name": keys.get("name", Text().read, required=True),
+        "npc": tree["npc"] or tree["ally"],
+        "temp": keys.get("temp", Number(0).read),
+        "player": keys.get("player", optional_name),
+        "notes": keys.get("notes", long_text),
+        "effects": {
+            name: read_effect(effect, f"{keys.at('effects')}.{name}", faults)
+            for name, effect in keys.table("effects").items()
+        },
+    }
+    if fold(tree["name"] or "") in SIDES:
+        faults.error(keys.at("name"), "That word means a whole side. Choose another name.")
+    extra = {}
+    for key, value in keys.extra.items():
+        rules = find(key, source.schema.rulesets) if isinstance(value, Mapping) else None
+        extra[rules or key] = value
+        for field in value if rules else ():
+            if fold(field) in _COMMON:
+                faults.error(
+                    f"{keys.at(key)}.{field}", "This is no part of a sheet. Move it up, below the name."
+                )
+    return {"name": ""} | {key: value for key, value in tree.items() if value} | extra
+
+
+def read_later_keys(tree: Tree, owner: Path, where: str, source: Source) -> dict[str, Any]:
+    """Read the fields and records that came after the first release, among a character's unknown keys."""
+    unknown = {
+        key: value
+        for key, value in tree.items()
+        if key not in CHARACTER_KEYS and key not in source.schema.rulesets
+    }
+    if not unknown:
+        return dict(tree)
+    readers = {"neutral": plain(Flag().read), "at": plain(optional_name), "private": plain(long_text)}
+    readers |= {
+        kind.key: partial(records_of, kind, source) for kind in source.schema.kinds if kind.on_characters
+    }
+    read = {key: value for key, value in tree.items() if key not in unknown}
+    read |= source.own_keys.sort(unknown, readers, owner, where, source.faults)
+    if read.get("ally"):
+        read.pop("neutral", None)
+    return read | {"npc": True} if read.get("neutral") else read
+
+
+def plain(read: Callable[[Any], Any]) -> Callable[[Any, str, Faults], Any]:
+    return lambda value, where, faults: faults.read(where, read, value)
+
+
+def records_of(kind: RecordKind, source: Source, value: Any, where: str, faults: Faults) -> Tree:
+    return kind.read_all(value, where, source._replace(faults=faults))
+
+
+def optional_name(value: object) -> str:
+    return "" if value == "" else Text().read(value)
+
+
+def long_text(value: object) -> str:
+    """Such text keeps its line breaks. It is cleaned where it is shown."""
+    return value if isinstance(value, str) else Text(limits.LINE).read(value)
+
+
+def _hit_points(keys: Keys) -> dict[str, int | None]:
+    hp, most = keys.get("hp", Number(0).read), keys.get("max_hp", Number(0).read)
+    if hp is not None and most is not None and hp > most:
+        keys.faults.error(keys.at("hp"), f"{hp} is more than max_hp, which is {most}. Raise that too.")
+    return {"hp": most if hp is None else hp, "max_hp": hp if most is None else most}

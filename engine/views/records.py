@@ -1,0 +1,48 @@
+"""Records of every kind that is shown, as one seat may see them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engine.base.text import clean
+from engine.model.campaign import Character
+from engine.runtime.draft import Draft
+
+
+class RecordView(NamedTuple):
+    """`summary` is the record in a few words, and `values` are what its JSON has beside the name."""
+
+    name: str
+    summary: str
+    values: Mapping[str, Any]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, **self.values}
+
+
+# By the key of each kind.
+Records = Mapping[str, Sequence[RecordView]]
+
+
+def view_records(draft: Draft, owner: Character | None = None) -> Records:
+    """Return a character's records, or the campaign's own."""
+    return {
+        kind.key: [
+            RecordView(clean(name), kind.describe(record), kind.to_json(record))
+            for name, record in draft.records(kind, owner).items()
+        ]
+        for kind in draft.kinds
+        if kind.shown and kind.on_characters == bool(owner)
+    }
+
+
+def records_json(records: Records) -> dict[str, Any]:
+    return {key: [record.to_json() for record in some] for key, some in records.items()}
+
+
+def records_text(records: Records) -> list[str]:
+    """Return a line for each kind that has any."""
+    return [
+        f"{key.capitalize()}: {', '.join(f'{record.name} {record.summary}'.strip() for record in some)}"
+        for key, some in records.items()
+        if some
+    ]

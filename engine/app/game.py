@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from random import Random, SystemRandom
-from typing import Self
+from typing import Any, Self
 
 from engine.api.ruleset import Ruleset
 from engine.app.audit import audit
@@ -47,6 +47,7 @@ class Game:
         self.path = path
         self.registry = Registry(path.parent, rulesets)
         self.kinds = KINDS
+        self.readers: dict[object, Any] = {}
         self.seeded = seed is not None
         self.random: Random = SystemRandom() if seed is None else Random(seed)
         self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone().replace(microsecond=0)

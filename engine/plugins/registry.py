@@ -1,6 +1,5 @@
 """Finds the rulesets, and loads each when it is first used. A bad one costs only itself."""
 
-from engine.commands import common_commands
 import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping

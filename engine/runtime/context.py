@@ -1,8 +1,9 @@
 """What a command may know of the open game. It has no way to save, nor to reach the store."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from random import Random
-from typing import Protocol
+from typing import Any, Protocol
 
 from engine.api.declarations import Command
 from engine.api.ruleset import Ruleset
@@ -32,6 +33,8 @@ class Rulesets(Protocol):
 
 
 class Context(Protocol):
+    path: Path
+    readers: dict[object, Any]
     random: Random
     seeded: bool
 

@@ -1,11 +1,12 @@
 """The campaign while one command works on it. A draft is committed whole or dropped whole."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import index
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from engine.api.actor import Actor
 from engine.api.declarations import Command
@@ -40,6 +41,8 @@ from engine.runtime.verbs import yielding_to
 from engine.runtime.words import Word
 from engine.storage.history import History
 from engine.storage.records import RecordKind
+
+T = TypeVar("T")
 
 
 class Reached(BaseException):
@@ -102,6 +105,13 @@ class Draft(Scene):
     def verb(self, name: str) -> str:
         """Spell a common verb for advice or an offer: with a slash, if something else has its word."""
         return f"/{name}" if f"/{name}" in self.commands else name
+
+    def reader(self, make: Callable[[Path], T]) -> T:
+        """Return the game's one reader of some files beside the campaign, made from its folder on first use."""
+        readers = self._context.readers
+        if make not in readers:
+            readers[make] = make(self._context.path.parent)
+        return cast(T, readers[make])
 
     def scratch(self, selected: Character | None = None) -> "Draft":
         """Return a draft to try something on, from the campaign as this command found it."""

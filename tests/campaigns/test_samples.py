@@ -22,13 +22,13 @@ def test_it_validates_and_all_that_it_prepares_runs(path, tmp_path):
     play = Play(tmp_path / shutil.copy(path, tmp_path))
     with play.game:
         prepared = play.game.campaign
-        for name in prepared.encounters:
+        for name in prepared.records.get("encounters", {}):
             before = len(play.show()["characters"])
             play(f"encounter {name}")
             assert len(play.show()["characters"]) > before
-        for name in prepared.tables:
+        for name in prepared.records.get("tables", {}):
             assert not any("{" in play(f"draw {name}")["outcome"] for _ in range(12))
-        for name in prepared.macros:
+        for name in prepared.records.get("macros", {}):
             play(name)
 
 

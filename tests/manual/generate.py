@@ -1,6 +1,5 @@
 """`make docs`: writes the pages that come from the declarations, and the README's picture of the screen."""
 
-from engine.commands import common_commands
 import asyncio
 import os
 import tempfile
@@ -10,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from engine.api.declarations import Keyword
+from engine.commands import common_commands
 from engine.model.seats import HOST
 from engine.parsing.usage import spelled, usage
 from engine.plugins.registry import Registry
@@ -82,7 +82,10 @@ def commands_page():
     registry = Registry()
     bundled = [source.load() for source in registry.sources if source.origin == "bundled"]
     lines = [COMMANDS]
-    families = {title: list(commands) for title, commands in groupby(common_commands(), lambda command: command.family)}
+    families = {
+        title: list(commands)
+        for title, commands in groupby(common_commands(), lambda command: command.family)
+    }
     for title, commands in {**families, **{it.title: it.commands for it in bundled}}.items():
         lines += [f"## {title}", "", "| Command | Does | Who may |", "|---|---|---|"]
         explained = []

@@ -16,7 +16,7 @@ CAMPAIGNS = st.builds(
     Campaign,
     st.just("game"),
     characters=st.lists(CHARACTERS, max_size=3).map(lambda some: {it.id: it for it in some}),
-    macros=st.dictionaries(NAMES, NAMES),
+    records=st.dictionaries(NAMES, NAMES).map(lambda macros: {"macros": macros} if macros else {}),
 )
 
 

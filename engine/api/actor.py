@@ -59,7 +59,7 @@ class Actor:
     @property
     def neutral(self) -> bool:
         """Whether they are an NPC on neither side, whatever `side` says."""
-        return bool(getattr(self._character, "neutral", False))
+        return self._character.neutral
 
     @property
     def away(self) -> bool:

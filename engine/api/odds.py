@@ -33,7 +33,7 @@ class Odds(NamedTuple):
 def odds_of(pools: Sequence[Pool | Formula], judge: Judge, budget: Budget | None = None) -> Odds:
     budget = budget or Budget()
     weighed = [pool._weigh(budget) for pool in pools]
-    budget.spend(prod(len(weights) for weights, _ in weighed) * 6)
+    budget.spend(prod(len(weights) for weights, _ in weighed) * getattr(judge, "_microseconds", 6))
     cells: Counter[tuple[int | None, str | None]] = Counter()
     for values in product(*(weights.items() for weights, _ in weighed)):
         result = judge(*[value for value, _ in values])

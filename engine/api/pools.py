@@ -24,6 +24,7 @@ from engine.dice.parser import parse
 from engine.dice.roller import roll
 from engine.dice.source import DiceSource
 from engine.dice.syntax import Expression
+from engine.dice.tallies import Interest, tally_chances, tally_of
 
 
 class Result(NamedTuple):
@@ -99,6 +100,7 @@ class Formula:
     """A pool written in dice notation, whose value is its total.
 
     `values` fill its @references. Those that it lacks are read from the owner's sheet and counters.
+    With `with_faces` its value has three parts: `total`, `natural` and the kept `faces`.
     """
 
     notation: str | Expression
@@ -106,6 +108,7 @@ class Formula:
     _: KW_ONLY
     owner: Actor | None = None
     key: str = "dice"
+    with_faces: bool = False
 
     def __post_init__(self) -> None:
         if self.owner and (not isinstance(self.notation, str) or "@" in self.notation):
@@ -117,6 +120,10 @@ class Formula:
     def _expression(self) -> Expression:
         return parse(self.notation) if isinstance(self.notation, str) else self.notation
 
+    @property
+    def _interest(self) -> Interest:
+        return Interest()
+
     def _throw(self, source: DiceSource, draw: Callable[[Die], Face]) -> Thrown:
         faces: list[Face] = []
 
@@ -127,9 +134,12 @@ class Formula:
         expression = self._expression
         source.charge(len(expression.text) // 8)
         rolled = roll(expression.root, noting, self.values)
-        return Thrown(tuple(faces), rolled.value, tuple(working(rolled)))
+        value = tally_of(rolled) if self.with_faces else rolled.value
+        return Thrown(tuple(faces), value, tuple(working(rolled)))
 
     def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
+        if self.with_faces:
+            return tally_chances(self._expression.root, self.values, self._interest, budget)
         from engine.dice.chances import chances
 
         return chances(self._expression.root, self.values, budget)

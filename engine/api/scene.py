@@ -126,6 +126,23 @@ class Scene(ABC):
         """Drop the call to this character, if it is for this command."""
         raise NotImplementedError
 
+    @property
+    def clocks(self) -> Sequence[str]:
+        """The names of the clocks that this command may use."""
+        raise NotImplementedError
+
+    def read_clock(self, name: str) -> tuple[int, int]:
+        """Return how many segments are filled, and of how many. A hidden clock hides the whole entry."""
+        raise NotImplementedError
+
+    def tick(self, name: str, amount: int) -> None:
+        """Fill segments of a clock, or empty them, and say so."""
+        raise NotImplementedError
+
+    def use_secret(self) -> None:
+        """Note that the roll depends on a secret: players get no odds, and only `public_details`."""
+        raise NotImplementedError
+
     def draw(self, table: str) -> str:
         """Draw from a random table, say the result, and return it."""
         raise NotImplementedError

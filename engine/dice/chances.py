@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import ceil, inf, lcm, log, log2, prod
+from math import inf, lcm, log2, prod
 from typing import cast
 
 import icepool
@@ -13,20 +13,12 @@ from icepool.evaluator import SizeEvaluator, SumEvaluator
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.dice.budget import Budget
-from engine.dice.die import Die
+from engine.dice.hands import HandCounter, Hands
 from engine.dice.roller import calculate, constant, settled
 from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Modifier, Node, Test, Wrapped
 
-# A hand is the sorted values of some kept dice. Where explosions were cut off, the chances sum to less than 1.
-Hand = tuple[int, ...]
-Hands = Mapping[Hand, Fraction]
-
-_NEGLIGIBLE = 1e-6
-_DEEPEST = 30
 _MOST_FACES = 200  # icepool recurses for each face of a pool.
-# What each kind of step costs, in the budget's microseconds.
-_PER_FRACTION = 6
-_PER_OUTCOME = 12
+_PER_OUTCOME = 12  # In the budget's microseconds.
 
 
 def chances(root: Node, values: Mapping[str, int], budget: Budget) -> tuple[dict[int, int], Fraction]:
@@ -37,10 +29,10 @@ def chances(root: Node, values: Mapping[str, int], budget: Budget) -> tuple[dict
     return dict(die.items()), counter.covered
 
 
-class _Counter:
+class _Counter(HandCounter):
     def __init__(self, values: Mapping[str, int], budget: Budget) -> None:
+        super().__init__(budget)
         self.values = values
-        self.budget = budget
         self.covered = Fraction(1)
 
     def count(self, node: Node) -> icepool.Die[int]:
@@ -72,32 +64,12 @@ class _Counter:
         size = max(0, constant(node.size, self.values))
         if size > limits.DICE:
             raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
-        modifiers = _simplified(node)
-        first_keep = next((at for at, step in enumerate(modifiers) if isinstance(step, Keep)), len(modifiers))
-        # Until something is kept or dropped, each die goes its own way.
-        alone, together = modifiers[:first_keep], modifiers[first_keep:]
-        one = self.fresh(node.die)
-        for modifier in alone:
-            one = self.modify(one, modifier, node.die)
+        one, together = self.one_die(node.die, _simplified(node))
         if not together:
             return self.repeat(self.scored(one, node.success, size), size)
         if all(len(hand) == 1 for hand in one) and not any(isinstance(step, Again) for step in together):
             return self.pool([self.scored(one, None, size)] * size, together, node.success)
         return self.scored(self.follow(one, size, together, node.die), node.success, 1)
-
-    def follow(self, one: Hands, size: int, modifiers: Sequence[Modifier], die: Die) -> Hands:
-        """Follow every hand, as is needed to keep from a number of dice that varies."""
-        first = modifiers[0]
-        # The highest few of all the dice are among the highest few of any part, so the rest can go early.
-        early = isinstance(first, Keep) and first.way in ("kh", "kl")
-        one = self.modify(one, first, die) if early else one
-        hands: Hands = {(): Fraction(1)}
-        for _ in range(size):
-            hands = self.product([hands, one])
-            hands = self.modify(hands, first, die) if early else hands
-        for modifier in modifiers:
-            hands = self.modify(hands, modifier, die)
-        return hands
 
     def repeat(self, die: icepool.Die[int], times: int) -> icepool.Die[int]:
         outcomes = times * (die.max_outcome() - die.min_outcome()) + 1
@@ -143,10 +115,6 @@ class _Counter:
             return cast("icepool.Die[int]", SizeEvaluator().evaluate(passed))
         return cast("icepool.Die[int]", SumEvaluator().evaluate(chosen))
 
-    def fresh(self, die: Die) -> Hands:
-        self.budget.spend(len(die.faces) * _PER_FRACTION)
-        return {(int(face),): Fraction(1, len(die.faces)) for face in die.faces}
-
     def scored(self, hands: Hands, success: Test | None, copies: int) -> icepool.Die[int]:
         self.budget.spend(len(hands) * _PER_OUTCOME)
         self.covered *= sum(hands.values(), Fraction(0)) ** copies
@@ -156,62 +124,6 @@ class _Counter:
             weights[sum(map(success.passes, hand) if success else hand)] += int(chance * scale)
         return icepool.Die(weights)
 
-    def product(self, parts: Iterable[Hands]) -> Hands:
-        hands: Hands = {(): Fraction(1)}
-        for part in parts:
-            self.budget.spend(len(hands) * len(part) * (_cost(hands) + _cost(part)))
-            hands = _gather(
-                (tuple(sorted(hand + more)), chance * also)
-                for hand, chance in hands.items()
-                for more, also in part.items()
-            )
-        return hands
-
-    def modify(self, hands: Hands, modifier: Modifier, die: Die) -> Hands:
-        self.budget.spend(len(hands) * 2 * _cost(hands))
-        if isinstance(modifier, Keep):
-            return _gather(
-                (tuple(hand[at] for at in modifier.window(len(hand))), chance)
-                for hand, chance in hands.items()
-            )
-        if isinstance(modifier, Bound):
-            return _gather((tuple(map(modifier.apply, hand)), chance) for hand, chance in hands.items())
-        further = self.further(modifier, die)
-
-        def after(value: int) -> Hands:
-            if not modifier.test.passes(value):
-                return {(value,): Fraction(1)}
-            if modifier.way in ("ro", "rr"):
-                return further
-            return self.exploded({(value,): Fraction(1)}, further, modifier)
-
-        return _gather(
-            (result, chance * also)
-            for hand, chance in hands.items()
-            for result, also in self.product(map(after, hand)).items()
-        )
-
-    def further(self, modifier: Again, die: Die) -> Hands:
-        """Return the dice that follow from one die that passed the modifier's test."""
-        fresh = self.fresh(die)
-        again = {hand: chance for hand, chance in fresh.items() if modifier.test.passes(hand[0])}
-        clear = {hand: chance for hand, chance in fresh.items() if hand not in again}
-        if modifier.way == "ro" or not again:
-            return fresh
-        if modifier.way == "rr":
-            return dict.fromkeys(clear, Fraction(1, len(clear)))
-        hands: Hands = clear
-        for _ in range(min(_DEEPEST, ceil(log(_NEGLIGIBLE, len(again) / len(fresh))) - 2)):
-            hands = _gather([*clear.items(), *self.exploded(again, hands, modifier).items()])
-        return hands
-
-    def exploded(self, first: Hands, further: Hands, modifier: Again) -> Hands:
-        hands = self.product([first, further])
-        if modifier.way == "!":
-            return hands
-        self.budget.spend(len(hands) * _cost(hands))
-        return _gather(((sum(hand),), chance) for hand, chance in hands.items())
-
 
 def _simplified(node: Dice) -> Sequence[Modifier]:
     """Dice that explode last and are only added up come to the same as compounded ones, which are quicker."""
@@ -219,19 +131,6 @@ def _simplified(node: Dice) -> Sequence[Modifier]:
     if isinstance(last, Again) and last.way == "!" and not node.success:
         return *node.modifiers[:-1], last._replace(way="!!")
     return node.modifiers
-
-
-def _cost(hands: Hands) -> float:
-    """Estimate a step on one of these hands, which takes longer with more dice and longer fractions."""
-    hand = next(reversed(list(hands)))
-    return _PER_FRACTION / 2 + len(hand) / 20 + hands[hand].denominator.bit_length() / 200
-
-
-def _gather(pairs: Iterable[tuple[Hand, Fraction]]) -> Hands:
-    hands: dict[Hand, Fraction] = defaultdict(Fraction)
-    for hand, chance in pairs:
-        hands[hand] += chance
-    return hands
 
 
 def _bulk(dice: Iterable[icepool.Die[int]]) -> float:

@@ -33,7 +33,7 @@ from engine.log.entry_view import readable
 from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character, Tree, with_key
 from engine.model.entries import Throw, Verdict
-from engine.model.seats import GM, HOST, SOMEONE, Seat, is_among, knows, reader_of
+from engine.model.seats import GM, HOST, ONLOOKER, SOMEONE, Seat, is_among, knows, reader_of
 from engine.runtime.context import Context
 from engine.runtime.report import Report, render
 from engine.runtime.roster import Roster
@@ -374,6 +374,34 @@ class Draft(Scene):
         called = self.campaign.calls.get(who.id, "").removeprefix("secret ").split()
         if called and fold("".join(called[: len(verb.split())])) == fold(verb):
             self.update(calls=with_key(self.campaign.calls, who.id, None))
+
+    @property
+    def _clock_kind(self) -> RecordKind:
+        return next(kind for kind in self.kinds if kind.key == "clocks")
+
+    @property
+    def clocks(self) -> Sequence[str]:
+        kind = self._clock_kind
+        # A call for a roll is spelled out to the player, so it cannot name a hidden clock.
+        reader = ONLOOKER if self.report.verb == "ask" else self.seat.reader
+        return [
+            name for name, clock in kind.of(self.campaign).items() if is_among(reader, kind.audience(clock))
+        ]
+
+    def read_clock(self, name: str) -> tuple[int, int]:
+        if not (found := find(name, self.clocks)):
+            raise Refusal(f"There is no clock {cite(name)}. {advice(name, self.clocks)}")
+        clock = self._clock_kind.of(self.campaign)[found]
+        self.report.keep_among(self._clock_kind.audience(clock))
+        return clock.get("filled", 0), clock["size"]
+
+    def tick(self, name: str, amount: int) -> None:
+        self.read_clock(name)
+        self._run_common("tick", _in_quotes(name), str(index(amount)))
+
+    def use_secret(self) -> None:
+        self.used_secrets |= not self.seat.is_gm
+        self.report.guarded = True
 
     def draw(self, table: str) -> str:
         report, counting = self.report, self.counting

@@ -1,0 +1,171 @@
+"""What an expression comes to together with the faces that it kept, for games that look at single dice."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.dice.budget import Budget
+from engine.dice.hands import Hand, HandCounter, Hands
+from engine.dice.roller import Rolled, calculate, constant, settled
+from engine.dice.syntax import Again, Chain, Dice, Group, Node, Test, Wrapped
+
+_PER_PAIR = 3  # In the budget's microseconds.
+
+
+class Tally(NamedTuple):
+    """`natural` is what the first dice came to alone. `faces` are all the dice kept, from low to high."""
+
+    total: int
+    natural: int | None
+    faces: Hand
+
+
+class Interest(NamedTuple):
+    """What matters about a tally. The less that does, the fewer cases its odds have.
+
+    Two faces are told apart only if one of the `cuts` lies above the lower and not above the higher, or
+    if `cuts` is None.
+    """
+
+    total: bool = True
+    natural: bool = True
+    lowest: bool = True
+    highest: bool = True
+    cuts: tuple[int, ...] | None = None
+
+    @property
+    def in_faces(self) -> bool:
+        return self.lowest or self.highest or self.cuts != ()
+
+    def simplest(self, faces: Hand) -> Hand:
+        """Return one hand that stands for all those which cannot be told from this."""
+        if self.cuts is None or not faces:
+            return faces
+        floor = faces[0] if self.lowest else -limits.TOTAL
+        likes = [max([floor, *(cut for cut in self.cuts if cut <= face)]) for face in faces]
+        if self.highest:
+            likes[-1] = faces[-1]
+        return tuple(likes)
+
+
+def tally_of(rolled: Rolled) -> Tally:
+    terms = list(_dice_in(rolled))
+    faces = sorted(landed.value for term in terms for landed in term.dice if landed.kept)
+    return Tally(rolled.value, terms[0].value if terms else None, tuple(faces))
+
+
+def _dice_in(rolled: Rolled) -> Iterator[Rolled]:
+    if isinstance(rolled.node, Dice | Group):
+        yield rolled
+    else:
+        for part in rolled.parts:
+            yield from _dice_in(part)
+
+
+def tally_chances(
+    root: Node, values: Mapping[str, int], interest: Interest, budget: Budget
+) -> tuple[Mapping[Tally, int], Fraction]:
+    """Return the weight of each tally, and the share of all chance that those weights cover."""
+    counter = _TallyCounter(values, interest, budget)
+    return counter.count(root), counter.covered
+
+
+class _TallyCounter(HandCounter):
+    def __init__(self, values: Mapping[str, int], interest: Interest, budget: Budget) -> None:
+        super().__init__(budget)
+        self.values = values
+        self.interest = interest
+        self.covered = Fraction(1)
+        self._simplest: dict[Hand, Hand] = {}
+
+    def count(self, node: Node) -> Mapping[Tally, int]:
+        match node:
+            case Dice() | Group():
+                weights: Counter[Tally] = Counter()
+                for (value, _, faces), weight in self.term(node).items():
+                    total = value if self.interest.total else 0
+                    weights[Tally(total, value if self.interest.natural else 0, faces)] += weight
+                return weights
+            case Chain():
+                tallies = self.count(node.terms[0])
+                for operator, term in zip(node.operators, node.terms[1:], strict=True):
+                    tallies = self.combine(
+                        operator if self.interest.total else "+", tallies, self.count(term)
+                    )
+                return tallies
+            case Wrapped(before="-"):
+                return self.combine("-", {Tally(0, None, ()): 1}, self.count(node.inner))
+            case Wrapped():
+                return self.count(node.inner)
+        return {Tally(constant(node, self.values), None, ()): 1}
+
+    def term(self, node: Dice | Group) -> Mapping[Tally, int]:
+        if not self.interest.in_faces:
+            return {Tally(value, None, ()): weight for value, weight in self.totals(node).items()}
+        if isinstance(node, Group):
+            return self.group(settled(node, self.values))
+        node = settled(node, self.values)
+        if (size := max(0, constant(node.size, self.values))) > limits.DICE:
+            raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
+        one, together = self.one_die(node.die, node.modifiers)
+        if together:
+            return self.scored(self.follow(one, size, together, node.die), node.success)
+        each = self.scored(one, node.success, copies=size)
+        tallies: Mapping[Tally, int] = {Tally(0, None, ()): 1}
+        for _ in range(size):
+            tallies = self.combine("+", tallies, each)
+        return tallies
+
+    def group(self, node: Group) -> Mapping[Tally, int]:
+        """The faces of a mixed pool are the totals of its members."""
+        members: list[Hands] = []
+        for member in node.members:
+            weights = self.totals(member)
+            whole = sum(weights.values())
+            members.append({(value,): Fraction(weight, whole) for value, weight in weights.items()})
+        hands = self.product(members)
+        for modifier in node.modifiers:
+            assert not isinstance(modifier, Again)
+            hands = self.select(hands, modifier)
+        return self.scored(hands, node.success)
+
+    def totals(self, node: Node) -> Mapping[int, int]:
+        from engine.dice.chances import chances
+
+        weights, covered = chances(node, self.values, self.budget)
+        self.covered *= covered
+        return weights
+
+    def scored(self, hands: Hands, success: Test | None, copies: int = 1) -> Mapping[Tally, int]:
+        self.budget.spend(len(hands) * _PER_PAIR * 4)
+        self.covered *= sum(hands.values(), Fraction(0)) ** copies
+        scale = lcm(*(chance.denominator for chance in hands.values()))
+        is_summed = self.interest.total or self.interest.natural
+        weights: Counter[Tally] = Counter()
+        for hand, chance in hands.items():
+            value = sum(map(success.passes, hand) if success else hand) if is_summed else 0
+            weights[Tally(value, None, self.simplest(hand))] += int(chance * scale)
+        return weights
+
+    def combine(
+        self, operator: str, left: Mapping[Tally, int], right: Mapping[Tally, int]
+    ) -> Mapping[Tally, int]:
+        dice = sum(max(len(tally.faces) for tally in side) for side in (left, right))
+        self.budget.spend(len(left) * len(right) * (_PER_PAIR + dice / 8))
+        weights: Counter[Tally] = Counter()
+        for first, ways in left.items():
+            for second, more in right.items():
+                total = calculate(operator, first.total, second.total)
+                natural = second.natural if first.natural is None else first.natural
+                weights[Tally(total, natural, self.simplest(first.faces + second.faces))] += ways * more
+        return weights
+
+    def simplest(self, faces: Hand) -> Hand:
+        if (simplest := self._simplest.get(faces)) is None:
+            self.budget.spend(len(faces) * (1 + len(self.interest.cuts or ()) / 10) / 2)
+            simplest = self._simplest[faces] = self.interest.simplest(tuple(sorted(faces)))
+        return simplest

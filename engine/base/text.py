@@ -9,6 +9,13 @@ from itertools import chain
 
 _BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+# Embeddings, overrides and isolates reorder whatever follows them on the line.
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
+# Letters and marks that draw nothing. The other invisible characters are known by their category.
+_BLANKS = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+_ZERO_WIDTH = re.compile("[\xad\u200b\u2060\ufeff]|(?<![^\x00-\x7f])[\u200c-\u200f]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 # Only the accents of alphabets: in other scripts a combining mark makes a different letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -17,10 +24,28 @@ _STROKED = str.maketrans("øłđı’", "oldi'")
 
 
 def clean(text: str) -> str:
-    """Return `text` as one line that cannot command a terminal and can be encoded."""
+    """Return `text` as one line that cannot command a terminal or reorder a line, and can be encoded."""
     if text.isprintable():
         return text
+    # A word joiner stands in, so that stored names which differ only by an override are still different.
+    text = _REORDERING.sub("\u2060", text)
     return _SURROGATES.sub("\ufffd", _CONTROLS.sub("", _BREAKS.sub(" ", text)))
+
+
+def clean_typed(text: str) -> str:
+    """Clean what is typed or pasted now, which need keep no trace of an override."""
+    return text if text.isprintable() else clean(_REORDERING.sub("", text))
+
+
+def visible(text: str) -> str:
+    """Drop the zero-width characters that come with pasted text. Those that shape a script or an emoji stay."""
+    return text if text.isprintable() else _ZERO_WIDTH.sub("", text)
+
+
+def is_blank(text: str) -> bool:
+    """Say whether nothing of `text` would be seen."""
+    unseen = ("Cc", "Cf", "Zs", "Zl", "Zp", "Mn", "Me")
+    return all(unicodedata.category(character) in unseen for character in _BLANKS.sub("", text))
 
 
 def plain(text: str) -> str:
@@ -66,8 +91,8 @@ def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | No
     matches = get_close_matches(fold(word)[:80], folded, n=1, cutoff=likeness)
     # Two letters swapped, as in "mdoe", leave a short word with little likeness.
     letters = sorted(fold(word))
-    shuffles = (it for it in folded if len(it) == len(letters) > 3 and sorted(it) == letters)
-    return next((folded[it] for it in chain(matches, shuffles)), None)
+    shuffles = (key for key in folded if len(key) == len(letters) > 3 and sorted(key) == letters)
+    return next((folded[key] for key in chain(matches, shuffles)), None)
 
 
 def listing(items: Iterable[object], last: str = "or", most: int = 12) -> str:
@@ -106,4 +131,6 @@ def quote(word: str) -> str:
 def to_json(data: object) -> str:
     """JSON escapes C0 controls itself. DEL and the C1 controls can command a terminal too."""
     text = json.dumps(data, ensure_ascii=False, default=str)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    return re.sub(
+        "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text
+    )

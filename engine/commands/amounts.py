@@ -1,9 +1,10 @@
 """Dice expressions where a common command takes a number."""
 
 from engine.api.pools import Formula
-from engine.api.scene import Part, show_sum
+from engine.api.scene import Part, private, show_sum
 from engine.base.errors import Refusal
 from engine.base.limits import NUMBER
+from engine.base.lines import Span
 from engine.base.text import advice, find, starting
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character
@@ -22,14 +23,18 @@ def roll_amount(draft: Draft, expression: Expression, owner: Character | None = 
     thrown = draft.throw(formula)
     if thrown.value > NUMBER or (thrown.value < 0 and not expression.has_dice):
         raise Refusal(f"An amount is from 0 to {NUMBER:,}.")
-    amount = max(0, thrown.value)
-    return amount, show_sum(formula.owner, thrown.shown, (), amount) if expression.has_dice else ""
+    if not expression.has_dice:
+        return thrown.value, ""
+    if thrown.value < 0:
+        held = private(formula.owner, thrown.shown, f" = {thrown.value}, which counts as ")
+        return 0, (held, Span("0", "total"))
+    return thrown.value, show_sum(formula.owner, thrown.shown, (), thrown.value)
 
 
 def _reference(draft: Draft, name: str, who: Character | None) -> int:
     if who is None:
         raise Refusal(f"@{name} needs a sheet to read. Say who rolls, as in: roll WHO 1d8+@{name}")
-    fields = {**draft.sheet_of(draft.consult(who)), "hp": who.hp, "max_hp": who.max_hp, "temp": who.temp}
+    fields = {**draft.sheet_now(draft.consult(who)), "hp": who.hp, "max_hp": who.max_hp, "temp": who.temp}
     numbers = {key: value for key, value in fields.items() if type(value) is int}
     keys = [exact] if (exact := find(name, numbers)) else starting(name, numbers)
     if len(keys) != 1:

@@ -3,42 +3,68 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from engine.api.declarations import DICE, WHO, Arg, Keyword, common
 from engine.api.kinds import Args, Flag, Number, Text
-from engine.api.scene import Private
+from engine.api.scene import Private, show_sum
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import fold, quote
-from engine.commands.amounts import roll_amount
+from engine.base.text import fold, quote, visible
+from engine.commands.amounts import formula_of, roll_amount
 from engine.commands.assignments import assign, character_settings, is_open, new_character_settings
 from engine.commands.calls import drop_calls, rename_in_calls
+from engine.commands.names import NewName
 from engine.commands.turns import withdraw
 from engine.dice.syntax import Expression
 from engine.model.campaign import SIDES, Character, new_id
-from engine.parsing.common_kinds import Assignments, Notation, Several, Words
+from engine.parsing.common_kinds import Assignments, Notation, Setting, Several
+from engine.parsing.positional import characters_of
 from engine.runtime.draft import Draft, show_hp
+
+# Any other word after the name is part of it, as in the first release.
+_NEW_FIELDS = Assignments(new_character_settings, is_open, may_be_bare=lambda name: name == "neutral")
 
 
 @common(
     "add",
     "Add a character",
-    Arg("name", Words(), "What they are called"),
+    Arg("name", NewName(), "What they are called"),
     Keyword("npc", Flag(), "Played by the game master"),
     Keyword("ally", Flag(), "An NPC on the party's side"),
     Keyword("hidden", Flag(), "Unknown to the players"),
-    Keyword("count", Number(1, limits.CHARACTERS), "How many numbered copies"),
-    Keyword("hp", Notation(), "Hit points: a number, or dice that each copy rolls", label="AMOUNT"),
-    Arg("fields", Assignments(new_character_settings, is_open), optional=True, label="FIELD=VALUE..."),
+    Keyword("count", Notation(), "How many numbered copies: a number, or dice", label="N"),
+    Keyword(
+        "hp", Notation(average=True), "Hit points: a number, or dice that each copy rolls", label="AMOUNT"
+    ),
+    Arg("fields", _NEW_FIELDS, optional=True, label="FIELD=VALUE..."),
     DICE,
 )
 def add(draft: Draft, args: Args) -> None:
     pattern = Character(
         "", args["name"], npc=args["npc"] or args["ally"], ally=args["ally"], marked_hidden=args["hidden"]
     )
-    added = bring_in(draft, pattern, args["count"], args["hp"], lambda it: assign(draft, it, args["fields"]))
+    count = roll_count(draft, args["count"], pattern) if args["count"] else None
+    added = bring_in(draft, pattern, count, args["hp"], lambda new: assign(draft, new, args["fields"]))
     draft.report.who = added[0] if len(added) == 1 else None
+
+
+def roll_count(draft: Draft, expression: Expression, pattern: Character) -> int:
+    """Return how many copies to add. Dice may come to none."""
+    if not expression.has_dice:
+        return _read_count(draft.throw(formula_of(draft, expression, None)).value)
+    thrown = draft.throw(formula_of(draft, expression, None), secret=True)
+    count = _read_count(thrown.value) if thrown.value > 0 else 0
+    draft.report.say_to_gm(f"How many of {pattern.name}: ", show_sum(None, thrown.shown, (), thrown.value))
+    return count
+
+
+def _read_count(number: int) -> int:
+    try:
+        return Number(1, limits.CHARACTERS).read(number)
+    except Refusal as refusal:
+        raise Refusal(f"count=: {refusal}") from None
 
 
 def bring_in(
@@ -49,6 +75,8 @@ def bring_in(
     fill_in: Callable[[Character], object] = lambda character: None,
 ) -> list[Character]:
     """Add a character like `pattern`, or `count` numbered copies of it."""
+    if count == 0:
+        return []
     names = _numbered(draft, pattern.name, count) if count else [pattern.name]
     if len(draft.campaign.characters) + len(names) > limits.CHARACTERS:
         raise Refusal(f"A campaign has at most {limits.CHARACTERS:,} characters.")
@@ -98,27 +126,40 @@ def _numbered(draft: Draft, name: str, count: int) -> list[str]:
 def _check_name(draft: Draft, name: str, owner: Character | None = None) -> None:
     if fold(name) in SIDES:
         raise Refusal(f"{fold(name)} means a whole side, so it cannot be a name.")
-    if (twin := draft.roster().exact(name)) and twin != owner:
+    alike = (
+        other for other in draft.roster().starting(name) if fold(visible(other.name)) == fold(visible(name))
+    )
+    if (twin := next(alike, None)) and twin != owner:
         copy = "" if owner else f" For a numbered copy: add {quote(name)} count=1"
         raise Refusal(f"There is already a character called {twin.name}.{copy}")
+
+
+def _settings_of_first(draft: Draft, who: Any) -> dict[str, Setting]:
+    """Where several are named, a form shows the fields of the first."""
+    return character_settings(draft, next(iter(characters_of(who)), None))
 
 
 @common(
     "set",
     "Change a character's fields. += and -= work too",
-    replace(WHO, help="Whose fields"),
-    Arg("fields", Assignments(character_settings, is_open), label="FIELD=VALUE..."),
+    Arg("who", Several(), "Whose fields"),
+    Arg(
+        "fields",
+        Assignments(_settings_of_first, is_open, may_be_bare=lambda name: True),
+        label="FIELD=VALUE...",
+    ),
+    DICE,
     role="player",
 )
-def set_fields(draft: Draft, args: Args) -> None:
-    before = args["who"]
-    described = assign(draft, before, args["fields"])
-    after = draft.now(before)
-    # The stricter of the two decides who reads it, so that turning an NPC into a player gives nothing away.
-    secret = next((it for it in (before, after) if it.npc or it.hidden), after)
-    draft.say(Private(secret, (after, ": ", ", ".join(described))))
-    if after.npc and before.health and before.health != after.health:
-        draft.say(after, f" is {after.health}" if after.health else " has no hit points")
+def set_(draft: Draft, args: Args) -> None:
+    for before in args["who"]:
+        described = assign(draft, before, args["fields"])
+        after = draft.now(before)
+        # The stricter of the two decides who reads it, so that turning an NPC into a player gives nothing away.
+        secret = before if before.npc or before.hidden else after
+        draft.say(Private(secret, (after, ": ", ", ".join(described))))
+        if after.npc and before.health and before.health != after.health:
+            draft.say(after, f" is {after.health}" if after.health else " has no hit points")
 
 
 @common("rename", "Rename a character, who keeps their seat", WHO, Arg("name", Text(), "The new name"))
@@ -135,7 +176,8 @@ def remove(draft: Draft, args: Args) -> None:
 
 @common("sweep", "Remove the foes who are down")
 def sweep(draft: Draft, args: Args) -> None:
-    if not (fallen := [it for it in draft.campaign.characters.values() if it.is_foe and it.down]):
+    foes = (character for character in draft.campaign.characters.values() if character.is_foe)
+    if not (fallen := [foe for foe in foes if foe.down]):
         raise Refusal("No foe is down.")
     _remove(draft, fallen)
 
@@ -144,9 +186,9 @@ def _remove(draft: Draft, characters: Sequence[Character]) -> None:
     gone = {character.id for character in characters}
     for character in characters:
         draft.say("Removed ", character)
-    draft.update(characters={id: it for id, it in draft.campaign.characters.items() if id not in gone})
+    draft.update(characters={id: kept for id, kept in draft.campaign.characters.items() if id not in gone})
     drop_calls(draft, characters)
     withdraw(draft, gone)
 
 
-COMMANDS = (add, set_fields, rename, remove, sweep)
+COMMANDS = (add, set_, rename, remove, sweep)

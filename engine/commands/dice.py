@@ -6,15 +6,17 @@ from dataclasses import replace
 from engine.api.declarations import DICE, MOD, WHO, Arg, common
 from engine.api.kinds import Args
 from engine.api.pools import Result
-from engine.api.scene import show_sum
+from engine.api.scene import private, show_sum
 from engine.base.errors import Refusal
 from engine.base.limits import LINE
 from engine.base.lines import Span
 from engine.commands.amounts import formula_of
 from engine.commands.undo import take_back
 from engine.dice.die import Face
+from engine.dice.display import flat_die_hint
 from engine.log.entry_view import is_secret
 from engine.log.replies import Job
+from engine.model.changes import Change
 from engine.model.entries import Entry
 from engine.parsing.common_kinds import Nested, Notation, Words
 from engine.parsing.dispatch import execute, interpret
@@ -27,7 +29,7 @@ from engine.runtime.words import Phrase, split
     "roll",
     "Roll dice. The expression alone will do",
     replace(WHO, optional=True, help="Who rolls"),
-    Arg("dice-expression", Notation(), "Such as 2d6+1, 4d6kh3 or 1d8+@brawn", label="EXPR"),
+    Arg("dice-expression", Notation(use="roll"), "Such as 2d6+1, 4d6kh3 or 1d8+@brawn", label="EXPR"),
     Arg("note", Words(LINE), "What it is for", optional=True),
     MOD,
     DICE,
@@ -42,6 +44,8 @@ def roll(draft: Draft, args: Args) -> None:
     result, (thrown,) = draft.roll([formula], lambda total: Result(total + bonus))
     roller = who or ("" if draft.seat.is_gm else Span(draft.seat.name, "name"))
     draft.say(roller, " · " if roller else "", show_sum(formula.owner, thrown.shown, modifiers, result.total))
+    if hint := flat_die_hint(args["dice-expression"]):
+        draft.say(private(formula.owner, Span(hint, "dim")))
 
 
 def _last_roll(draft: Draft) -> Entry | None:
@@ -72,7 +76,7 @@ def amend(draft: Draft, args: Args) -> None:
     while chain[-1].strikes and (earlier := history.get(chain[-1].strikes[0])):
         chain.append(earlier)
     for entry in chain:
-        take_back(draft, entry, [change for change in entry.changes if change.path[0] != "calls"], chain)
+        take_back(draft, entry, [change for change in entry.changes if _comes_off(change, entry)], chain)
 
     draft.selected = None  # Dice that were nobody's stay so.
     draft.dice.keep(_faces(chain))
@@ -81,6 +85,11 @@ def amend(draft: Draft, args: Args) -> None:
     if is_secret(first, history.index):
         report.readers = first.readers
     perform_trusted(draft, split(first.again or ""), args["arguments"])
+
+
+def _comes_off(change: Change, entry: Entry) -> bool:
+    """The call that a roll answered stays answered, and the cost of an action stays paid."""
+    return change.path[0] != "calls" and list(change.path) not in entry.memo.get("paid", ())
 
 
 def _faces(chain: Sequence[Entry]) -> dict[str, list[Face]]:

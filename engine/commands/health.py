@@ -1,18 +1,16 @@
 """Damage and healing."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine.api.declarations import DICE, Arg, Keyword, common
 from engine.api.kinds import Args
 from engine.api.scene import Part, Private
 from engine.base.errors import Refusal
-from engine.base.lines import Span
 from engine.base.text import quote
 from engine.commands.amounts import roll_amount
 from engine.model.campaign import Character
 from engine.parsing.common_kinds import Notation, Several
-from engine.runtime.draft import Draft, show_hp
+from engine.runtime.draft import Draft
 
 
 def check_have_hp(characters: Sequence[Character]) -> None:
@@ -25,7 +23,11 @@ def check_have_hp(characters: Sequence[Character]) -> None:
     "hurt",
     "Deal damage. Temporary hit points go first",
     Arg("who", Several(), "Who is hurt"),
-    Arg("amount", Notation(), "A number, or dice that are rolled once for all"),
+    Arg(
+        "amount",
+        Notation(use="amount"),
+        "A number, or dice that are rolled once for all, then any kind of damage",
+    ),
     Keyword("half", Several(), "Those who take half, rounded down", label="WHO,..."),
     DICE,
     role="player",
@@ -49,7 +51,7 @@ def hurt(draft: Draft, args: Args) -> None:
     "heal",
     "Restore hit points, up to the maximum",
     Arg("who", Several(), "Who is healed"),
-    Arg("amount", Notation(("full",)), "A number, dice that are rolled once for all, or full"),
+    Arg("amount", Notation(("full",), use="amount"), "A number, dice that are rolled once for all, or full"),
     DICE,
     role="player",
 )
@@ -57,16 +59,14 @@ def heal(draft: Draft, args: Args) -> None:
     check_have_hp(args["who"])
     amount, working = (None, "") if args["amount"] == "full" else roll_amount(draft, args["amount"])
     for character in args["who"]:
-        hp = character.max_hp if amount is None else min(character.max_hp, character.hp + amount)
-        gained = Private(character, (" ", Span(str(hp - character.hp), "good")))
-        draft.say(character, " heals", gained, show_hp(draft.put(replace(character, hp=hp))))
+        draft.say(draft.restore(character, amount, by_gm=draft.seat.is_gm))
     _finish(draft, args["who"], amount, working)
 
 
 def _finish(draft: Draft, targets: Sequence[Character], amount: int | None, working: Part) -> None:
     """Only an amount that was rolled makes the entry a roll, with a total, that can be amended."""
     if draft.report.throws:
-        draft.say(Private(None, working) if all(it.hidden for it in targets) else working)
+        draft.say(Private(None, working) if all(target.hidden for target in targets) else working)
         draft.report.total = amount
     else:
         draft.report.again = None

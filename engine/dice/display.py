@@ -1,10 +1,11 @@
 """Writes out a rolled expression, with every die that was dropped, rerolled or exploded."""
 
+import re
 from collections.abc import Iterator
 
 from engine.base.lines import Span
 from engine.dice.roller import Landed, Rolled
-from engine.dice.syntax import Chain, Dice, Group, Number, Reference, Test, Wrapped
+from engine.dice.syntax import Chain, Dice, Expression, Group, Number, Reference, Test, Wrapped
 
 
 def working(rolled: Rolled) -> Iterator[Span]:
@@ -36,6 +37,15 @@ def working(rolled: Rolled) -> Iterator[Span]:
                 else:
                     yield Span(f"({''.join(span.text for span in working(part))})", "dropped")
             yield Span("}" + node.suffix)
+
+
+def flat_die_hint(expression: Expression) -> str:
+    """Whoever types 1d66 may have wanted the d66 of books."""
+    flat = re.search(r"(?i)\d(d666?)(?!\d)", expression.text)
+    if not flat:
+        return ""
+    die = flat[1].lower()
+    return f"That is a flat die, 1 to {die[1:]}. For a d6 to each digit, type {die} with no number before it."
 
 
 def _die(landed: Landed, success: Test | None) -> Span:

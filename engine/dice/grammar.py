@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal, NoReturn, cast
+from typing import Literal, NamedTuple, NoReturn, cast
 
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -26,6 +26,7 @@ from engine.dice.syntax import (
 D = "[dDwWдДкК]"
 FIELD = r"@([^\W\d]\w*(?:-(?![dD][\d%])[^\W\d]\w*)*)"
 
+_REACH = 300  # Patterns look no further than this from a stop, so that a long line stays quick.
 _FLAGS = re.IGNORECASE | re.ASCII
 _SPACE = re.compile(r"\s*")
 _DIGITS = re.compile(r"[0-9]+")
@@ -45,7 +46,7 @@ _FIELD_TEST = re.compile(r"([<>]=?|=)" + FIELD)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SIGNS_IN_PRINT = str.maketrans("−﹣➖➕×✕✖⨯∗⋅÷∕⁄", "---+******///") | _FULL_WIDTH
 # A dash may also lead in to a note, so it is a minus only before a term.
-_DASH = rf"[‐‑‒–—―⁃﹘](?=\s*(?:[0-9(@{{]|{D}[0-9%]))"
+_DASH = rf"[‐‑‒–—―⁃﹘](?=[\s(]*(?:[@{{]|[0-9]++(?!st|nd|rd|th)|{D}[0-9%]))"
 
 
 def plain_signs(text: str) -> str:
@@ -59,6 +60,24 @@ class NotationError(Refusal):
     def __init__(self, reason: str, text: str, at: int) -> None:
         super().__init__(str(Refusal(reason).pointing(text, at)))
         self.reason, self.at = reason, at
+
+
+class Stop(NamedTuple):
+    """Where reading stopped. With no `fault`, `head` is a whole expression, and `typed` has its own dashes."""
+
+    head: str
+    rest: str
+    fault: str = ""
+    typed: str = ""
+
+    def next(self, pattern: str) -> re.Match[str] | None:
+        """Match the start of the rest."""
+        return re.match(pattern, plain_signs(self.rest[:_REACH]), re.IGNORECASE)
+
+    def last(self, pattern: str) -> re.Match[str] | None:
+        """Match the end of the head."""
+        ending = re.compile(rf"(?:{pattern})\Z", re.IGNORECASE)
+        return ending.search(self.head, max(0, len(self.head) - _REACH))
 
 
 class Grammar:

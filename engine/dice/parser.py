@@ -1,84 +1,164 @@
-"""Reads dice notation into a syntax tree, by recursive descent."""
+"""Reads dice notation, as it is typed or pasted.
+
+The grammar reads as far as it can. Where it stops short, `respelling` puts what has one plain meaning into
+our own notation, and the text is read again. What is left is a note, unless any of it looks like part of
+the roll. Then it is refused with `advice`, each line of which has first been read here without fault.
+Most rolls need only the grammar, so the other modules are imported when one does.
+"""
 
 import re
-from typing import NoReturn
+from typing import Literal, NamedTuple
 
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import cite
-from engine.dice.grammar import FIELD, Grammar
+from engine.base.text import visible
+from engine.dice.grammar import D, Grammar, NotationError, Stop, plain_signs
 from engine.dice.syntax import Expression
 
-_FLAGS = re.IGNORECASE | re.ASCII
-_SPACE = re.compile(r"\s*")
-_REFERENCE = re.compile(FIELD)
-_START = re.compile(r"[-+\s]*(?:[\d({@]|d[\d%]|df(?![a-z])|df(?:k|d[hl]|r[or]|cs|min|max))", _FLAGS)
-_NO_NOTE = re.compile(
-    r"(?:(?:k[hlm]?|d[hl]|!!?)\d*|(?:d|r[or]?|e|x ?|min|max|cs ?|!!?)?(?:(?:[<>]=?|[=≤≥]) ?)?\d{1,9}(?!\d)|d%|df)++"
-    r"(?![^\s+*/-])",
-    _FLAGS,
+# Who wrote the text, and what it may have after the dice: nothing, or as an amount or a roll, a note.
+Use = Literal["stored", "typed", "amount", "roll"]
+
+_START = re.compile(
+    rf"[-+\s]*(?:[\d({{@]|{D}[\d%]|df(?![a-z])|df(?:k|d[hl]|r[or]|cs|min|max)"
+    rf"|(?:floor|ceil|round|abs|min|max)\(|(?:\[\[|`|\*\*)\s*(?:[-+\d({{]|{D}[\d%]|/|dice:)|\[roll\])",
+    re.IGNORECASE | re.ASCII,
 )
-_ANOTHER_TERM = re.compile(r"[\d@]|d(?!1\b)[\d%f]", _FLAGS)
-_OTHER_ROLLERS = (
-    (
-        r"r([<>=]*\d+)",
-        "Rollers disagree about r{0}. Type ro{0} to reroll once, or rr{0} to reroll until clear.",
-    ),
-    (r"e([<>=]*\d*)(?![a-z])", "Rollers disagree about e{0}. Type !{0} to explode."),
-    (r"x(\d*)(?![a-z])", "Rollers disagree about x{0}. Type *{0} to multiply, or ! to explode."),
-    (r"(?:cs)?([≤≥])", "Type cs>= or cs<= in place of {0}, with no spaces, to count successes."),
-    (r"([<>=]+\d*)", "Rollers disagree about {0}. Type cs{0} to count successes."),
+# What other rollers call `roll`. The first group is for those that hide the roll.
+PREFIX = re.compile(
+    r"\s*(?:(/(?:gm?r|gmroll|br|broll|blindroll|ss?r|selfroll|secretroll|supersecretroll))"
+    r"|[/!.]r(?:oll)?|/pr|/publicroll|/damage|dice:|hit:|damage:)(?:\s+|\Z|(?<=:))",
+    re.IGNORECASE,
 )
+_MOST_RESPELLINGS = 40
+_MOST_MENDS = 5
+
+
+class TypedRoll(NamedTuple):
+    expression: Expression
+    note: str = ""
+    secret: bool = False
+
+
+class _Unread(Exception):
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
 
 
 def looks_like_dice(text: str) -> bool:
     """Say whether `text` begins as an expression does, so that a fault in it is one of notation."""
-    return bool(_START.match(text.replace("−", "-")))
+    return bool(_START.match(plain_signs(text)))
+
+
+def begins_roll(text: str) -> bool:
+    """Say whether typed text begins as an expression does, or with another roller's word for `roll`."""
+    return looks_like_dice(visible(text)) or bool(PREFIX.match(text))
 
 
 def parse(text: str) -> Expression:
-    """Read text that must be an expression and nothing more."""
-    expression, rest = parse_start(text)
-    if rest:
-        raise Refusal(f"{cite(rest)} is not dice notation.").pointing(text, len(text.rstrip()) - len(rest))
-    return expression
+    """Read an expression from a file or a ruleset. It may have a condition that no face meets."""
+    return read(text, "stored").expression
 
 
-def parse_start(text: str) -> tuple[Expression, str]:
-    """Read the expression that `text` begins with, and return it with the words that follow."""
+def parse_typed(text: str) -> Expression:
+    """Read an expression that a person has just typed, with nothing after it."""
+    return read(text, "typed").expression
+
+
+def read(text: str, use: Use) -> TypedRoll:
     if len(text) > limits.LINE:
         raise Refusal(f"An expression has at most {limits.LINE:,} characters.")
-    parser = _Parser(text)
-    root = parser.sum()
-    read = parser.text[: parser.at]
-    if parser.at < len(text):
-        parser.check_rest()
-    return Expression(read.strip(), root, parser.dice > 0, tuple(parser.references)), text[
-        len(read) :
-    ].strip()
+    try:
+        return _read(text, use)
+    except _Unread as unread:
+        raise _refusal(unread.stop, use) from None
 
 
-class _Parser(Grammar):
-    def fail(self, message: str, at: int | None = None) -> NoReturn:
-        if message.startswith("Expected"):
-            self.check_other_rollers()
-        super().fail(message, at)
+def _read(text: str, use: Use) -> TypedRoll:
+    expression, stop = _read_start(text)
+    if expression and not stop.rest and (use == "stored" or not _may_mislead(expression)):
+        return TypedRoll(expression)
 
-    def check_rest(self) -> None:
-        """Refuse what follows the expression, unless it can only be a note."""
-        end = self.at
-        self.take(_SPACE)
-        if self.at == end:
-            self.check_other_rollers()
-            self.fail(f"{cite(self.text[end:].split()[0])} is not dice notation.")
-        if stray := _NO_NOTE.match(self.text, self.at) or _REFERENCE.match(self.text, self.at):
-            self.check_other_rollers(spaced=True)
-            joiner = "+" if _ANOTHER_TERM.match(stray[0]) else ""
-            joined = cite(self.text[:end].strip() + joiner + stray[0].replace(" ", ""))
-            self.fail(f"{cite(stray[0])} stands apart. Type {joined}, or put # before a note.")
+    from engine.dice import respelling, terms
+    from engine.dice.conditions import misleading_part
 
-    def check_other_rollers(self, spaced: bool = False) -> None:
-        ahead = self.text[self.at : self.at + 20]
-        for pattern, message in _OTHER_ROLLERS:
-            if match := re.match(pattern, ahead.replace(" ", "") if spaced else ahead, _FLAGS):
-                self.fail(message.format(match[1]))
+    text, secret = _without_wrapping(text)
+    for _ in range(_MOST_RESPELLINGS):
+        expression, stop = _read_start(text)
+        respelled = respelling.respelled(stop)
+        if not respelled and use == "roll" and expression:
+            respelled = respelling.with_advantage(stop)
+            if not respelled and (respelled := respelling.without_secret(stop)):
+                secret = True
+        if not respelled:
+            break
+        text = respelled
+    if not expression or (stop.rest.strip() and not _is_note(stop, expression, use)):
+        raise _Unread(stop)
+    if use != "stored" and (fault := misleading_part(expression, stop.rest)):
+        raise _Unread(fault)
+    return TypedRoll(expression, terms.note_in(stop), secret)
+
+
+def _without_wrapping(text: str) -> tuple[str, bool]:
+    """Take off other rollers' prefixes and brackets, and say whether a prefix asked for a secret roll."""
+    from engine.dice.respelling import unwrapped
+
+    text, secret = visible(text).strip(), False
+    for _ in range(2):  # Foundry puts its prefix inside the brackets, and Roll20 outside.
+        text = unwrapped(text)
+        if prefix := PREFIX.match(text):
+            text, secret = text[prefix.end() :], secret or bool(prefix[1])
+    return text, secret
+
+
+def _read_start(text: str) -> tuple[Expression | None, Stop]:
+    grammar = Grammar(text)
+    try:
+        root = grammar.sum()
+    except NotationError as error:
+        return None, Stop(grammar.text[: error.at], text[error.at :], error.reason)
+    head = grammar.text[: grammar.at]
+    return Expression(head.strip(), root, grammar.dice > 0, tuple(grammar.references)), Stop(
+        head, text[grammar.at :], typed=text
+    )
+
+
+def _may_mislead(expression: Expression) -> bool:
+    """Say whether an expression may have a condition or a label: only those can be valid and still wrong."""
+    return bool(re.search(r"[!\[rRcC]", expression.text))
+
+
+def _is_note(stop: Stop, expression: Expression, use: Use) -> bool:
+    from engine.dice import terms
+
+    if use == "amount":
+        return terms.is_kind_of_damage(stop)
+    return use == "roll" and terms.is_note(stop, expression)
+
+
+def _refusal(stop: Stop, use: Use) -> Refusal:
+    from engine.dice.advice import advise, explain
+
+    advice = advise(stop)
+    tried = [(option, _mended(option.text, use)) for option in advice.options]
+    offers = [(option, text) for option, text in tried if isinstance(text, str)]
+    reason = advice.reason
+    if tried and not offers and tried[0][0].part and isinstance(further := tried[0][1], Stop):
+        reason += f" Ours is {tried[0][0].part}, but that is not all. {advise(further).reason}"
+    as_note = use in ("roll", "amount") and advice.may_be_note and not stop.fault
+    message = explain(stop, reason, offers, as_note and _mended(stop.head, use) == stop.head)
+    return Refusal(message).pointing(
+        stop.head + stop.rest, len(stop.head + stop.rest) - len(stop.rest.lstrip())
+    )
+
+
+def _mended(text: str, use: Use, mends: int = _MOST_MENDS) -> str | Stop:
+    """Follow the first advice on each fault of `text` until it can be read, or to a fault with no advice."""
+    from engine.dice.advice import advise
+
+    try:
+        _read(text, use)
+    except _Unread as unread:
+        options = advise(unread.stop).options if mends else ()
+        return _mended(options[0].text, use, mends - 1) if options else unread.stop
+    return text

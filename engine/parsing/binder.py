@@ -1,17 +1,18 @@
 """Reads the words of a line against a command's declaration."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from engine.api.declarations import FACES, Command, Keyword
-from engine.api.kinds import Args, Who
+from engine.api.kinds import Args, ListOf, Who
 from engine.api.ruleset import PluginFailure
 from engine.base.errors import Refusal
 from engine.base.text import quote
 from engine.model.campaign import Character
 from engine.parsing.common_kinds import RecordName, Several
-from engine.parsing.keywords import fields_of, places_of, sort_words, takes_rest
+from engine.parsing.keywords import check_one_value, fields_of, places_of, sort_words, takes_rest
 from engine.parsing.matching import characters_in, read_word
-from engine.parsing.positional import Search, characters_of, default_of
+from engine.parsing.positional import Reading, Search, characters_of, default_of
 from engine.parsing.usage import label, misuse
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
@@ -25,17 +26,17 @@ class Binder:
         self.command = command
         self.draft = draft
         needed = sum(default_of(arg, draft) is None for arg in places_of(command))
-        self.words = sort_words(command, phrase.words, needed, draft.seat)
+        self.words = sort_words(command, phrase.words, needed, draft)
         self.search = Search(command, Phrase(tuple(self.words.positional), phrase.note), draft)
 
     def bind(self) -> Call:
         command, reading = self.command, self.search.best()
         args = self.search.args_of(reading) | {keyword.name: keyword._default for keyword in command.keywords}
-        named = {it.id: it for match in reading.matches.values() for it in characters_of(match.value)}
+        values = [match.value for match in reading.matches.values()]
         spellings = [match.spelling for name, match in reading.matches.items() if name != "note"]
-        for keyword, word in self.words.keywords:
+        for keyword, word in self._keywords():
             value = self._keyword_value(keyword, word, args)
-            named |= {it.id: it for it in characters_of(value)}
+            values.append(value)
             args[keyword.name] = args[keyword.name] + value if keyword.modifier else self.search.handed(value)
             if isinstance(value, Character):
                 spellings.append(f"{keyword.name}={quote(value.name)}")
@@ -45,14 +46,16 @@ class Binder:
             args[fields.name] = self.words.assignments
         self._check_required(args)
         who = reading.matches.get("who")
+        named = {character.id: character for value in values for character in characters_of(value)}
         return Call(
             command=command,
             args=args,
-            note=self._note(args),
+            note=self._note(reading, args),
             spelling=" ".join([command.name, *filter(None, spellings)]),
             actors=characters_of(who.value) if who else [],
             named=list(named.values()),
             is_private=self._is_private(args),
+            is_secret=any(match.is_secret for match in reading.matches.values()),
         )
 
     def _is_private(self, args: Args) -> bool:
@@ -64,9 +67,18 @@ class Binder:
             for kind, name in named
         )
 
+    def _keywords(self) -> Sequence[tuple[Keyword, Word]]:
+        """Settle keywords that were given twice: modifiers add up, lists join, and others must agree."""
+        settled: dict[str | int, tuple[Keyword, Word]] = {}
+        for at, (keyword, word) in enumerate(self.words.keywords):
+            if keyword.gm_only and not (self.draft.seat.is_gm or word.trusted):
+                raise Refusal(f"Only the game master can use {keyword.name}.")
+            if keyword.name in settled:
+                word = _repeated(keyword, settled[keyword.name][1], word)
+            settled[at if keyword.modifier else keyword.name] = keyword, word
+        return list(settled.values())
+
     def _keyword_value(self, keyword: Keyword, word: Word, args: Args) -> Any:
-        if keyword.gm_only and not (self.draft.seat.is_gm or word.trusted):
-            raise Refusal(f"Only the game master can use {keyword.name}.")
         if not (assignment := word.assignment):
             return keyword._bare
         text = assignment[2]
@@ -89,8 +101,23 @@ class Binder:
         if (fields := fields_of(command)) and not fields.optional and not args[fields.name]:
             raise misuse(command, seat, f"It needs {label(fields)}.")
 
-    def _note(self, args: Args) -> str | None:
-        """Join the words after a roll's dice to the # note. Where the rest is free text, # is part of that."""
-        trailing = args.get("note") if self.command.common else None
+    def _note(self, reading: Reading, args: Args) -> str | None:
+        """Join the words after the dice to the # note. Where the rest is free text, # is part of that."""
+        trailing = [match.note for match in reading.matches.values()]
         marked = None if takes_rest(self.command) else self.search.phrase.note
-        return " ".join(filter(None, (trailing, marked and marked.text))) or None
+        own = args.get("note") if self.command.common else None
+        return " ".join(filter(None, (*trailing, own, marked and marked.text))) or None
+
+
+def _repeated(keyword: Keyword, earlier: Word, later: Word) -> Word:
+    """Return the one word that stands for two of the same keyword."""
+    replaces_faces = keyword.kind is FACES and earlier.layer != later.layer
+    is_list = isinstance(keyword.kind, ListOf | Several) and not replaces_faces
+    if not (is_list and earlier.assignment and later.assignment):
+        check_one_value(earlier, later)
+        return later
+    return earlier._replace(
+        text=f"{earlier.text},{later.assignment[2]}",
+        raw=f"{earlier.raw},{later.raw.partition('=')[2]}",
+        trusted=earlier.trusted and later.trusted,
+    )

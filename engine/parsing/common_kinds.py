@@ -1,5 +1,6 @@
 """Kinds that only the common commands use. Most take several words, so the binder knows each by name."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from engine.api.declarations import Field
 from engine.api.kinds import Args, Choice, Kind, Number, Text, Who
 from engine.api.scene import Scene
-from engine.dice.parser import parse
+from engine.dice.parser import Use, parse_typed
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character
 from engine.model.seats import ONLOOKER
@@ -28,12 +29,18 @@ def is_several(kind: Kind) -> bool:
 
 @dataclass(frozen=True)
 class Notation(Kind):
-    """A dice expression, which may have spaces in it, or else one of the `words`."""
+    """A dice expression, which may have spaces in it, or else one of the `words`.
+
+    `use` says what may follow it as a note. With `average`, a stat block's `7 (2d6)` means 7 and not its dice.
+    """
 
     words: tuple[str, ...] = ()
+    use: Use = "typed"
+    average: bool = False
 
     def read(self, value: object, scene: Scene, args: Args) -> Expression:
-        return parse(str(value))
+        stated = re.fullmatch(r"([\d,]+)\s*\((.*d.*)\)", str(value), re.IGNORECASE) if self.average else None
+        return parse_typed(stated[1] if stated and parse_typed(stated[2]).has_dice else str(value))
 
     def choices(self, scene: Scene, args: Args) -> tuple[str, ...]:
         return self.words
@@ -82,10 +89,14 @@ class Setting(NamedTuple):
 
 @dataclass(frozen=True)
 class Assignments(Kind):
-    """`FIELD=VALUE...`. `settings` lists what can be set, for completion and forms; `open`, if more can."""
+    """`FIELD=VALUE...`. `settings` lists what can be set, for completion and forms; `open`, if more can.
+
+    `may_be_bare` picks the fields, among those that are flags, whose name alone turns them on.
+    """
 
     settings: Callable[[Draft, Character | None], Mapping[str, Setting]]
     open: Callable[[Draft], bool] = lambda draft: False
+    may_be_bare: Callable[[str], bool] = lambda name: False
 
 
 @dataclass(frozen=True)

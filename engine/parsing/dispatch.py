@@ -5,14 +5,16 @@ from engine.api.ruleset import blamed_on
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import cite, closest, find, fold, listing
-from engine.dice.parser import looks_like_dice
+from engine.dice.parser import PREFIX, begins_roll
+from engine.model.seats import GM
 from engine.parsing.binder import Binder
+from engine.runtime.attacks import able_to_act, absences, say_absences
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import RESERVED, find_command
 from engine.runtime.words import Phrase, split
 
-_LEAD_TO_ROLLS = ("secret", "amend", "answer", "draw")
+_LEAD_TO_ROLLS = ("secret", "amend", "answer", "draw", "use")
 
 
 def perform(draft: Draft, phrase: Phrase) -> Call:
@@ -35,7 +37,10 @@ def look_up(draft: Draft, phrase: Phrase) -> tuple[Command, Phrase]:
     if command := find_command(draft.commands, words):
         _check_role(draft, command)
         return command, Phrase(words[len(command.name.split()) :], note)
-    if not looks_like_dice(words[0].text):
+    if prefix := PREFIX.fullmatch(words[0].text):
+        ours = split("secret roll" if prefix[1] else "roll").words
+        return look_up(draft, Phrase((*ours, *words[1:]), note))
+    if not begins_roll(words[0].text):
         raise _unknown(draft, words[0].text)
     _check_role(draft, draft.commands["roll"])
     if draft.seat.is_gm and not any("@" in word.text for word in words):
@@ -48,18 +53,22 @@ def execute(draft: Draft, call: Call) -> None:
     draft.depth += 1
     if draft.depth > limits.NESTING:
         raise Refusal(f"Commands and macros nest at most {limits.NESTING} deep.")
-    if draft.counting and not (command.rolls or command.name in _LEAD_TO_ROLLS):
+    if draft.counting and not (command.rolls or command.verb in _LEAD_TO_ROLLS):
         raise Refusal(f"{command.name} is not a roll, so it has no odds.")
     for keyword in command.keywords:
         if keyword.kind is FACES and call.args[keyword.name]:
             draft.dice.type_in(keyword.name, call.args[keyword.name])
     report.begin(call)
+    if call.is_secret and not report.readers:
+        report.readers = tuple(dict.fromkeys((GM, draft.seat.reader)))
     if command.common:
         command.run(draft, call.args)
         return
+    absent, actors = absences(command, call.actors, call.named), able_to_act(command, call.actors)
     with blamed_on(draft.ruleset):
-        for args in [{**call.args, "who": draft.actor(it)} for it in call.actors] or [dict(call.args)]:
+        for args in [{**call.args, "who": draft.actor(actor)} for actor in actors] or [dict(call.args)]:
             command.run(draft, args)
+    say_absences(draft, absent)
 
 
 def _expand(draft: Draft, phrase: Phrase) -> Phrase:
@@ -82,13 +91,15 @@ def _expand(draft: Draft, phrase: Phrase) -> Phrase:
 
 
 def _without_idle_slash(draft: Draft, phrase: Phrase) -> Phrase:
-    """`/VERB` is the same as `VERB`, unless it is a common verb or the exact name of a macro."""
+    """`/VERB` is the same as `VERB`, unless it is a common verb, a macro or another roller's `roll`."""
     verb = phrase.words[0].text if phrase.words else ""
     if not verb.startswith("/") or not verb.strip("/") or find(verb, draft.macros):
         return phrase
     if fold(verb[1:]) in RESERVED or find_command(draft.commands, phrase.words):
         return phrase
-    return _with_first_word(phrase, verb[1:])
+    bare = _with_first_word(phrase, verb[1:])
+    is_ours = find(verb[1:], draft.macros) or find_command(draft.commands, bare.words)
+    return phrase if PREFIX.match(verb) and not is_ours else bare
 
 
 def _with_first_word(phrase: Phrase, text: str) -> Phrase:

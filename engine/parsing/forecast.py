@@ -32,7 +32,7 @@ class Forecast(NamedTuple):
         odds = self._count(self.roll, budget)
         compared = {name: self._count(roll, budget) for name, roll in self.compared.items()}
         details = odds.to_json() | (
-            {"compared": {name: it.to_json() for name, it in compared.items()}} if compared else {}
+            {"compared": {name: other.to_json() for name, other in compared.items()}} if compared else {}
         )
         return Reply(title="Odds", lines=odds_chart(self.title, odds, compared), details=details)
 

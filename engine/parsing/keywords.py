@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.api.declarations import Arg, Command, Keyword
+from engine.api.kinds import Dice, Flag, ListOf
 from engine.base.errors import Refusal
-from engine.base.text import advice, cite, find
+from engine.base.text import advice, cite, find, fold
 from engine.dice.parser import looks_like_dice
 from engine.model.seats import Seat
 from engine.parsing.common_kinds import Assignment, Assignments, Nested, Notation, Several, Verbatim
 from engine.parsing.usage import allowed, misuse
+from engine.runtime.draft import Draft
+from engine.runtime.spacing import closed_up, with_whole_dice, with_whole_list
 from engine.runtime.words import Word, split
+
+_MOST_WORDS_IN_A_NAME = 5
 
 
 @dataclass
@@ -34,15 +39,17 @@ def takes_rest(command: Command) -> bool:
     return any(isinstance(arg.kind, Verbatim | Nested) for arg in command.positional)
 
 
-def sort_words(command: Command, words: Sequence[Word], needed: int, seat: Seat) -> Sorted:
+def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draft) -> Sorted:
     """`needed` is how many positional words there must be. A flag's name is one, if they would fall short."""
     if takes_rest(command):
         return _around_text(command, words)
-    result = Sorted()
+    if unclosed := next((word for word in words if word.unclosed), None):
+        raise Refusal(f"The quote in {cite(unclosed.raw)} is not closed.")
+    words = _with_whole_values(command, words)
+    result, fields = Sorted(), fields_of(command)
+    assigned: dict[str, Word] = {}
     spare = sum(word.equals is None for word in words) - needed
     for word in words:
-        if word.unclosed:
-            raise Refusal(f"The quote in {cite(word.raw)} is not closed.")
         word = _spelled_out(command, word)
         keyword, assignment = _keyword(command, word), word.assignment
         if assignment is None:
@@ -53,13 +60,64 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, seat: Seat)
                 result.positional.append(word)
         elif keyword and assignment[1] == "=":
             result.keywords.append((keyword, word))
-        elif fields_of(command):
+        elif fields:
+            if assignment[1] == "=":
+                check_one_value(assigned.get(fold(assignment[0])), word)
+            assigned[fold(assignment[0])] = word
             result.assignments.append(Assignment(*assignment, word.quoted))
         elif _may_hold_equals(command, word):
             result.positional.append(word)
         else:
-            raise _no_such_keyword(command, Assignment(*assignment), seat)
+            raise _no_such_keyword(command, Assignment(*assignment), draft.seat)
+    if fields and isinstance(fields.kind, Assignments):
+        while flag := _last_flag(fields.kind, result.positional, needed, draft):
+            check_one_value(assigned.get(fold(flag)), result.positional.pop())
+            result.assignments.insert(0, Assignment(flag, "=", "true"))
     return result
+
+
+def check_one_value(earlier: Word | None, later: Word) -> None:
+    """Refuse a second value for one key. What is added to a macro, a call or a roll may overrule it."""
+    if earlier and earlier.layer == later.layer and not earlier.trusted and _value(earlier) != _value(later):
+        raise Refusal(f"{cite(earlier.raw)} and {cite(later.raw)} cannot both hold. Keep one.")
+
+
+def _value(word: Word) -> tuple[str, str]:
+    _, operator, value = word.assignment or ("", "=", "true")
+    return operator, value.casefold()
+
+
+def _with_whole_values(command: Command, words: Sequence[Word]) -> list[Word]:
+    """Give back to each keyword what spaces have parted from it."""
+    takes_any_key = bool(fields_of(command)) or _takes_initiatives(command)
+    waiting = closed_up(words, lambda key: takes_any_key or _keyword(command, key) is not None)
+    whole: list[Word] = []
+    at = 0
+    while at < len(waiting):
+        word, size = waiting[at], 1
+        if word.assignment and at + 1 < len(waiting):
+            keyword = _keyword(command, word)
+            if keyword and isinstance(keyword.kind, ListOf | Several):
+                word, size = with_whole_list(waiting, at)
+            elif isinstance(keyword.kind, Notation | Dice) if keyword else takes_any_key:
+                word, size = with_whole_dice(waiting, at)
+        whole.append(word)
+        at += size
+    return whole
+
+
+def _last_flag(kind: Assignments, words: Sequence[Word], needed: int, draft: Draft) -> str | None:
+    """Return the field that the last word turns on, as in `set foes away`. A character's name wins."""
+    if len(words) <= needed or words[-1].quoted or not words[-1].text.islower():
+        return None
+    settings = kind.settings(draft, None)
+    name = find(words[-1].text, settings)
+    if not name or not isinstance(settings[name].field.kind, Flag) or not kind.may_be_bare(name):
+        return None
+    roster, ends = draft.roster(words[-1]), [word.text for word in words[-_MOST_WORDS_IN_A_NAME:]]
+    if any(roster.exact("".join(ends[start:])) for start in range(len(ends))):
+        return None
+    return None if len(words) == 1 and roster.starting(name) else name
 
 
 def _around_text(command: Command, words: Sequence[Word]) -> Sorted:
@@ -76,7 +134,7 @@ def _around_text(command: Command, words: Sequence[Word]) -> Sorted:
 
 def _spelled_out(command: Command, word: Word) -> Word:
     if not word.quoted and (shorthand := find(word.text, command.shorthands)):
-        return split(command.shorthands[shorthand]).words[0]._replace(trusted=word.trusted)
+        return split(command.shorthands[shorthand]).words[0]._replace(trusted=word.trusted, layer=word.layer)
     return word
 
 
@@ -88,18 +146,21 @@ def _keyword(command: Command, word: Word) -> Keyword | None:
     return keywords[name] if name else None
 
 
+def _takes_initiatives(command: Command) -> bool:
+    return any(isinstance(arg.kind, Several) and arg.kind.numbered for arg in command.positional)
+
+
 def _may_hold_equals(command: Command, word: Word) -> bool:
     """`Mira=12` gives an initiative, and `5d10cs>=7` is dice."""
-    kinds = [arg.kind for arg in command.positional]
-    if Several(numbered=True) in kinds:
+    if _takes_initiatives(command):
         return True
     is_dice = looks_like_dice(word.text) or word.text[: word.equals].endswith(("<", ">"))
-    return is_dice and any(isinstance(kind, Notation) for kind in kinds)
+    return is_dice and any(isinstance(arg.kind, Notation | Dice) for arg in command.positional)
 
 
 def _no_such_keyword(command: Command, typed: Assignment, seat: Seat) -> Refusal:
     message = f"{command.name} takes no {cite(typed.key + typed.operator)}."
-    keywords = [it for it in allowed(command, seat) if isinstance(it, Keyword)]
-    if known := [it.name if it._bare is not None else f"{it.name}=" for it in keywords]:
+    keywords = [argument for argument in allowed(command, seat) if isinstance(argument, Keyword)]
+    if known := [keyword.name if keyword._bare is not None else f"{keyword.name}=" for keyword in keywords]:
         message += f" {advice(f'{typed.key}=', known)}"
     return misuse(command, seat, message)

@@ -7,12 +7,13 @@ from engine.api.declarations import Arg, Command
 from engine.api.kinds import Args, Who
 from engine.base.errors import Refusal
 from engine.base.text import cite, find, quote
-from engine.dice.parser import looks_like_dice
+from engine.dice.parser import begins_roll
 from engine.model.campaign import Character
 from engine.parsing.common_kinds import Nested, Several, Verbatim, is_several
 from engine.parsing.keywords import places_of
 from engine.parsing.matching import Fit, Match, Stuck, matches
 from engine.parsing.usage import label, misuse
+from engine.runtime.attacks import is_attack
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, as_typed
 
@@ -60,9 +61,10 @@ class Search:
 
     def best(self) -> Reading:
         """Return the one reading that no other beats. With none, the one that got furthest says why."""
-        best = [it for it in self._readings if not any(other.beats(it) for other in self._readings)]
+        readings = self._readings
+        best = [reading for reading in readings if not any(other.beats(reading) for other in readings)]
         if not best:
-            raise max(self._dead_ends, key=lambda it: (it.words_read, it.plausible)).refusal
+            raise max(self._dead_ends, key=lambda end: (end.words_read, end.plausible)).refusal
         if len(best) > 1:
             raise Refusal(f"That has two readings: ({best[0]}) and ({best[1]}). Type more of each word.")
         return best[0]
@@ -70,7 +72,7 @@ class Search:
     def args_of(self, reading: Reading) -> dict[str, Any]:
         args = {name: self.handed(match.value) for name, match in reading.matches.items()}
         if not self.command.common and (who := reading.matches.get("who")) and isinstance(who.value, list):
-            return {"each": [self.draft.actor(it) for it in who.value], **args}
+            return {"each": [self.draft.actor(character) for character in who.value], **args}
         return args
 
     def handed(self, value: Any) -> Any:
@@ -84,7 +86,8 @@ class Search:
         words, places = self.phrase.words[at:], self._places[len(so_far.matches) :]
         if not places:
             if words:
-                self._misused(at, f"{cite(words[0].text)} is one word too many.")
+                hint = " To hide the entry, begin the line with secret." if words[0].raw == "secret" else ""
+                self._misused(at, f"{cite(words[0].text)} is one word too many.{hint}")
             else:
                 self._readings.append(so_far)
             return
@@ -100,7 +103,7 @@ class Search:
             needed = sum(not later.optional for later in places[1:])
             plausible = len(words) > needed
             if isinstance(arg.kind, Several | Who) and progress < len(words):
-                plausible = len(words) - progress > needed and not looks_like_dice(words[progress].text)
+                plausible = len(words) - progress > needed and not begins_roll(words[progress].text)
             self._dead_ends.append(_DeadEnd(at + progress, plausible, refusal))
         if default := default_of(arg, self.draft):
             self._search(at, so_far.then(arg, default))
@@ -120,6 +123,10 @@ class Search:
             return [Match(text, tuple(fits), as_typed(words))]
         if not words:
             return []
+        if arg.name == "who" and not is_several(arg.kind) and is_attack(self.command):
+            crowd = self.draft.roster(words[0]).group(words[0], words[0].text)
+            if crowd:
+                return [Match(crowd, (Fit.EXACT,), words[0].raw)]
         found = matches(arg.kind, words, self.draft, self.args_of(so_far))
         if so_far.matches and not so_far.fits and self.draft.roster(words[0]).exact(words[0].text):
             # In "effect Mira", Mira is who it is for, and not an effect for whoever is selected.
@@ -132,13 +139,14 @@ class Search:
         if word.quoted or draft.roster(word).exact(word.text):
             return False
         if kind.arguments:
-            rolls = [it for it in draft.commands.values() if it.rolls]
-            names = [name for it in rolls for name in (*it.shorthands, *(key.name for key in it.keywords))]
+            rolls = [command for command in draft.commands.values() if command.rolls]
+            names = [
+                name for roll in rolls for name in (*roll.shorthands, *(key.name for key in roll.keywords))
+            ]
         else:
             names = [*draft.commands, *draft.macros]
-        return bool(find(word.text, names) or find(word.text.removeprefix("/"), names)) or looks_like_dice(
-            word.text
-        )
+        is_name = find(word.text, names) or find(word.text.removeprefix("/"), names)
+        return bool(is_name) or begins_roll(word.text)
 
     def _check_control(self, arg: Arg, match: Match) -> None:
         if arg.name == "who" and self.command.role == "player" and not self.draft.seat.is_gm:

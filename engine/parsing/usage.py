@@ -31,13 +31,14 @@ def is_required(argument: Arg | Keyword) -> bool:
 
 
 def allowed(command: Command, seat: Seat) -> list[Arg | Keyword]:
-    return [it for it in command.arguments if isinstance(it, Arg) or seat.is_gm or not it.gm_only]
+    return [arg for arg in command.arguments if isinstance(arg, Arg) or seat.is_gm or not arg.gm_only]
 
 
 def usage(command: Command, seat: Seat, brief: bool = False) -> str:
     """If `brief`, leave out the keywords that are optional."""
-    shown = [it for it in allowed(command, seat) if not brief or isinstance(it, Arg) or it.required]
-    return " ".join([command.name, *(spelled(it) if is_required(it) else f"[{spelled(it)}]" for it in shown)])
+    shown = [arg for arg in allowed(command, seat) if not brief or isinstance(arg, Arg) or arg.required]
+    words = (spelled(arg) if is_required(arg) else f"[{spelled(arg)}]" for arg in shown)
+    return " ".join([command.name, *words])
 
 
 def misuse(command: Command, seat: Seat, message: str) -> Refusal:

@@ -12,7 +12,7 @@ class Call(NamedTuple):
     """A command and its arguments. `spelling` repeats it from any seat and selection, less its dice.
 
     `actors` are those given as `who`, and `named` is every character on the line. It `is_private` if
-    the line has a word that players may not read.
+    the line has a word that players may not read, and `is_secret` if it asks for a secret entry.
     """
 
     command: Command
@@ -22,3 +22,4 @@ class Call(NamedTuple):
     actors: Sequence[Character]
     named: Sequence[Character]
     is_private: bool = False
+    is_secret: bool = False

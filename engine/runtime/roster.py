@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from fnmatch import translate
 
+from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import advice, cite, fold, listing, quote
+from engine.base.text import advice, cite, fold, listing, quote, visible
 from engine.model.campaign import SIDES, Character
 from engine.runtime.words import Word
 
@@ -22,29 +23,38 @@ class Roster:
     def exact(self, text: str) -> Character | None:
         return self._by_name.get(fold(text))
 
+    def starting(self, text: str) -> list[Character]:
+        """Return those whose names begin so. Zero-width characters in a name need not be typed."""
+        prefix = fold(visible(text))
+        names = {name: visible(name) for name in self._by_name if prefix}
+        whole = [name for name, seen in names.items() if seen == prefix]
+        begun = (name for name, seen in names.items() if seen.startswith(prefix))
+        return [self._by_name[name] for name in whole or begun]
+
     def one(self, text: str) -> Character:
         """Return the character of this name, or the only one whose name begins so."""
         prefix = fold(text)
         if found := self._by_name.get(prefix) or self._by_prefix.get(prefix):
             return found
-        matches = [it for name, it in self._by_name.items() if prefix and name.startswith(prefix)]
+        matches = self.starting(text)
         if len(matches) == 1:
             return self._by_prefix.setdefault(prefix, matches[0])
         if matches:
-            raise Refusal(
-                f"{cite(text)} could be {listing(it.name for it in matches)}. Type more of the name."
-            )
-        if not self._by_name:
-            raise Refusal(f"There is no character {cite(text)}. Add one with: add {quote(text[:40])}")
+            names = listing(character.name for character in matches)
+            raise Refusal(f"{cite(text)} could be {names}. Type more of the name.")
+        if not self._by_name and text.isalpha() and len(text) <= limits.NAME and prefix not in SIDES:
+            raise Refusal(f"There is no character {cite(text)}. Add one with: add {quote(text)}")
         raise Refusal(f"There is no character {cite(text)}. {advice(text, self.names)}")
 
     def group(self, word: Word, text: str) -> list[Character] | None:
-        """Return those meant by `party`, `foes` or `gob*`, or None if the text is not a word for several."""
+        """Return those meant by `party`, `foes`, `all` or `gob*`, or None if the text is no word for several."""
         key = fold(text)
         if word.quoted or self.exact(text):
             return None
         if key in SIDES:
-            found = [it for it in self._by_name.values() if it.side == key and not it.away]
+            found = [member for member in self._by_name.values() if _is_among(member, key)]
+        elif key == "all" and not self.starting(key):  # It came later, so even the start of a name wins.
+            found = [member for member in self._by_name.values() if not member.away]
         elif "*" in key:
             pattern = re.compile(translate(key.replace("[", "[[]").replace("?", "[?]")))
             found = [self._by_name[name] for name in filter(pattern.match, self._by_name)]
@@ -53,3 +63,7 @@ class Roster:
         if not found:
             raise Refusal(f"Nobody here matches {cite(text)}.")
         return found
+
+
+def _is_among(character: Character, side: str) -> bool:
+    return not character.away and (character.is_foe if side == "foes" else character.side == side)

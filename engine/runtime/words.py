@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import clean
+from engine.base.text import clean_typed
 
 # A quote opens only where a value can begin, and a single quote must close where one can end.
 _PIECE = re.compile(
@@ -20,7 +20,8 @@ class Word(NamedTuple):
     """`text` has its quotes taken off, and `raw` is as typed, after the spaces in `gap`.
 
     `equals` is the place in `text` of the first = outside quotes. A `trusted` word was allowed already:
-    the game master called for it, or it was part of the roll being amended.
+    the game master called for it, or it was part of the roll being amended. Words that were appended to
+    a macro, a call or a roll are in a higher `layer` than its own.
     """
 
     text: str
@@ -30,6 +31,7 @@ class Word(NamedTuple):
     equals: int | None = None
     unclosed: bool = False
     trusted: bool = False
+    layer: int = 0
 
     @property
     def assignment(self) -> tuple[str, str, str] | None:
@@ -49,7 +51,8 @@ class Phrase(NamedTuple):
 
     def then(self, more: "Phrase") -> "Phrase":
         """Append arguments. Their note, if any, replaces this one."""
-        words = (word._replace(gap=word.gap or " ") for word in more.words)
+        above = max((word.layer for word in self.words), default=0) + 1
+        words = (word._replace(gap=word.gap or " ", layer=above + word.layer) for word in more.words)
         return Phrase((*self.words, *words), more.note or self.note)
 
     def trusted(self) -> "Phrase":
@@ -63,7 +66,7 @@ def as_typed(words: Sequence[Word]) -> str:
 def split(line: str) -> Phrase:
     if len(line) > limits.LINE:
         raise Refusal(f"A command line has at most {limits.LINE:,} characters.")
-    line = clean(line)
+    line = clean_typed(line)
     words: list[Word] = []
     at = 0
     while (gap := _GAP.match(line, at)) and (start := gap.end()) < len(line):

@@ -12,10 +12,10 @@ from engine.base.text import cite, to_json
 from tui.cli import options
 
 if TYPE_CHECKING:
-    from engine.dice.syntax import Expression
+    from engine.dice.parser import TypedRoll
 
-# An expression may begin with a minus sign.
-_DICE_WORDS = {"ignore_unknown_options": True}
+# A word may begin with a minus sign, and click would take the h of -2d6kh for -h.
+_DICE_WORDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 def _refusals_as_json(command: Callable[..., None]) -> Callable[..., None]:
@@ -40,23 +40,25 @@ def roll(expression: tuple[str, ...], as_json: bool, seed: int | None) -> None:
     """Roll dice, such as 4d6kh3+2. Add dice=3,5 to give physical dice."""
     from engine.api.pools import Formula
     from engine.base.lines import text_of
+    from engine.dice.display import flat_die_hint
     from engine.dice.source import DiceSource
 
-    parsed, faces, note = _read(expression)
+    (parsed, note, is_secret), faces = _read(expression)
     source = DiceSource(SystemRandom() if seed is None else Random(seed))
-    if faces is not None:
-        source.type_in("dice", faces.split(","))
+    if faces:
+        source.type_in("dice", faces)
     thrown = Formula(parsed)._throw(source, source.draw)
     source.check_empty()
     label = "  (typed)" if source.used_typed else "  (seeded)" if seed is not None else ""
-    text = f"{text_of(thrown.shown)} = {thrown.value}{label}" + (f"\n{note}" if note else "")
+    lines = (f"{text_of(thrown.shown)} = {thrown.value}{label}", flat_die_hint(parsed), note)
     result = {
         "dice": list(thrown.faces),
         "total": thrown.value,
         "note": note or None,
         "typed": source.used_typed,
+        "secret": is_secret,
     }
-    _print(text, result, as_json)
+    _print("\n".join(filter(None, lines)), result, as_json)
 
 
 @click.command(context_settings=_DICE_WORDS)
@@ -70,31 +72,46 @@ def odds(expression: tuple[str, ...], as_json: bool) -> None:
     from engine.base.lines import text_of
     from engine.log.odds_report import odds_chart
 
-    parsed, faces, note = _read(expression)
-    if faces or note:
-        raise Refusal(f"{cite(note or f'dice={faces}')} is not dice notation.")
+    (parsed, _, _), faces = _read(expression)
+    if faces:
+        raise Refusal("Odds are for dice that have not been thrown. Leave out dice=.")
     counted = odds_of([Formula(parsed)], Result)
     text = "\n".join(text_of(line).rstrip() for line in odds_chart(parsed.text, counted, {}))
     _print(text, {"details": counted.to_json()}, as_json)
 
 
-def _read(arguments: tuple[str, ...]) -> tuple["Expression", str | None, str]:
-    """Return the expression with any `mod=` added, the faces of any `dice=`, and the note."""
-    from engine.dice.parser import parse, parse_start
+def _read(arguments: tuple[str, ...]) -> tuple["TypedRoll", list[str]]:
+    """Return the roll, with each `mod=` added and its whole note, and the faces of any `dice=`."""
+    from engine.dice.parser import TypedRoll, parse, read
+    from engine.runtime.spacing import closed_up, with_whole_list
     from engine.runtime.words import as_typed, split
 
-    words, marked = split(" ".join(arguments))
-    keyed = [word for word in words if word.assignment and word.assignment[0].isalpha()]
-    given = {key.lower(): value for key, _, value in (word.text.partition("=") for word in keyed)}
-    parsed, trailing = parse_start(as_typed([word for word in words if word not in keyed]))
-    if unknown := given.keys() - {"dice", "mod"}:
-        raise Refusal(f"There is no keyword {cite(min(unknown))}. Try mod= or dice=, or put # before a note.")
-    if "mod" in given:
-        parsed = parse(parsed.text + ("" if given["mod"].startswith(("+", "-")) else "+") + given["mod"])
-    if parsed.references:
-        field = parsed.references[0]
+    if "-h" in arguments:
+        context = click.get_current_context()
+        click.echo(context.get_help())
+        context.exit()
+    phrase = split(" ".join(arguments))
+    given: dict[str, list[str]] = {"dice": [], "mod": []}
+    words, plain = closed_up(phrase.words, lambda key: key.text.lower().rstrip("=") in given), []
+    while words:
+        word, size = with_whole_list(words, 0) if words[0].text.lower().startswith("dice=") else (words[0], 1)
+        key, _, value = word.assignment or ("", "", "")
+        if key.lower() in given:
+            given[key.lower()].append(value)
+        elif key.isalpha():
+            raise Refusal(f"There is no keyword {cite(key)}. Try mod= or dice=, or put # before a note.")
+        else:
+            plain.append(word)
+        del words[:size]
+    expression, note, is_secret = read(as_typed(plain), "roll")
+    for mod in given["mod"]:
+        expression = parse(expression.text + ("" if mod.startswith(("+", "-")) else "+") + mod)
+    if expression.references:
+        field = expression.references[0]
         raise Refusal(f'@{field} needs a sheet to read. Use: tableside run FILE "roll WHO EXPR"')
-    return parsed, given.get("dice"), " ".join(filter(None, (trailing, marked and marked.text)))
+    note = " ".join(filter(None, (note, phrase.note and phrase.note.text)))
+    faces = [face for faces in given["dice"] for face in faces.split(",")]
+    return TypedRoll(expression, note, is_secret), faces
 
 
 def _print(text: str, result: dict[str, Any], as_json: bool) -> None:

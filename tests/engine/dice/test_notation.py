@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine.base.errors import Refusal
 from engine.base.lines import text_of
 from engine.dice.display import working
-from engine.dice.parser import parse, parse_start
+from engine.dice.parser import parse, read
 from engine.dice.roller import roll
 from engine.dice.source import DiceSource
 
@@ -115,7 +115,7 @@ def test_the_working_shows_every_die(text, faces, shown):
         ("3d8min", "min2"),
         ("3d8+", "Expected a number"),
         ("(3d8", "Expected )"),
-        ("{3d8}kh", "two or more"),
+        ("{3d8+1d4}kh", "two or more"),
         ("{1d4,1d6}!", "dice inside"),
         ("(1d4)d6", "cannot itself be rolled"),
         ("1d6!>0", "for ever"),
@@ -158,7 +158,7 @@ def test_a_fault_is_pointed_at():
 
 @pytest.mark.parametrize("note", ["keep watch", "dodge", "kill it", "explore", "min the gap"])
 def test_trailing_words_are_a_note(note):
-    expression, rest = parse_start(f"1d20 + 2 {note}")
+    expression, rest, _ = read(f"1d20 + 2 {note}", "roll")
     assert (expression.text, rest) == ("1d20 + 2", note)
 
 
@@ -177,7 +177,7 @@ PIECES = [*"0126d%F!kh+-*/(){},[]<>=@ ", "10", "kl", "km", "dl", "ro", "rr", "cs
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(max_size=20))
 def test_any_text_is_rolled_or_refused(text):
     with suppress(Refusal):
-        expression, rest = parse_start(text)
+        expression, rest, _ = read(text, "roll")
         assert parse(expression.text).root == expression.root
         assert text.strip().endswith(rest)
         result = roll(expression.root, DiceSource(Random(0)).draw, dict.fromkeys(expression.references, 2))

@@ -1,5 +1,6 @@
 """Carries out the commands that reach the host's files, which no draft can."""
 
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -37,8 +38,21 @@ def _export(game: Game, args: Args) -> Job:
     return Job("Export", work)
 
 
+def _import(game: Game, args: Args) -> Job:
+    from engine.importing.importer import import_files
+
+    path, folder = typed_path(args["file"]), game.path.parent
+    if not os.path.lexists(path) and os.path.lexists(folder / path):
+        path = folder / path  # The screen may have been opened from anywhere.
+    return Job("Import", partial(import_files, [path], folder, name=args["name"], replace=args["replace"]))
+
+
 def _said(text: str) -> Reply:
     return Reply(lines=[(Span(text),)])
 
 
-FILE_COMMANDS: Mapping[str, Callable[[Game, Args], Reply | Job]] = {"save": _save, "export": _export}
+FILE_COMMANDS: Mapping[str, Callable[[Game, Args], Reply | Job]] = {
+    "save": _save,
+    "export": _export,
+    "import": _import,
+}

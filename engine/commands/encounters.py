@@ -10,14 +10,14 @@ from engine.api.kinds import Args, Number
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import count, fold
-from engine.commands.characters import bring_in
-from engine.dice.parser import parse
-from engine.model.campaign import CHARACTER_KEYS, Tree
-from engine.model.trees import character_from, character_tree
+from engine.base.text import count, find, fold
+from engine.commands.catalogue import Catalogue
+from engine.commands.creatures import bring_in_npc, find_creature, read_npc
+from engine.model.campaign import CHARACTER_KEYS, Tree, with_key
+from engine.model.trees import character_tree
 from engine.parsing.common_kinds import RecordName, Words
 from engine.runtime.draft import Draft
-from engine.storage.character_reader import blocks_in, read_common_keys, read_later_keys
+from engine.storage.character_reader import blocks_in
 from engine.storage.faults import Keys
 from engine.storage.records import RecordKind, Source
 
@@ -25,22 +25,12 @@ from engine.storage.records import RecordKind, Source
 def _read(value: object, where: str, source: Source) -> list[Tree]:
     members: list[Tree] = []
     for block, place in blocks_in([value] if isinstance(value, Mapping) else value, where, source.faults):
+        if not find("name", block) and (key := find("creature", block)):
+            block = {**block, "name": block[key]}
         keys = Keys(block, place, (*CHARACTER_KEYS, "count"), source.faults)
-        numbers = {
-            "count": keys.get("count", Number(1, limits.CHARACTERS).read),
-            "hp": keys.get("hp", _number_or_dice),
-            "max_hp": keys.get("max_hp", Number(0).read),
-        }
-        member = read_later_keys(read_common_keys(keys, source), (where,), place, source)
-        member |= {key: number for key, number in numbers.items() if number is not None}
-        members.append({key: value for key, value in member.items() if key != "npc"})
+        copies = keys.get("count", Number(1, limits.CHARACTERS).read)
+        members.append(with_key(read_npc(keys, where, source), "count", copies))
     return members
-
-
-def _number_or_dice(value: object) -> int | str:
-    if isinstance(value, str) and (expression := parse(value)).has_dice:
-        return expression.text
-    return Number(0).read(value)
 
 
 def _roll_call(members: Sequence[Tree]) -> str:
@@ -57,18 +47,43 @@ ENCOUNTERS = RecordKind(
 
 @ENCOUNTERS.command(
     "encounter",
-    "Bring in a prepared encounter's NPCs",
-    Arg("name", RecordName(ENCOUNTERS), "An encounter of the campaign"),
+    "Bring in a prepared encounter's NPCs, or list the encounters",
+    Arg("name", RecordName(ENCOUNTERS), "An encounter of the campaign", optional=True),
     DICE,
 )
 def encounter(draft: Draft, args: Args) -> None:
+    if not args["name"]:
+        how = "Add some foes, and then: encounter save NAME"
+        draft.answer = Catalogue(draft, ENCOUNTERS).listing(how)
+        return
     draft.report.say_to_gm("Encounter: ", Span(args["name"], "name"))
     for member in ENCOUNTERS.of(draft.campaign)[args["name"]]:
-        fields = {key: value for key, value in member.items() if key not in ("count", "hp")}
-        pattern = character_from({"id": "", "npc": True, **fields})
-        hp = member.get("hp", member.get("max_hp"))
-        copies = member.get("count") or (1 if draft.roster().exact(pattern.name) else None)
-        bring_in(draft, pattern, copies, None if hp is None else parse(str(hp)))
+        bring_in_npc(draft, _with_creature(draft, member), member.get("count"))
+
+
+def _with_creature(draft: Draft, member: Tree) -> Tree:
+    """Return a member with what it does not say itself filled in from the creature that it names."""
+    key = find("creature", member)
+    if key is None or not isinstance(wanted := member[key], str):
+        return member
+    try:
+        creature = find_creature(draft, wanted, whole_name=True)
+    except Refusal as refusal:
+        if member["name"] == wanted and "hp" not in member:
+            raise
+        # The key is older than its meaning, so it may be a person's own.
+        draft.report.say_to_gm(Span(str(refusal), "mixed"))
+        return member
+    if "max_hp" in member:
+        creature.pop("hp", None)
+    for field, value in member.items():
+        if isinstance(value, Mapping) and isinstance(creature.get(field), Mapping):
+            creature[field] = {**creature[field], **value}
+        elif field == "notes" and "notes" in creature:
+            creature[field] = f"{value}\n\n{creature[field]}"
+        elif field != key and (field, value) != ("name", wanted):
+            creature[field] = value
+    return creature
 
 
 @ENCOUNTERS.command(
@@ -88,8 +103,9 @@ def encounter_save(draft: Draft, args: Args) -> None:
         member = {
             key: value for key, value in character_tree(fresh).items() if key not in ("id", "npc", "count")
         }
-        if twin := copy and next((it for it in members if it == member | {"count": it.get("count")}), None):
-            twin["count"] += 1
+        twins = [other for other in members if other == member | {"count": other.get("count")}]
+        if copy and twins:
+            twins[0]["count"] += 1
         else:
             members.append(member | {"count": 1} if copy else member)
     name = ENCOUNTERS.spelling(draft.campaign, args["name"])

@@ -1,65 +1,38 @@
-"""Random tables, and drawing from them."""
+"""Random tables: making one, drawing from it, and importing them."""
 
-from bisect import bisect_right
-from dataclasses import replace
+from typing import Any
 
-from engine.api.declarations import DICE, Arg
-from engine.api.kinds import Args, Text
+from engine.api.declarations import DICE, MOD, Arg, Keyword
+from engine.api.kinds import Args, Flag, Number, Text
 from engine.api.pools import Formula, Result
 from engine.api.scene import Private, show_sum
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.lines import Span
-from engine.base.text import advice, cite, count, fold
-from engine.dice.parser import looks_like_dice, parse
-from engine.model.campaign import Tree
-from engine.model.tables import BRACES, rows_of, table_holes
-from engine.parsing.common_kinds import RecordName
+from engine.base.lines import Span, Spans
+from engine.base.text import clean, count, quote
+from engine.commands.catalogue import Catalogue, CatalogueName, Listed, library_of
+from engine.commands.drawing import NOTHING, Deck, Drawing, ready_to_roll
+from engine.dice.parser import looks_like_dice
+from engine.log.replies import Reply, Request
+from engine.model.tables import BRACES
+from engine.model.trees import as_data
+from engine.parsing.common_kinds import Verbatim, Words
 from engine.runtime.draft import Draft
-from engine.storage.faults import Keys, table_at
+from engine.storage.faults import Faults
 from engine.storage.records import RecordKind, Source
-
-_line = Text(limits.LINE).read
-
-
-def _read(value: object, where: str, source: Source) -> Tree:
-    faults = source.faults
-    keys = Keys(value, where, ("dice", "rows", "entries"), faults)
-    errors = len(faults.found)
-    if ("entries" in keys.values) == ("rows" in keys.values):
-        faults.error(where, 'Give either entries = ["...", "..."], or dice and rows.')
-        return {}
-    if "entries" in keys.values:
-        return {"entries": keys.get("entries", _entries) or []} | keys.extra
-    # Not by `keys.table`, to which the rows "1-2" and "12" would be one key.
-    rows = table_at(keys.values["rows"], keys.at("rows"), faults, among=())
-    table = {
-        "dice": keys.get("dice", _line, required=True),
-        "rows": {key: faults.read(f"{where}.rows.{key}", _line, text) or "" for key, text in rows.items()},
-    }
-    if len(faults.found) == errors:
-        for hole in faults.read(where, table_holes, table) or ():
-            faults.error(f"{where}.rows", f"The rows do not fit {table['dice']}: {hole}.")
-    return table | keys.extra
+from engine.storage.table_reader import read_table, texts_of
 
 
-def _entries(value: object) -> list[str]:
-    if not isinstance(value, list) or not value:
-        raise Refusal('This should be a list of texts: ["...", "..."]')
-    return [_line(text) for text in value]
-
-
-def _texts(table: Tree) -> list[str]:
-    return list(table.get("entries") or table.get("rows", {}).values())
-
-
-def _check_braces(tables: Tree, source: Source) -> None:
-    names = {fold(name) for name in tables}
-    for name, table in tables.items():
-        for text in _texts(table):
-            for inside in filter(None, BRACES.findall(text)):
-                if fold(inside) not in names and not looks_like_dice(inside):
-                    source.faults.warn(f"tables.{name}", f"{{{inside}}} is neither dice nor a table.")
+def _read(value: object, where: str, source: Source) -> Any:
+    """A table with an error is kept as written. It is refused when it is drawn on, and stops nothing else."""
+    trial = Faults(source.faults.path)
+    table = read_table(value, where, trial)
+    for fault in trial.found:
+        if fault.is_warning:
+            source.faults.found.append(fault)
+        else:
+            source.faults.warn("", fault.text.removeprefix(f"{trial.path.name}: "))
+    return table or as_data(value)
 
 
 TABLES = RecordKind(
@@ -67,78 +40,118 @@ TABLES = RecordKind(
     "table",
     _read,
     shown=False,
-    summary=lambda table: count(len(_texts(table)), "row"),
-    words=lambda table: "\n".join(_texts(table)),
-    check=_check_braces,
+    summary=lambda table: count(len(texts_of(table)), "row"),
+    words=lambda table: "\n".join(texts_of(table)),
     reserved=True,
 )
 
 
+def check_braces(draft: Draft, faults: Faults) -> None:
+    """Warn of braces that name nothing. Where there is a library they may name one of its tables, unread."""
+    catalogue = Catalogue(draft, TABLES)
+    for name, table in TABLES.of(draft.campaign).items():
+        for text in texts_of(table):
+            for inside in filter(None, BRACES.findall(text)):
+                if catalogue.own(inside) or looks_like_dice(inside):
+                    continue
+                if library_of(draft).exists():
+                    return
+                faults.warn(f"tables.{name}", f"{{{inside}}} is neither dice nor a table.")
+
+
+def table_lines(listed: Listed, most: int | None = None) -> list[Spans]:
+    """Write a table out, or its first `most` rows."""
+    table = ready_to_roll(listed)
+    rows = table.rows[:most]
+    about = listed.record.get("about")
+    lines: list[Spans] = [(Span(listed.name, "name"), Span(f" · {table.dice.text}", "dim"))]
+    if isinstance(about, str):
+        lines.append((Span(clean(about), "dim"),))
+    width = max(len(row.key) for row in rows)
+    lines += [(Span(f"{row.key:>{width}}  ", "die"), Span(row.text)) for row in rows]
+    if len(rows) < len(table.rows):
+        lines.append((Span(f"…and {count(len(table.rows) - len(rows), 'more row')}", "dim"),))
+    return lines
+
+
 @TABLES.command(
     "draw",
-    "Roll on a random table",
-    Arg("table", RecordName(TABLES), "A table of the campaign"),
+    "Roll on a random table, or list the tables",
+    Arg(
+        "table",
+        CatalogueName(of=TABLES),
+        "A table of the campaign, its ruleset or the library",
+        optional=True,
+    ),
+    MOD,
+    Keyword("count", Number(1, limits.DRAWS), "How many times", default=1),
+    Keyword("unique", Flag(), "Draw no row twice"),
     DICE,
 )
 def draw(draft: Draft, args: Args) -> None:
-    drawing = _Drawing(draft)
-    table = drawing.table(args["table"])
+    catalogue, bonus = Catalogue(draft, TABLES), args["mod"]
+    if not args["table"]:
+        if draft.counting:
+            raise Refusal("Say which table, as in: odds draw weather")
+        how = f"Type {draft.verb('table')} NAME ROW | ROW, or {draft.verb('import')} FILE."
+        draft.answer = catalogue.listing(how)
+        return
+    drawing = Drawing(draft, catalogue, args["unique"])
+    deck = drawing.deck(catalogue.find(args["table"]))
     if draft.counting:
-        draft.roll([table.dice], lambda total: Result(total, table.row(total)))
-    thrown = draft.throw(table.dice, secret=True)
-    text = drawing.fill(table.row(thrown.value), depth=1)
-    working = show_sum(None, thrown.shown, (), thrown.value)
-    draft.say(Private(None, (Span(args["table"], "name"), " · ", working)))
-    draft.say(Span(text or "(nothing)", "total"))
-    draft.record({"roll": thrown.value}, outcome=text)
+        draft.roll([Formula(deck.table.dice)], lambda roll: _row_for_odds(deck, roll + bonus, bool(bonus)))
+    # Where a ruleset's roll draws, `dice=` is that roll's.
+    key = "dice" if draft.report.verb == "draw" else "table-dice"
+    draws = list(drawing.draw(deck, args["count"], bonus, key))
+    for drawn in draws:
+        working = show_sum(None, drawn.thrown.shown, [("mod", bonus)], drawn.total)
+        draft.say(Private(None, (Span(deck.name, "name"), " · ", working)))
+        if drawn.text is not None:
+            draft.say(Span(drawn.text or NOTHING, "total"))
+    for gap in drawing.gaps:
+        draft.report.say_to_gm(Span(gap, "mixed"))
+    texts = [drawn.text for drawn in draws if drawn.text]
+    details = {"roll": draws[0].total, "rolls": [drawn.total for drawn in draws], "results": texts}
+    draft.record(details, outcome="; ".join(texts))
 
 
-class _Table:
-    def __init__(self, name: str, tree: Tree) -> None:
-        notation, rows = rows_of(tree)
-        self.name, self.dice, self.rows = name, Formula(parse(notation)), sorted(rows)
-
-    def row(self, total: int) -> str:
-        at = bisect_right(self.rows, total, key=lambda row: row.low) - 1
-        if at < 0 or total > self.rows[at].high:
-            raise Refusal(f"The table {self.name} has no row for {total}. Add one in the campaign file.")
-        return self.rows[at].text
+def _row_for_odds(deck: Deck, total: int, or_nearest: bool) -> Result:
+    text = deck.text_at(total, or_nearest)
+    return Result(total, "(no row)" if text is None else text)
 
 
-class _Drawing:
-    """Fills in the braces of a row. These further dice are never typed."""
+@TABLES.command(
+    "table",
+    "Make a table of equally likely rows, or show one",
+    Arg("name", Text(3 * limits.NAME), "What to call it"),
+    Arg("rows", Verbatim(), "The rows, with | between them", optional=True, label="ROW | ROW..."),
+)
+def table(draft: Draft, args: Args) -> None:
+    catalogue, rows = Catalogue(draft, TABLES), args["rows"] or ""
+    if "|" not in rows:
+        try:
+            listed = catalogue.find(f"{args['name']} {rows}".strip())
+        except Refusal as refusal:
+            raise Refusal(
+                f"{refusal} To make one: {draft.verb('table')} {quote(args['name'])} ROW | ROW"
+            ) from None
+        draft.answer = Reply(title=listed.name, lines=table_lines(listed))
+        return
+    if not (entries := [clean(row).strip() for row in rows.split("|") if clean(row).strip()]):
+        raise Refusal("A table needs a row.")
+    name = TABLES.spelling(draft.campaign, Text().read(args["name"]))
+    verb = "Replaced" if name in TABLES.of(draft.campaign) else "Made"
+    draft.put_record(TABLES, name, {"entries": entries})
+    draft.report.say_to_gm(f"{verb} the table ", Span(name, "name"), f": {count(len(entries), 'row')}")
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.tables: Tree = TABLES.of(draft.campaign)
-        self.draws = 1
-        self.length = 0
-        self._names = {fold(name): name for name in self.tables}
-        self._read: dict[str, _Table] = {}
 
-    def table(self, name: str) -> _Table:
-        if name not in self._read:
-            self._read[name] = _Table(name, self.tables[name])
-        return self._read[name]
-
-    def fill(self, text: str, depth: int) -> str:
-        self.length += len(text)
-        if depth > limits.NESTING:
-            raise Refusal(f"Tables nest at most {limits.NESTING} deep. Does one draw from itself?")
-        if self.length > limits.LINE * 10:
-            raise Refusal(f"A draw makes at most {limits.LINE * 10:,} characters of text.")
-        return BRACES.sub(lambda match: match[0][0] if match[1] is None else self.draw(match[1], depth), text)
-
-    def draw(self, inside: str, depth: int) -> str:
-        self.draws += 1
-        if self.draws > limits.DRAWS:
-            raise Refusal(f"One command makes at most {limits.DRAWS:,} draws.")
-        if name := self._names.get(fold(inside)):
-            table = self.table(name)
-            return self.fill(table.row(self.roll(table.dice)), depth + 1)
-        if not looks_like_dice(inside) or "@" in inside:
-            raise Refusal(f"There is no table {cite(inside)}. {advice(inside, self.tables)}")
-        return str(self.roll(Formula(inside)))
-
-    def roll(self, dice: Formula) -> int:
-        return int(self.draft.throw(replace(dice, key="nested"), secret=True).value)
+@TABLES.command(
+    "import",
+    "Bring the tables and creatures of a file into the library",
+    Arg("file", Words(limits.LINE), "Markdown, CSV, text, JSON or YAML"),
+    Keyword("name", Text(), "What to call the table, if the file has only one"),
+    Keyword("replace", Flag(), "Import over an earlier import of the same file"),
+    role="host",
+)
+def import_file(draft: Draft, args: Args) -> None:
+    draft.answer = Request("import", args)

@@ -1,20 +1,36 @@
-"""Random tables: their rows, and the check that every roll finds exactly one."""
+"""Random tables: rows as books print them, the row that a roll finds, and what an author overlooked."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise, product
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.base.errors import Refusal
-from engine.base.limits import DICE, SIDES, TOTAL
+from engine.base.limits import TOTAL
 from engine.base.text import cite
+from engine.dice.extent import extent as extent
 from engine.dice.parser import parse
-from engine.dice.roller import calculate, constant
-from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Wrapped
 from engine.model.campaign import Tree
 
-_ROW = re.compile(r"(-?[0-9]{1,10})(?:\s*(?:-|–|\.\.)\s*(-?[0-9]{1,10})|(\+))?")
 BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+_DASHES = str.maketrans("‐‑‒–—―−", "-------")
+_NUMBER = r"([-+]?[0-9]{1,10})"
+_RANGE = re.compile(rf"{_NUMBER}(?: ?(?:--??|\.\.|to) ?{_NUMBER})?")
+_AT_MOST = re.compile(
+    rf"{_NUMBER} ?(?:-|(?:or|and) (?:less|lower|fewer|under|below))|(?:<=|≤|\.\.|up to) ?{_NUMBER}"
+)
+_AT_LEAST = re.compile(
+    rf"{_NUMBER} ?(?:\+|\.\.|(?:or|and) (?:more|higher|greater|over|above|up))|(?:>=|≥) ?{_NUMBER}"
+)
+_BEYOND = re.compile(rf"([<>]) ?{_NUMBER}")
+_LONGEST_KEY = 200
+_TENS_AND_UNITS = re.compile(r"1?d(666?)", re.IGNORECASE)
+
+# The lowest and highest of a run of totals. An open end is TOTAL, or its negative.
+Run = tuple[int, int]
 
 
 class Band(NamedTuple):
@@ -23,19 +39,181 @@ class Band(NamedTuple):
     text: str
 
 
-def rows_of(table: Tree) -> tuple[str, list[Band]]:
-    """Return a table's dice and its rows."""
-    if entries := table.get("entries"):
-        return f"1d{len(entries)}", [Band(at, at, text) for at, text in enumerate(entries, 1)]
-    rows = []
-    for key, text in table["rows"].items():
-        if not (match := _ROW.fullmatch(key.strip())):
-            raise Refusal(f'The row {cite(key)} is not a roll. Write it as "7", "2-6" or "12+".')
-        low, high = (100 if end == "00" else int(end) for end in (match[1], match[2] or match[1]))
-        if high < low:
-            raise Refusal(f"The row {cite(key)} runs backwards. Put the lower number first.")
-        rows.append(Band(low, TOTAL if match[3] else high, text))
-    return table["dice"], rows
+class Row(NamedTuple):
+    key: str
+    runs: Sequence[Run]
+    text: str
+
+
+class Problem(NamedTuple):
+    """Something that an author overlooked, and the position of the row to look at."""
+
+    row: int
+    text: str
+
+
+class _Stretch(NamedTuple):
+    """A run of totals that one row has to itself."""
+
+    low: int
+    high: int
+    row: int
+
+
+def runs_in(key: str) -> list[Run] | None:
+    """Read a row's rolls, such as "01-04", "97-00", "6-", "11 or more" or "1, 3". Return None for other text."""
+    if len(key) > _LONGEST_KEY:
+        return None
+    runs = []
+    for part in " ".join(key.translate(_DASHES).lower().split()).split(","):
+        part = part.strip()
+        if match := _RANGE.fullmatch(part):
+            low, high = _number(match[1]), _number(match[2] or match[1])
+            # "00-04" begins with the highest roll, and goes on from the lowest.
+            runs += [(low, low), (1, high)] if int(match[1]) == 0 < high < low else [(low, high)]
+        elif match := _AT_MOST.fullmatch(part):
+            runs.append((-TOTAL, _number(match[1] or match[2])))
+        elif match := _AT_LEAST.fullmatch(part):
+            runs.append((_number(match[1] or match[2]), TOTAL))
+        elif match := _BEYOND.fullmatch(part):
+            runs.append((-TOTAL, int(match[2]) - 1) if match[1] == "<" else (int(match[2]) + 1, TOTAL))
+        else:
+            return None
+    return runs
+
+
+def _number(digits: str) -> int:
+    return {"00": 100, "000": 1000}.get(digits, int(digits))
+
+
+def spell_runs(runs: Iterable[Run]) -> str:
+    """Write rolls as `runs_in` reads them."""
+    return ", ".join(_spell_run(low, high) for low, high in runs)
+
+
+def _spell_run(low: int, high: int) -> str:
+    if low == -TOTAL:
+        return f"{high} or less"
+    if high == TOTAL:
+        return f"{low}+"
+    if low == high:
+        return str(low)
+    return f"{low} to {high}" if low < 0 else f"{low}-{high}"
+
+
+def reads_as_digits(runs: Iterable[Run], digits: int) -> bool:
+    """Say whether rows are those of a d66 or a d666: each end has that many digits, all from 1 to 6."""
+    ends = [str(end) for run in runs for end in run if abs(end) != TOTAL]
+    return all(len(end) == digits and set(end) <= set("123456") for end in ends)
+
+
+class RandomTable:
+    """A table that is ready to roll on. Where rows overlap, the earlier one has the roll."""
+
+    def __init__(self, tree: Tree) -> None:
+        if entries := tree.get("entries"):
+            self.rows = [Row(str(roll), [(roll, roll)], text) for roll, text in enumerate(entries, 1)]
+            notation = f"1d{len(entries)}"
+        else:
+            self.rows = [_read_row(key, text) for key, text in tree["rows"].items()]
+            notation = tree["dice"]
+        if not self.rows:
+            raise Refusal("It has no rows.")
+        if match := _TENS_AND_UNITS.fullmatch(notation):
+            by_digits = reads_as_digits((run for row in self.rows for run in row.runs), len(match[1]))
+            notation = f"d{match[1]}" if by_digits else f"1d{match[1]}"
+        self.dice = parse(notation)
+        if self.dice.references:
+            raise Refusal("A table's dice cannot use a sheet's @fields.")
+        self._stretches = _share_out(self.rows)
+
+    def row_at(self, total: int, or_nearest: bool = False) -> int | None:
+        """Return the position of a total's row. With `or_nearest`, one past the ends takes the row there."""
+        stretches = self._stretches
+        if or_nearest:
+            total = max(stretches[0].low, min(total, stretches[-1].high))
+        place = bisect_right(stretches, total, key=lambda stretch: stretch.low) - 1
+        return stretches[place].row if place >= 0 and total <= stretches[place].high else None
+
+    def rows_in_reach(self, bonus: int = 0) -> set[int]:
+        """Return the positions of the rows that lie between the least and the most that can be rolled."""
+        least, most = (end + bonus for end in extent(self.dice.root, {}))
+        rows = {stretch.row for stretch in self._stretches if stretch.low <= most and least <= stretch.high}
+        nearest = (self.row_at(end, or_nearest=bool(bonus)) for end in (least, most))
+        return rows | {row for row in nearest if row is not None}
+
+    def problems(self) -> list[Problem]:
+        """Describe each overlap, and each run of possible totals that no row has."""
+        return [*self._overlaps(), *self._gaps()]
+
+    def _overlaps(self) -> Iterator[Problem]:
+        for position, row in enumerate(self.rows):
+            for low, high in row.runs:
+                if earlier := self._first_taken(low, high, position):
+                    shared = _spell_run(max(low, earlier.low), min(high, earlier.high))
+                    keys = f"{cite(self.rows[earlier.row].key)} and {cite(row.key)}"
+                    yield Problem(position, f"{keys} overlap at {shared}, which the earlier row keeps")
+
+    def _first_taken(self, low: int, high: int, row: int) -> _Stretch | None:
+        start = bisect_right(self._stretches, low, key=lambda stretch: stretch.low) - 1
+        for place in range(start, len(self._stretches)):
+            if self._stretches[place].low > high:
+                break
+            if self._stretches[place].row != row:
+                return self._stretches[place]
+        return None
+
+    def _gaps(self) -> list[Problem]:
+        low, high = extent(self.dice.root, {})
+        gaps = self._gaps_among(range(low, high + 1))
+        if not gaps or high == TOTAL:
+            return gaps
+        # Not every total within the extent need be possible, as with 1d6*10. Count them only in case of doubt.
+        from engine.dice.budget import Budget
+        from engine.dice.chances import chances
+
+        try:
+            return self._gaps_among(sorted(chances(self.dice.root, {}, Budget())[0]))
+        except Refusal:
+            return gaps
+
+    def _gaps_among(self, possible: Sequence[int]) -> list[Problem]:
+        """Each gap is laid at the row that follows it."""
+        gaps = []
+        for missed, place in _missed([(low, high) for low, high, _ in self._stretches], possible):
+            following = self._stretches[min(place, len(self._stretches) - 1)]
+            gaps.append(Problem(following.row, _describe_gap(missed)))
+        return gaps
+
+
+def _read_row(key: str, text: str) -> Row:
+    if not (runs := runs_in(key)):
+        raise Refusal(f'The row {cite(key)} is not a roll. Write it as "7", "2-6", "6-" or "12+".')
+    if any(high < low for low, high in runs):
+        raise Refusal(f"The row {cite(key)} runs backwards. Put the lower number first.")
+    return Row(key, runs, text)
+
+
+def _share_out(rows: Sequence[Row]) -> list[_Stretch]:
+    """Give each total to the first row that has it, going up through the totals at which a row starts or ends."""
+    waiting = sorted((low, high, position) for position, row in enumerate(rows) for low, high in row.runs)
+    edges = sorted({edge for low, high, _ in waiting for edge in (low, high + 1)})
+    waiting.reverse()
+    started: list[tuple[int, int]] = []
+    stretches: list[_Stretch] = []
+    for edge, next_edge in pairwise(edges):
+        while waiting and waiting[-1][0] == edge:
+            _, high, position = waiting.pop()
+            heappush(started, (position, high))
+        while started and started[0][1] < edge:
+            heappop(started)
+        if not started:
+            continue
+        row = started[0][0]
+        if stretches and (stretches[-1].row, stretches[-1].high) == (row, edge - 1):
+            edge = stretches.pop().low
+        stretches.append(_Stretch(edge, next_edge - 1, row))
+    return stretches
 
 
 def holes(bands: Iterable[Band], possible: Iterable[int] | range) -> Iterator[str]:
@@ -44,74 +222,24 @@ def holes(bands: Iterable[Band], possible: Iterable[int] | range) -> Iterator[st
     for first, second in pairwise(bands):
         if second.low <= first.high:
             yield f"{cite(first.text)} and {cite(second.text)} overlap at {min(first.high, second.high)}"
+    totals = possible if isinstance(possible, range) else sorted(possible)
+    for missed, _ in _missed([(band.low, band.high) for band in bands], totals):
+        yield _describe_gap(missed)
+
+
+def _missed(runs: Sequence[Run], possible: Sequence[int]) -> Iterator[tuple[Run, int]]:
+    """Yield the possible totals between sorted runs, with the position of the run that follows them."""
     reach = -TOTAL - 1
-    for band in [*bands, Band(TOTAL + 1, TOTAL + 1, "")]:
-        if isinstance(possible, range):
-            missed: list[int] | range = range(max(possible.start, reach + 1), min(possible.stop, band.low))
-        else:
-            missed = sorted(total for total in possible if reach < total < band.low)
-        if missed and missed[-1] == TOTAL:
-            yield f"there is a gap from {missed[0]} up"
-        elif missed:
-            yield f"there is a gap at {missed[0]}" + (f" to {missed[-1]}" if len(missed) > 1 else "")
-        reach = max(reach, band.high)
+    for place, (low, high) in enumerate([*runs, (TOTAL + 1, TOTAL + 1)]):
+        if low > reach + 1:
+            start, stop = bisect_right(possible, reach), bisect_right(possible, low - 1)
+            if start < stop:
+                yield (possible[start], possible[stop - 1]), place
+        reach = max(reach, high)
 
 
-def table_holes(table: Tree) -> list[str]:
-    notation, rows = rows_of(table)
-    expression = parse(notation)
-    if expression.references:
-        raise Refusal("A table's dice cannot use a sheet's @fields.")
-    low, high = extent(expression.root, {})
-    if not (found := list(holes(rows, range(low, high + 1)))) or high == TOTAL:
-        return found
-    # Not every total within the extent need be possible, as with 1d6*10. Count them only in case of doubt.
-    from engine.dice.budget import Budget
-    from engine.dice.chances import chances
-
-    try:
-        return list(holes(rows, chances(expression.root, {}, Budget())[0]))
-    except Refusal:
-        return found
-
-
-def extent(node: Node, values: Mapping[str, int]) -> tuple[int, int]:
-    """Return bounds on an expression's total, without counting its odds."""
-    match node:
-        case Wrapped():
-            low, high = extent(node.inner, values)
-            return (-high, -low) if node.before == "-" else (low, high)
-        case Chain():
-            ends = extent(node.terms[0], values)
-            for operator, term in zip(node.operators, node.terms[1:], strict=True):
-                ends = _combined(operator, ends, extent(term, values))
-            return ends
-        case Dice():
-            size = min(DICE, constant(node.size, values))
-            members = [(int(node.die.faces[0]), int(node.die.faces[-1]))] * size
-        case Group():
-            members = [extent(member, values) for member in node.members]
-        case _:
-            return (constant(node, values),) * 2
-    lows, highs = sorted(low for low, _ in members), sorted(high for _, high in members)
-    for modifier in node.modifiers:
-        if isinstance(modifier, Keep):
-            lows, highs = ([ends[at] for at in modifier.window(len(ends))] for ends in (lows, highs))
-        elif isinstance(modifier, Bound):
-            lows, highs = ([modifier.apply(end) for end in ends] for ends in (lows, highs))
-        elif isinstance(modifier, Again) and modifier.way[0] == "!":
-            highs = [TOTAL] * len(highs)
-    return (0, len(highs)) if node.success else (sum(lows), min(TOTAL, sum(highs)))
-
-
-def _combined(operator: str, left: tuple[int, int], right: tuple[int, int]) -> tuple[int, int]:
-    """Return the bounds of a sum, difference, product or quotient. TOTAL stands for no bound at all."""
-    others = list(right)
-    if operator == "/" and right != (0, 0):
-        others = [it for it in (*right, -1, 1) if it and right[0] <= it <= right[1]]
-    corners = []
-    for a, b in product(left, others):
-        corner = a * b if operator == "*" else calculate(operator, a, b)
-        endless = abs(corner) > TOTAL or (TOTAL in (abs(a), abs(b)) and abs(corner) > TOTAL // SIDES)
-        corners.append((TOTAL if corner > 0 else -TOTAL) if endless else corner)
-    return min(corners), max(corners)
+def _describe_gap(missed: Run) -> str:
+    low, high = missed
+    if high == TOTAL:
+        return f"there is a gap from {low} up"
+    return f"there is a gap at {low}" if low == high else f"there is a gap at {low} to {high}"

@@ -34,23 +34,23 @@ class TooLarge(Refusal):
     """A file is past one of the limits on its size."""
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise Refusal(f"{path} is not a file.")
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(most + 1)
     except FileNotFoundError:
         raise Refusal(f"There is no file {path}.") from None
     except (OSError, ValueError) as error:
         raise Refusal(f"{path} cannot be read: {cause(error)}.") from None
-    check_size(data, path)
+    check_size(data, path, most)
     return data
 
 
-def check_size(data: bytes, path: Path) -> None:
-    if len(data) > limits.FILE_BYTES:
-        raise TooLarge(f"{path.name} is past the limit of {limits.FILE_BYTES // 10**6} MB.")
+def check_size(data: bytes, path: Path, most: int = limits.FILE_BYTES) -> None:
+    if len(data) > most:
+        raise TooLarge(f"{path.name} is past the limit of {most // 10**6} MB.")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

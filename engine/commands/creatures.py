@@ -1,0 +1,154 @@
+"""Creatures: patterns for NPCs, kept in the campaign or the library."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.api.declarations import DICE, Arg, Keyword
+from engine.api.fields import field_named, write_field
+from engine.api.kinds import Args, Flag, Number, Text
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.lines import Span, Spans
+from engine.base.text import clean, find, fold
+from engine.commands.catalogue import Catalogue, CatalogueName, Listed
+from engine.commands.characters import bring_in
+from engine.dice.parser import parse
+from engine.model.campaign import CHARACTER_KEYS, Tree, with_key
+from engine.model.trees import character_from
+from engine.runtime.draft import Draft
+from engine.storage.character_reader import read_common_keys, read_later_keys
+from engine.storage.faults import Faults, Keys
+from engine.storage.own_keys import OwnKeys
+from engine.storage.records import RecordKind, Schema, Source
+
+# What sheets call the stats that spreadsheets spell out.
+_SHORT_NAMES = {"armorclass": "ac", "armourclass": "ac"} | {
+    name: name[:3] for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+}
+
+
+def read_npc(keys: Keys, owner: str, source: Source) -> dict[str, Any]:
+    """Read what a creature shares with a member of an encounter: a character's fields, with dice for `hp`."""
+    numbers = {"hp": keys.get("hp", _number_or_dice), "max_hp": keys.get("max_hp", Number(0).read)}
+    npc = read_later_keys(read_common_keys(keys, source), (owner,), keys.where, source)
+    npc.pop("npc", None)
+    return npc | {key: number for key, number in numbers.items() if number is not None}
+
+
+def _number_or_dice(value: object) -> int | str:
+    if isinstance(value, str) and (expression := parse(value)).has_dice:
+        return expression.text
+    return Number(0).read(value)
+
+
+def _read(value: object, where: str, source: Source) -> Tree:
+    # Its heading is its name.
+    named = {**value, find("name", value) or "name": "creature"} if isinstance(value, Mapping) else value
+    keys = Keys(named, where, (*CHARACTER_KEYS, "hit_dice", "stats"), source.faults)
+    creature = with_key(read_npc(keys, where, source), "name", None)
+    creature = with_key(creature, "hit_dice", keys.get("hit_dice", _number_or_dice))
+    return with_key(creature, "stats", dict(keys.table("stats")))
+
+
+CREATURES = RecordKind(
+    "creatures",
+    "creature",
+    _read,
+    shown=False,
+    summary=lambda creature: f"{creature['hp']} hp" if "hp" in creature else "",
+    words=lambda creature: creature.get("notes", ""),
+)
+
+
+def _checked(draft: Draft, listed: Listed) -> dict[str, Any]:
+    """The campaign's own were read with it, and the library's are read as they are used."""
+    if not listed.file:
+        return dict(listed.record)
+    source = Source(Schema(draft.registry.names, draft.kinds), Faults(listed.path), OwnKeys(()))
+    creature = _read(listed.record, f"creatures.{listed.name}", source)
+    source.faults.check()
+    if source.own_keys.found:
+        raise Refusal(source.faults.warnings[-1])
+    return dict(creature)
+
+
+def find_creature(
+    draft: Draft, name: str, *, whole_name: bool = False, rolled: bool = False
+) -> dict[str, Any]:
+    """Return a creature as the fields of an NPC. Its stats are on the sheet in use where they fit, or in its notes."""
+    catalogue = Catalogue(draft, CREATURES)
+    if not (listed := catalogue.exactly(name) if whole_name else catalogue.find(name)):
+        raise catalogue.missing(name)
+    npc = _checked(draft, listed)
+    npc["name"] = Text().read(listed.name)
+    if (dice := npc.pop("hit_dice", None)) and (rolled or not npc.keys() & {"hp", "max_hp"}):
+        npc = with_key(npc, "max_hp", None) | {"hp": dice}
+    rules, others = draft.ruleset.name, []
+    for label, value in npc.pop("stats", {}).items():
+        sheet = _with_stat(draft, npc.get(rules, {}), label, value)
+        if sheet is None or (isinstance(value, str) and "(" in value):
+            others.append(f"{label}: {value}")
+        npc = npc if sheet is None else with_key(npc, rules, sheet)
+    return with_key(npc, "notes", "\n".join([*others, npc.get("notes", "")]).strip() or None)
+
+
+def _with_stat(draft: Draft, sheet: Tree, label: str, value: object) -> Tree | None:
+    """Return a sheet with a stat on it, or None if it does not fit. "15 (leather)" fits as 15."""
+    ruleset = draft.ruleset
+    field = field_named(label, ruleset.sheet) or field_named(
+        _SHORT_NAMES.get(fold(label), label), ruleset.sheet
+    )
+    kind = field.kind if field else ruleset.other_fields
+    if kind is None or (field and (field.managed or field.derive)):
+        return None
+    if isinstance(kind, Number) and isinstance(value, str):
+        value = value.partition("(")[0]
+    try:
+        with draft.under(ruleset):
+            return write_field(
+                sheet, ruleset.sheet, field.name if field else label, kind.read(value, draft, {})
+            )
+    except Refusal:
+        return None
+
+
+def bring_in_npc(draft: Draft, npc: Tree, count: int | None) -> None:
+    """Add an NPC, or `count` copies. One whose name is taken is numbered too."""
+    fields = {key: value for key, value in npc.items() if key not in ("count", "hp")}
+    pattern = character_from({"id": "", "npc": True, **fields})
+    hp = npc.get("hp", npc.get("max_hp"))
+    copies = count or (1 if draft.roster().exact(pattern.name) else None)
+    bring_in(draft, pattern, copies, None if hp is None else parse(str(hp)))
+
+
+def creature_lines(draft: Draft, listed: Listed) -> list[Spans]:
+    """Write out a creature's stat block."""
+    creature = _checked(draft, listed)
+    summary = CREATURES.describe(creature)
+    lines: list[Spans] = [(Span(listed.name, "name"), Span(summary and f" · {summary}", "dim"))]
+    stats = [f"{label}: {value}" for label, value in creature.get("stats", {}).items()]
+    return lines + [(Span(clean(line)),) for line in (*stats, *creature.get("notes", "").splitlines())]
+
+
+@CREATURES.command(
+    "spawn",
+    "Add NPCs from a creature's stat block, or list the creatures",
+    Arg("name", CatalogueName(of=CREATURES), "A creature of the campaign or the library", optional=True),
+    Keyword("count", Number(1, limits.CHARACTERS), "How many numbered copies"),
+    Keyword("rolled", Flag(), "Each rolls its own hit points"),
+    Keyword("hidden", Flag(), "Unknown to the players"),
+    Keyword("ally", Flag(), "On the party's side"),
+    Keyword("at", Text(), "The scene where they are found", label="PLACE"),
+    DICE,
+)
+def spawn(draft: Draft, args: Args) -> None:
+    if not args["name"]:
+        draft.answer = Catalogue(draft, CREATURES).listing(f"Type {draft.verb('import')} FILE.")
+        return
+    npc = find_creature(draft, args["name"], rolled=args["rolled"])
+    npc |= {key: args[key] for key in ("hidden", "ally", "at") if args[key]}
+    if npc.get("ally"):
+        npc.pop("neutral", None)
+    bring_in_npc(draft, npc, args["count"])
+    if args["rolled"] and not isinstance(npc.get("hp"), str):
+        draft.report.say_to_gm(Span(f"{npc['name']} has no hit dice to roll.", "mixed"))

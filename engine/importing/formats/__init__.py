@@ -1,0 +1,30 @@
+"""A module for each format that can be imported. To add one, write what `Format` asks for, and list it here."""
+
+from typing import Protocol
+
+from engine.importing.findings import Findings
+from engine.importing.formats import (
+    datasworn,
+    foundry,
+    improved_initiative,
+    lists,
+    markdown,
+    monsters,
+    separated,
+)
+from engine.importing.source import Source
+
+
+class Format(Protocol):
+    LOOKS_FOR: str
+    """What the format is called when nothing is found."""
+
+    def recognises(self, source: Source) -> bool:
+        """Say from its contents whether a file is of this format."""
+
+    def read(self, source: Source, found: Findings) -> None:
+        """Add the file's tables and creatures to `found`, and warn of whatever is passed over or guessed."""
+
+
+# The first that recognises a file reads it.
+FORMATS: tuple[Format, ...] = (foundry, datasworn, improved_initiative, monsters, markdown, separated, lists)

@@ -1,0 +1,69 @@
+"""Improved Initiative's JSON: one stat block, a list of them, or a backup of its library."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from engine.base.text import cite
+from engine.importing.findings import Findings, Place
+from engine.importing.formats.monsters import add_monster
+from engine.importing.markup import text_of
+from engine.importing.source import Source, records_in
+
+LOOKS_FOR = "Improved Initiative's stat blocks"
+
+_BACKUP_KEY = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|PlayerCharacters|PersistentCharacters)\.")
+_BOOKKEEPING = {"Id", "Path", "Version", "ImageURL", "LastUpdateMs", "Player"}
+
+
+def recognises(source: Source) -> bool:
+    return any(_is_stat_block(record) for record, _ in _records(source.data))
+
+
+def _is_stat_block(record: Any) -> bool:
+    return isinstance(record, Mapping) and "Name" in record and isinstance(record.get("HP"), Mapping)
+
+
+def _records(data: Any) -> Iterator[tuple[Any, Place]]:
+    """A backup has a key for each stat block, whose value may be JSON again, inside a string."""
+    keys = [key for key in data if _BACKUP_KEY.match(str(key))] if isinstance(data, Mapping) else []
+    for record in [data[key] for key in keys] or records_in(data):
+        place = record if isinstance(record, Mapping) else 1
+        if keys and isinstance(record, str):
+            try:
+                record = json.loads(record)
+            except (ValueError, RecursionError):
+                record = {"Name": record}
+        yield record.get("StatBlock", record) if isinstance(record, Mapping) else record, place
+
+
+def read(source: Source, found: Findings) -> None:
+    records = list(_records(source.data))
+    source.check(len(records), "creatures")
+    for position, (record, place) in enumerate(records):
+        found.progress(position / len(records))
+        if _is_stat_block(record):
+            add_monster(_as_monster(record), place, found)
+        elif isinstance(record, Mapping):
+            found.warn(place, f"Passed over {cite(record.get('Name', 'a record'))}, which is no stat block.")
+
+
+def _as_monster(block: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a stat block in the words of the other formats."""
+    monster: dict[str, Any] = {}
+    for key, value in block.items():
+        if key in ("HP", "AC") and isinstance(value, Mapping):
+            monster[key] = f"{text_of(value.get('Value'))} {text_of(value.get('Notes'))}"
+        elif key not in _BOOKKEEPING and value != 0:
+            name = {"Abilities": "ability_scores", "Challenge": "cr"}.get(key)
+            name = name or re.sub("(?<=[a-z])(?=[A-Z])", "_", str(key))
+            monster[name] = [_as_feature(item) for item in value] if isinstance(value, list) else value
+    return monster
+
+
+def _as_feature(item: Any) -> Any:
+    if not isinstance(item, Mapping):
+        return item
+    name = " ".join(filter(None, (text_of(item.get("Name")), text_of(item.get("Usage")))))
+    return {"name": name, "desc": item.get("Content"), "value": item.get("Modifier")}

@@ -1,0 +1,53 @@
+"""Reads a random table from TOML data: a campaign's, a ruleset's or the library's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.api.kinds import Text
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.model.campaign import Tree
+from engine.model.tables import RandomTable
+from engine.storage.faults import Faults, Keys, table_at
+
+_line = Text(limits.LINE).read
+
+
+def read_table(value: object, where: str, faults: Faults) -> Tree | None:
+    """Return the table, or None if it has an error. An overlap or a gap is only a warning."""
+    errors = len(faults.errors)
+    table = _read_keys(Keys(value, where, ("dice", "rows", "entries"), faults))
+    if len(faults.errors) > errors:
+        return None
+    if "rows" in table:
+        problems = faults.read(where, lambda tree: RandomTable(tree).problems(), table)
+        if problems is None:
+            return None
+        for problem in problems:
+            faults.warn(f"{where}.rows", f"The rows do not fit {table['dice']}: {problem.text}.")
+    return table
+
+
+def _read_keys(keys: Keys) -> dict[str, Any]:
+    if ("entries" in keys.values) == ("rows" in keys.values):
+        keys.faults.error(keys.where, 'Give either entries = ["...", "..."], or dice and rows.')
+        return {}
+    if "entries" in keys.values:
+        return {"entries": keys.get("entries", _entries)} | keys.extra
+    # Not by `keys.table`, to which the rows "1-2" and "12" would be one key.
+    rows = table_at(keys.values["rows"], keys.at("rows"), keys.faults, among=())
+    texts = {key: keys.faults.read(f"{keys.at('rows')}.{key}", _line, text) for key, text in rows.items()}
+    return {"dice": keys.get("dice", _line, required=True), "rows": texts} | keys.extra
+
+
+def _entries(value: object) -> list[str]:
+    if not isinstance(value, list) or not value:
+        raise Refusal('This should be a list of texts: ["...", "..."]')
+    return [_line(text) for text in value]
+
+
+def texts_of(table: object) -> list[str]:
+    """Return what the rows say, even of a table that has an error."""
+    rows = (table.get("entries") or table.get("rows")) if isinstance(table, Mapping) else None
+    texts = rows.values() if isinstance(rows, Mapping) else rows if isinstance(rows, list) else ()
+    return [text for text in texts if isinstance(text, str)]

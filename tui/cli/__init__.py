@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.base.errors import Refusal, cause
-from tui.cli import campaigns, dice, hosting, reading, rulesets
+from tui.cli import campaigns, dice, hosting, importing, reading, rulesets
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -61,7 +61,14 @@ class _Tableside(click.Group):
     cls=_Tableside,
     context_settings={"help_option_names": ["-h", "--help"]},
     subcommand_metavar="[FILE [--take-over] | COMMAND ...]",
-    commands=[*campaigns.COMMANDS, *reading.COMMANDS, *rulesets.COMMANDS, *dice.COMMANDS, *hosting.COMMANDS],
+    commands=[
+        *campaigns.COMMANDS,
+        *reading.COMMANDS,
+        *rulesets.COMMANDS,
+        *importing.COMMANDS,
+        *dice.COMMANDS,
+        *hosting.COMMANDS,
+    ],
 )
 @click.version_option(package_name="tableside", prog_name="tableside", message="%(prog)s %(version)s")
 def tableside() -> None:

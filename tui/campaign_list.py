@@ -12,7 +12,8 @@ from engine.storage.decoding import read_toml
 
 _ROOT = Path(__file__).parent.parent
 # An installed wheel has them under the package; a checkout, at its top.
-SAMPLES = next((it for it in [_ROOT / "tableside" / "campaigns"] if it.is_dir()), _ROOT / "campaigns")
+_INSTALLED = _ROOT / "tableside" / "campaigns"
+SAMPLES = _INSTALLED if _INSTALLED.is_dir() else _ROOT / "campaigns"
 STARTER = SAMPLES / "starter.toml"
 _RECENT = 8
 
@@ -66,7 +67,7 @@ def remember(path: Path) -> None:
     paths = list(dict.fromkeys([path, *recent()]))[:_RECENT]
     with suppress(OSError):
         state_folder().mkdir(parents=True, exist_ok=True)
-        disk.replace_file(_recent_file(), json.dumps([str(it) for it in paths]).encode(), durable=False)
+        disk.replace_file(_recent_file(), json.dumps(list(map(str, paths))).encode(), durable=False)
 
 
 def _recent_file() -> Path:

@@ -5,13 +5,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from engine.api.declarations import Command
-from engine.api.kinds import Args, Kind, Who
+from engine.api.kinds import Args
 from engine.api.ruleset import blamed_on
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import find, fold, has_word, quote
-from engine.model.campaign import SIDES, Character
+from engine.model.campaign import Character
+from engine.parsing.advice import advise
 from engine.parsing.binder import Binder
+from engine.parsing.choices import typed_choices
 from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim
 from engine.parsing.dispatch import look_up
 from engine.parsing.positional import Search
@@ -21,32 +23,46 @@ from engine.runtime.words import Phrase, Word, split
 
 
 class Hint(NamedTuple):
-    """Each option would replace the line from `start` on."""
+    """Each option would replace the line from `start` on.
+
+    `advice` says in words what the line lacks, or what it does, or if it would be `refused`, why.
+    """
 
     start: int = 0
     options: Sequence[str] = ()
     usage: str = ""
+    advice: str = ""
+    refused: bool = False
 
 
 def complete(draft: Draft, line: str) -> Hint:
     try:
-        words, note = split(line)
+        phrase = split(line)
     except Refusal as refusal:
-        return Hint(usage=str(refusal))
-    done, start = _finished(words, line)
+        return Hint(usage=str(refusal), advice=str(refusal), refused=True)
+    if not phrase.words:
+        return Hint(len(line))
+    done, start = _finished(phrase.words, line)
     partial = line[start:].replace('"', "")
     options: list[str] = []
     shown = ""
     with suppress(Refusal), blamed_on(draft.ruleset):
-        command, options = _options(draft, done, partial)
+        command, options = _options(draft.scratch(draft.selected), done, partial)
         if not done:
-            command = look_up(draft, Phrase(words))[0]
+            command = look_up(draft.scratch(draft.selected), phrase)[0]
         shown = usage(command, draft.seat) if command else ""
-    if note or not line.strip():
-        return Hint(len(line), (), shown)
+    if phrase.note:
+        return Hint(len(line), (), shown, *advise(draft, phrase, None, ()))
+    options = _matching(options, partial)
+    begun = Phrase(tuple(done)) if len(done) < len(phrase.words) else None
+    return Hint(start, options, shown, *advise(draft, phrase, begun, options))
+
+
+def _matching(options: Sequence[str], partial: str) -> list[str]:
+    """Return the options that begin so, or failing those, the ones with a later word that does."""
     bare = {option: option.replace('"', "") for option in options}
-    matching = [option for option, text in bare.items() if fold(text).startswith(fold(partial))]
-    return Hint(start, matching or [it for it, text in bare.items() if has_word(text, partial)], shown)
+    beginning = [option for option, text in bare.items() if fold(text).startswith(fold(partial))]
+    return beginning or [option for option, text in bare.items() if has_word(text, partial)]
 
 
 def _finished(words: Sequence[Word], line: str) -> tuple[Sequence[Word], int]:
@@ -76,7 +92,9 @@ def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command 
 
     options = _places(draft, search)
     for arg in command.positional:
-        if arg.kind == Nested() and (args.get(arg.name) or any(it == arg for it, _ in search.openings)):
+        if arg.kind == Nested() and (
+            args.get(arg.name) or any(opening == arg for opening, _ in search.openings)
+        ):
             inner: Phrase = args.get(arg.name) or Phrase(())
             found, inside = _nested_options(draft, inner, args.get("who"), partial)
             if inner.words:
@@ -98,10 +116,12 @@ def _args_so_far(search: Search) -> Args:
 
 def _places(draft: Draft, search: Search) -> list[str]:
     """Return the words that could fill an open place, or lengthen a list of characters."""
-    options = [it for arg, before in search.openings for it in values(draft, arg.name, arg.kind, before)]
+    options = [
+        word for arg, before in search.openings for word in typed_choices(draft, arg.name, arg.kind, before)
+    ]
     for arg in search.command.positional:
         if isinstance(arg.kind, Several) and search.openings and search.openings[0][1].get(arg.name):
-            options += values(draft, arg.name, arg.kind, {})
+            options += typed_choices(draft, arg.name, arg.kind, {})
     return options
 
 
@@ -124,20 +144,8 @@ def roll_in(draft: Draft, line: str) -> tuple[Command, Args]:
     return command, {"who": args["who"]} if "who" in args else {}
 
 
-def values(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:
-    """Return the words that an argument could be, as they would be typed."""
-    if not isinstance(kind, Who | Several):
-        with suppress(KeyError):  # Its choices depend on an argument that is not there yet.
-            return [quote(choice) for choice in kind.choices(draft, args)]
-        return []
-    may_name = draft.controls if name in ("who", "asked") else draft.seat.sees
-    characters = filter(may_name, draft.campaign.characters.values())
-    sides = draft.seat.is_gm and (isinstance(kind, Several) or kind.each or kind.sides)
-    return [*(quote(it.name) for it in characters), *(SIDES if sides else ())]
-
-
 def _keywords(draft: Draft, command: Command, args: Args, partial: str) -> Iterator[str]:
-    kinds = {it.name: it.kind for it in allowed(command, draft.seat) if it in command.keywords}
+    kinds = {key.name: key.kind for key in allowed(command, draft.seat) if key in command.keywords}
     for arg in command.positional:
         if isinstance(arg.kind, Assignments):
             who = args["who"] if command.name == "set" and "who" in args else None
@@ -145,7 +153,7 @@ def _keywords(draft: Draft, command: Command, args: Args, partial: str) -> Itera
     key, equals, _ = partial.partition("=")
     if equals:
         if name := find(key, kinds):
-            yield from (f"{key}={value}" for value in values(draft, name, kinds[name], args))
+            yield from (f"{key}={value}" for value in typed_choices(draft, name, kinds[name], args))
         return
     bare = [keyword.name for keyword in command.keywords if keyword._bare is not None]
     yield from (name if name in bare else f"{quote(name)}=" for name in kinds)

@@ -1,4 +1,4 @@
-"""A command's declaration as blanks to fill in, and the filled blanks as the line that they mean."""
+"""A command's declaration as fields to fill in, and the filled fields as the line that they mean."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -7,11 +7,11 @@ from engine.api.declarations import FACES, Arg, Command, Keyword
 from engine.api.kinds import Args, Flag, Kind, Who
 from engine.api.ruleset import blamed_on
 from engine.base.errors import Refusal
-from engine.base.text import clean, quote
+from engine.base.text import clean, fold, quote
 from engine.model.campaign import Character
+from engine.parsing.choices import choices_for
 from engine.parsing.common_kinds import Assignments, Nested, Notation, Several, Verbatim, Words, is_several
 from engine.parsing.completion import roll_in
-from engine.parsing.completion import values as choices_for
 from engine.parsing.dispatch import look_up
 from engine.parsing.keywords import takes_rest
 from engine.parsing.usage import allowed, is_required
@@ -19,6 +19,7 @@ from engine.runtime.draft import Draft
 from engine.runtime.words import split
 
 YES, NO = "yes", "no"
+_FEW = 6
 _MORE, _NOTE = "more fields", "note"
 _SWITCHES = {
     "secret": "Only you and the game master see it",
@@ -28,7 +29,10 @@ _SWITCHES = {
 
 
 class FormField(NamedTuple):
-    """`value` is what it holds, and `spelling` what that adds to the line."""
+    """One thing to fill in. `value` is what it holds, and `spelling` what that adds to the line.
+
+    A `rare` one is for a front end to fold away. `lasting` are the values that may be offered again next time.
+    """
 
     name: str
     help: str
@@ -37,25 +41,61 @@ class FormField(NamedTuple):
     choices: Sequence[str] = ()
     required: bool = False
     is_flag: bool = False
+    rare: bool = False
+    lasting: Sequence[str] = ()
 
 
 class Form(NamedTuple):
     title: str
-    blanks: Sequence[FormField]
+    fields: Sequence[FormField]
     line: str
 
 
+class FormMemory:
+    """Each character's last choices in each roll's form, such as an archer's stat, weapon and target."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], dict[str, str]] = {}
+
+    def keep(self, form: Form) -> None:
+        self._kept[_owner(form)] = {field.name: field.value for field in form.fields if field.lasting}
+
+    def recall(self, form: Form) -> dict[str, str]:
+        """Return the values that still make sense: a target who has fallen since is left out."""
+        kept = self._kept.get(_owner(form), {})
+        return {
+            field.name: kept[field.name] for field in form.fields if kept.get(field.name) in field.lasting
+        }
+
+
+def _owner(form: Form) -> tuple[str, str]:
+    return form.title, next((fold(field.value) for field in form.fields if field.name == "who"), "")
+
+
 def form(draft: Draft, verb: str, given: Mapping[str, str]) -> Form:
-    """Return a command's form, with the `given` values and a likely one in each other blank that needs it."""
+    """Return a command's form, with the `given` values and a likely one in each other field that needs it."""
     command = look_up(draft, split(verb))[0]
     with blamed_on(draft.ruleset, unless=command.common):
-        blanks = list(_blanks(draft, command, given))
+        fields = list(_fields(draft, command, given))
     switches = [
         FormField(name, _SWITCHES[name], given.get(name, NO), "", (NO, YES), is_flag=True)
         for name in _switches_of(draft, command)
     ]
     on = {switch.name for switch in switches if switch.value == YES}
-    return Form(f"{command.name}: {command.help}", [*blanks, *switches], _line(command, blanks, on))
+    every = _marking_rare(command, [*fields, *switches])
+    return Form(f"{command.name}: {command.help}", every, _line(command, fields, on))
+
+
+def _marking_rare(command: Command, fields: Sequence[FormField]) -> Sequence[FormField]:
+    """A command declares what matters most first, so it is the fields past the first few that are rare."""
+    if command.name == "set" or len(fields) <= _FEW + 1:  # Editing a sheet is all about its fields.
+        return fields
+    places = [arg.name for arg in command.positional]
+
+    def is_in_use(field: FormField) -> bool:
+        return field.required or field.name in places or bool(field.spelling) or field.value == YES
+
+    return [field._replace(rare=at >= _FEW and not is_in_use(field)) for at, field in enumerate(fields)]
 
 
 def _switches_of(draft: Draft, command: Command) -> list[str]:
@@ -63,17 +103,17 @@ def _switches_of(draft: Draft, command: Command) -> list[str]:
     if command.name == "draw":
         return ["secret", "odds"]
     can_ask = (
-        draft.seat.is_gm and command.role == "player" and any(it.name == "who" for it in command.positional)
+        draft.seat.is_gm and command.role == "player" and any(arg.name == "who" for arg in command.positional)
     )
     return [name for name in _SWITCHES if command.rolls and (can_ask or name != "ask")]
 
 
-def _line(command: Command, blanks: Sequence[FormField], switches: Collection[str]) -> str:
+def _line(command: Command, fields: Sequence[FormField], switches: Collection[str]) -> str:
     if takes_rest(command):  # A keyword after free text could be taken for a part of it.
         keywords = [keyword.name for keyword in command.keywords]
-        blanks = sorted(blanks, key=lambda blank: blank.name not in keywords)
-    words = {blank.name: blank.spelling for blank in blanks}
-    before = ["secret"] * ("secret" in switches)
+        fields = sorted(fields, key=lambda field: field.name not in keywords)
+    words = {field.name: field.spelling for field in fields}
+    before = ["secret"] if "secret" in switches else []
     if "odds" in switches:
         before = ["odds"]
     elif "ask" in switches:
@@ -81,7 +121,7 @@ def _line(command: Command, blanks: Sequence[FormField], switches: Collection[st
     return " ".join(filter(None, (*before, command.name, *words.values())))
 
 
-def _blanks(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterator[FormField]:
+def _fields(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterator[FormField]:
     args: dict[str, Any] = {}
     taken: list[str] = []
     for argument in allowed(command, draft.seat):
@@ -91,10 +131,11 @@ def _blanks(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterato
         elif isinstance(kind, Nested) and kind.adds_to and (line := kind.adds_to(draft, args)):
             yield from _additions(draft, line, given, with_dice=command.name != "amend")
         elif name != _NOTE:
-            yield (blank := _blank(draft, argument, args, given, taken))
+            field = _field(draft, argument, args, given, taken)
+            yield field._replace(lasting=_lasting(draft, argument, field)) if command.rolls else field
             if isinstance(kind, Who | Several) and isinstance(argument, Arg):
-                taken.append(blank.value)
-                if character := _character(draft, argument, blank.value):
+                taken.append(field.value)
+                if character := _character(draft, argument, field.value):
                     handed = character if command.common else draft.actor(character)
                     args[name] = [character] if isinstance(kind, Several) else handed
     if command.rolls or command.name in ("hurt", "heal"):
@@ -102,12 +143,12 @@ def _blanks(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterato
         yield FormField(_NOTE, "What it is for", note, f"# {note.strip()}" if note.strip() else "")
 
 
-def _blank(
+def _field(
     draft: Draft, argument: Arg | Keyword, args: Args, given: Mapping[str, str], taken: Sequence[str] = ()
 ) -> FormField:
-    """`taken` are the characters that earlier blanks name."""
+    """`taken` are the characters that earlier fields name."""
     name, is_flag = argument.name, isinstance(argument.kind, Flag)
-    choices = [split(word).words[0].text for word in choices_for(draft, name, argument.kind, args)]
+    choices = choices_for(draft, name, argument.kind, args)
     if isinstance(argument, Keyword) and argument._bare is not None:
         choices = [NO, YES, *(() if is_flag else choices)]
     value = given.get(name, _likely(draft, argument, choices, taken))
@@ -115,16 +156,28 @@ def _blank(
     return FormField(name, argument.help, value, spelling, choices, is_required(argument), is_flag)
 
 
+def _lasting(draft: Draft, argument: Arg | Keyword, field: FormField) -> Sequence[str]:
+    """A way of doing something lasts. A number, or anything that is spent, is for one roll."""
+    if isinstance(argument, Keyword):
+        return field.choices if field.is_flag and not argument.gm_only else ()
+    if argument.name == "who":
+        return ()
+    if isinstance(argument.kind, Who):
+        named = filter(None, map(draft.roster().exact, field.choices))
+        return [character.name for character in named if not (character.down or character.away)]
+    return field.choices
+
+
 def _additions(draft: Draft, line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[FormField]:
-    """`amend` and `answer` have a blank for each keyword of the roll that they add to."""
+    """`amend` and `answer` have a field for each keyword of the roll that they add to."""
     roll, args = roll_in(draft, line)
     for keyword in allowed(roll, draft.seat):
         if isinstance(keyword, Keyword) and not keyword.required and (with_dice or keyword.kind is not FACES):
-            yield _blank(draft, keyword, args, given)
+            yield _field(draft, keyword, args, given)
 
 
 def _character(draft: Draft, argument: Arg, value: str) -> Character | None:
-    """Return who a blank names. Later blanks show WHO's sheet, so a player's WHO is only ever their own."""
+    """Return who a field names. Later fields show WHO's sheet, so a player's WHO is only ever their own."""
     try:
         character = draft.roster().one(value)
     except Refusal:
@@ -142,8 +195,10 @@ def _likely(draft: Draft, argument: Arg | Keyword, choices: Sequence[str], taken
     if isinstance(argument.kind, Who) and taken and (first := draft.roster().exact(taken[0])):
         # A second character is most likely someone of the other side who is still standing.
         fighting = draft.campaign.fight.present if draft.campaign.fight else ()
-        others = [it for it in map(draft.roster().exact, choices) if it and it != first]
-        others.sort(key=lambda it: (it.down or it.away, it.side == first.side, it.id not in fighting))
+        others = [other for other in map(draft.roster().exact, choices) if other and other != first]
+        others.sort(
+            key=lambda other: (other.down or other.away, other.side == first.side, other.id not in fighting)
+        )
         return others[0].name if others else ""
     return choices[0] if choices else ""
 
@@ -164,13 +219,13 @@ def _spell(argument: Arg | Keyword, value: str, choices: Sequence[str]) -> str:
 
 def _assignments(draft: Draft, kind: Assignments, who: Any, given: Mapping[str, str]) -> Iterator[FormField]:
     """Each field starts as it stands, and only one that is changed goes on the line."""
-    for name, (field, present) in kind.settings(draft, who).items():
-        is_flag = isinstance(field.kind, Flag)
-        start = _shown(field.kind, present)
+    for name, (declared, present) in kind.settings(draft, who).items():
+        is_flag = isinstance(declared.kind, Flag)
+        start = _shown(declared.kind, present)
         value = given.get(name, start)
         spelling = f"{quote(name)}={quote(value.strip()) if value.strip() else ''}" if value != start else ""
-        choices = (NO, YES) if is_flag else field.kind.choices(draft, {})
-        yield FormField(name, field.help, value, spelling, choices, is_flag=is_flag)
+        choices = (NO, YES) if is_flag else declared.kind.choices(draft, {})
+        yield FormField(name, declared.help, value, spelling, choices, is_flag=is_flag)
     if kind.open(draft):
         more = given.get(_MORE, "")
         yield FormField(_MORE, "Any further fields, each as NAME=VALUE", more, more.strip())

@@ -18,7 +18,7 @@ from tests.tui.terminals import InProcess
 from tui.campaign_list import STARTER
 from tui.rendering.key_names import key_names
 from tui.rendering.theme import THEMES
-from tui.state.bindings import ACTIONS, LINE_KEYS, SCOPES
+from tui.state.bindings import BINDINGS, LINE_KEYS, SCOPES
 
 WHO_MAY = {
     "watcher": "anyone",
@@ -48,7 +48,7 @@ Tab moves from the command line through the panes, and the footer shows the keys
 acts on the selected character or entry. A seat has only the keys for what it may do. `make docs` writes this
 page from the table of keys.
 
-In a form, Up and Down move between blanks, Left and Right go through a blank's choices, Space ticks a box,
+In a form, Up and Down move between fields, Left and Right go through a field's choices, Space ticks a box,
 and typing replaces what was there. The form shows the command that Enter will run.
 
 ## Changing keys and the theme
@@ -105,7 +105,7 @@ def commands_page():
 def keys_page():
     lines = [KEYS]
     for scope, title in SCOPES.items():
-        rows = [(key_names(it.keys), it.help, f"`{it.id}`") for it in ACTIONS if scope in it.scopes]
+        rows = [(key_names(it.keys), it.help, f"`{it.id}`") for it in BINDINGS if scope in it.scopes]
         rows = rows or [(keys, help, "") for keys, help in LINE_KEYS]
         lines += [f"## {title}", "", "| Key | Does | Name in `config.toml` |", "|---|---|---|"]
         lines += [*(f"| `{keys}` | {help} | {name} |" for keys, help, name in rows), ""]

@@ -24,7 +24,7 @@ from engine.app.seat_client import SeatClient
 from engine.model.seats import HOST
 from tests.support import COMMAND
 from tui.app.application import TablesideApp
-from tui.app.terminal import KeyReader
+from tui.app.key_reader import KeyReader
 from tui.controller.host import Host
 from tui.rendering.theme import Depth
 from tui.state.settings import Settings
@@ -33,7 +33,8 @@ PATIENCE = 30
 KEYS = {
     "enter": "\r", "tab": "\t", "shift+tab": "\x1b[Z", "backspace": "\x7f", "escape": "\x1b[27u",
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H", "end": "\x1b[F",
-    "pageup": "\x1b[5~", "pagedown": "\x1b[6~", "f1": "\x1bOP", "f2": "\x1bOQ", "f3": "\x1bOR", "f5": "\x1b[15~",
+    "pageup": "\x1b[5~", "pagedown": "\x1b[6~", "f1": "\x1bOP", "f2": "\x1bOQ", "f3": "\x1bOR", "f4": "\x1bOS",
+    "f9": "\x1b[20~", "f5": "\x1b[15~",
 }  # fmt: skip
 
 
@@ -77,6 +78,20 @@ class Terminal:
 
     def paste(self, text):
         return self.type(f"\x1b[200~{text}\x1b[201~")
+
+    def find(self, text):
+        """Return the column and row of the last place that shows this text."""
+        y = max(y for y, row in enumerate(self.shows(text).rows) if text in row)
+        return self.rows[y].index(text), y
+
+    def click(self, where, times=1):
+        """Click on some text, or on a column and row."""
+        x, y = self.find(where) if isinstance(where, str) else where
+        return self.type(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m" * times)
+
+    def wheel(self, where, notches):
+        x, y = self.find(where) if isinstance(where, str) else where
+        return self.type(f"\x1b[<{64 if notches < 0 else 65};{x + 1};{y + 1}M" * abs(notches))
 
     def run(self, *lines):
         return self.type("".join(f"{line}\r" for line in lines))

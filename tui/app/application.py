@@ -2,19 +2,26 @@
 
 import asyncio
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.console import Console
-from textual import events
+from textual import errors, events
 from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter
 
+from engine.app.rate_limits import SeatLimits
 from engine.app.seat_client import SeatClient
 from engine.base.crashes import record_crash
+from tui.app.key_reader import MOUSE_OFF, MOUSE_ON, Typed
 from tui.app.main_screen import MainScreen
+from tui.controller.controller import Controller
 from tui.controller.host import Host
-from tui.rendering.theme import Depth, look_for
-from tui.state.screen_state import Desk
+from tui.controller.mouse import Mouse
+from tui.rendering.canvas import Canvas
+from tui.rendering.targets import Target
+from tui.rendering.theme import Depth, load_theme
+from tui.state.screen_state import ScreenState
 from tui.state.settings import Settings
 
 
@@ -23,6 +30,7 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
 
     ENABLE_COMMAND_PALETTE = False
     DEFAULT_CSS = ""
+    CSS_PATH = Path(__file__).with_name("main_screen.tcss")
 
     def __init__(
         self,
@@ -31,16 +39,20 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
         depth: Depth,
         host: Host | None = None,
         driver: type[Driver] | None = None,
+        limits: SeatLimits | None = None,
     ) -> None:
         super().__init__(driver_class=driver, ansi_color=True)
         self._disable_tooltips = self._disable_notifications = True
-        # The look has already reduced each colour to what this seat's terminal has.
+        # The theme has already reduced each colour to what this seat's terminal has.
         self.console = Console(
             color_system="truecolor", force_terminal=True, file=self.console.file, markup=False
         )
-        self.desk = Desk(self, client, settings.keys, host)
+        self.state = ScreenState(self, client, settings, load_theme(settings.theme, depth), limits)
+        self.controller = Controller(self.state, host)
         self.crash: str | None = None
-        self._main = MainScreen(self.desk, look_for(settings.theme, depth))
+        self.mouse_is_on = False
+        self._host, self._mouse = host, Mouse(self.controller)
+        self._main = MainScreen(self.state, self.controller.line)
 
     def get_default_screen(self) -> MainScreen:
         return self._main
@@ -53,20 +65,57 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
         asyncio.get_running_loop().set_task_factory(None)
 
     def on_mount(self) -> None:
-        self.desk.start(self._main.redraw)
+        self.state.on_paint = self._paint
+        if self._host:
+            self._host.start(self.state)
+        self.state.repaint()
 
     def on_unmount(self) -> None:
-        self.desk.stop()
+        self.state.stop()
+        if self._host:
+            self._host.stop()
+
+    def open_url(self, url: str, *, new_tab: bool = True) -> None:
+        """A stock widget's link would open on the host, whichever seat followed it."""
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys go straight to the desk, one at a time, so that type-ahead lands where it was meant to."""
-        if isinstance(event, events.Key):
-            self.desk.press(event.character if event.is_printable and event.character else event.key)
-            await asyncio.sleep(0)  # However many are waiting, other seats get their turn.
+        """Input goes straight to the controller, in order, so that type-ahead lands where it was meant to."""
+        if isinstance(event, Typed):
+            await self.controller.type(event.text)
+        elif isinstance(event, events.Key):
+            self.controller.press(event.character if event.is_printable and event.character else event.key)
         elif isinstance(event, events.Paste):
-            await self.desk.paste(event.text)
+            await self.controller.paste(event.text)
         elif not isinstance(event, events.MouseEvent):
             await super().on_event(event)
+            return
+        elif self.state.mouse:
+            self._point(event)
+        await self._main.mount_dialog_widget()
+        await asyncio.sleep(0)  # However much is waiting, other seats get their turn.
+
+    def _point(self, event: events.MouseEvent) -> None:
+        try:
+            widget, region = self._main.get_widget_at(event.x, event.y)
+        except errors.NoWidget:
+            return
+        x, y = event.x - region.x, event.y - region.y
+        if isinstance(widget, Canvas):
+            place, target = widget.id or "", widget.target_at(x, y)
+        else:
+            place, target = "dialog", Target("widget", f"{x},{y}")
+        if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+            self._mouse.wheel(place, target, -1 if isinstance(event, events.MouseScrollUp) else 1)
+        elif isinstance(event, events.MouseDown) and event.button == 1:
+            self._mouse.click(place, target, (event.x, event.y), event.time)
+
+    def _paint(self) -> None:
+        if self._driver and self.mouse_is_on != self.state.mouse:
+            self.mouse_is_on = self.state.mouse
+            self._driver.write(MOUSE_ON if self.mouse_is_on else MOUSE_OFF)
+            self._driver.flush()
+        self.controller.prepare_frame()
+        self._main.redraw()
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print local variables, which may be secrets."""

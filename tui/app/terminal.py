@@ -1,10 +1,8 @@
 """The screen on this process's own terminal, which may hang up, stall or send anything."""
 
 import asyncio
-import codecs
 import gc
 import os
-import re
 import select
 import signal
 import sys
@@ -13,58 +11,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, cast
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
-from textual.events import Paste
-from textual.message import Message
 
 from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.model.seats import HOST
 from tui.app.application import TablesideApp
+from tui.app.key_reader import MOUSE_OFF, MOUSE_ON, KeyReader
 from tui.controller.host import Host
 from tui.rendering.theme import Depth
 from tui.state.settings import Settings
 
 _SECONDS_TO_EXIT = 4
-_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
-_ESCAPE_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
-
-
-class KeyReader:
-    """Turns a terminal's bytes into messages. No bytes, however wrong, can end it."""
-
-    def __init__(self) -> None:
-        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._parser = XTermParser()
-        self._pasted: str | None = None
-
-    def read(self, data: bytes) -> list[Message]:
-        """With no data, see whether a lone Escape has waited long enough to be a key."""
-        messages: list[Message] = []
-        text = self._decode(data)
-        # Pastes are kept from Textual's parser, which reorders any that has an escape code in it.
-        while True:
-            if self._pasted is None:
-                typed, begun, text = text.partition(_PASTE_START)
-                messages += self._keys(typed)
-                if not begun:
-                    return messages
-                self._pasted = ""
-            self._pasted, ended, text = (self._pasted + text).partition(_PASTE_END)
-            if not ended:
-                return messages
-            messages.append(Paste(_ESCAPE_CODE.sub("", self._pasted)))
-            self._pasted = None
-
-    def _keys(self, text: str) -> list[Message]:
-        try:
-            # To the parser, empty text is the end of input.
-            fed = list(self._parser.feed(text)) if text else []
-            return [*fed, *self._parser.tick()]
-        except Exception:
-            self._parser = XTermParser()
-            return []
 
 
 class _Forgiving:
@@ -89,6 +47,18 @@ class _Driver(LinuxDriver):
         if self._writer_thread:
             # A terminal that has stopped reading must not block the loop that the other seats share.
             self._writer_thread._queue.maxsize = 0
+
+    def _enable_mouse_support(self) -> None:
+        """On coming back from an editor, put the mouse as it was. Textual's own modes report every movement."""
+        if cast(TablesideApp, self._app).mouse_is_on:
+            self.write(MOUSE_ON)
+
+    def _disable_mouse_support(self) -> None:
+        self.write(MOUSE_OFF)
+        self.flush()
+
+    def _query_in_band_window_resize(self) -> None:
+        """Once sizes come that way, Textual's parser takes the mouse's cells for pixels."""
 
     def _sigcont_application(self, *signal: object) -> None:
         """Starting again without having stopped would take raw mode for the mode to restore."""

@@ -11,9 +11,9 @@ import click
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import to_json
+from tui.app.launch import open_screen
 from tui.cli import options
 from tui.cli.opening import open_game, sit
-from tui.start import open_screen
 
 if TYPE_CHECKING:
     pass

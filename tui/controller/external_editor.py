@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.app import SuspendNotSupported
 
@@ -19,16 +18,14 @@ from engine.base.errors import Refusal, cause
 from engine.storage import disk
 from engine.storage.decoding import read_bytes
 from tui.dialogs.chooser import Chooser, Option
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
+from tui.state.screen_state import ScreenState
 
 
 class Editing:
     """`_draft` is what the person has made of the snapshot so far. If it is invalid, it is offered again."""
 
-    def __init__(self, desk: "Desk", game: Game) -> None:
-        self._desk, self._game = desk, game
+    def __init__(self, state: ScreenState, game: Game) -> None:
+        self._state, self._game = state, game
         self._snapshot = self._draft = game.snapshot()
 
     def begin(self) -> None:
@@ -42,31 +39,31 @@ class Editing:
             raise Refusal(
                 f"There is no editor {editor!r}. Set $EDITOR, or edit {self._game.path} in any other."
             )
-        self._desk.app.run_worker(self._edit_and_merge(command))
+        self._state.app.run_worker(self._edit_and_merge(command))
 
     async def _edit_and_merge(self, command: list[str]) -> None:
-        desk = self._desk
+        state = self._state
         try:
             status = await self._edit(command)
             if status and self._draft == self._snapshot:
                 raise Refusal(f"{command[0]} ended with status {status}.")
             changed = self._game.merge_snapshot(self._snapshot, self._draft)
-            desk.tell("Your changes are merged." if changed else "Nothing was changed.")
+            state.tell("Your changes are merged." if changed else "Nothing was changed.")
         except asyncio.CancelledError:
             self._rescue()
             raise
         except (OSError, SuspendNotSupported) as error:
-            desk.complain(Refusal(f"The editor cannot be run: {cause(error)}"))
+            state.complain(Refusal(f"The editor cannot be run: {cause(error)}"))
         except Refusal as refusal:
             options = [
                 Option("Edit again", "Go back to what you typed", self.begin),
                 Option("Discard", "Leave the campaign as it is", lambda: None),
             ]
-            Chooser(desk, "Not merged", options, preface=str(refusal)).open()
-        desk.app.screen.refresh()
+            Chooser(state, "Not merged", options, preface=str(refusal)).open()
+        state.app.screen.refresh()
 
     async def _edit(self, command: list[str]) -> int:
-        app = self._desk.app
+        app = self._state.app
         with tempfile.TemporaryDirectory(prefix="tableside-") as folder:
             copy = Path(folder, self._game.path.name)
             copy.write_bytes(self._draft)

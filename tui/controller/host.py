@@ -1,13 +1,12 @@
 """What only the screen on the campaign's own machine can do: open files, edit them, and invite people."""
 
 import importlib
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.app.game import Game
 from engine.app.seat_client import SeatClient
+from engine.app.watcher import Watcher
 from engine.base.errors import Refusal
 from engine.base.folders import typed_path
 from engine.log.replies import Request
@@ -18,37 +17,37 @@ from tui.controller.external_editor import Editing
 from tui.dialogs.campaigns import open_campaigns
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.pager import Pager
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
-
-WATCH_SECONDS = 0.5
+from tui.state.screen_state import ScreenState
 
 
 class Host:
     """`game` is whichever campaign is open now. While `serving`, that cannot be changed."""
 
-    _desk: "Desk"
+    _state: ScreenState
+    _watcher: Watcher
 
     def __init__(self, game: Game, serving: str | None = None) -> None:
         self.game = game
         self._serving = serving
         self._told: list[str] = []
 
-    def start(self, desk: "Desk") -> None:
-        self._desk = desk
-        desk.app.set_interval(WATCH_SECONDS, self._watch)
-        desk.later(0.3, _warm_up)
+    def start(self, state: ScreenState) -> None:
+        self._state = state
+        self._watcher = Watcher(self.game, self._give_notices)
+        state.later(0.3, _warm_up)
         self._give_notices(self._serving)
 
     def serve(self, request: Request) -> None:
         args = request.args
         if request.verb == "edit":
-            Editing(self._desk, self.game).begin()
+            Editing(self._state, self.game).begin()
         elif request.verb == "open":
             if self._serving:
                 raise Refusal("People are seated at this campaign. To open another, quit and serve that.")
-            self._open(typed_path(args["file"])) if args["file"] else open_campaigns(self._desk)
+            if args["file"]:
+                self._open(typed_path(args["file"]))
+            else:
+                open_campaigns(self._state, self.game.path)
         else:
             from engine.app import invite_commands
 
@@ -57,17 +56,15 @@ class Host:
             else:
                 present = [seat.name for seat in self.game.present]
                 text = invite_commands.seats(self.game.path, args["revoke"], present)
-            Pager(self._desk, request.verb.capitalize(), [[(line, "")] for line in text.splitlines()]).open()
+            Pager(self._state, request.verb.capitalize(), [[(line, "")] for line in text.splitlines()]).open()
 
-    def _watch(self) -> None:
-        with suppress(Refusal):  # The header and the banner already say what is wrong.
-            self.game.refresh()
-        self._give_notices()
+    def stop(self) -> None:
+        self._watcher.stop()
 
     def _give_notices(self, first: str | None = None) -> None:
         notices = self.game.notices
-        if new := [it for it in (first, *notices) if it and it not in self._told]:
-            self._desk.tell("\n".join(new), "mixed")
+        if new := [notice for notice in (first, *notices) if notice and notice not in self._told]:
+            self._state.tell("\n".join(new), "mixed")
         self._told = notices
 
     def _open(self, path: Path, take_over: bool = False) -> None:
@@ -83,12 +80,13 @@ class Host:
                 Option("Leave it", "Stay with this campaign", lambda: None),
                 Option("Take over", "Have that process save and exit", partial(self._open, path, True)),
             ]
-            Chooser(self._desk, "In use", options, preface=str(refusal).partition(". ")[0]).open()
+            Chooser(self._state, "In use", options, preface=str(refusal).partition(". ")[0]).open()
             return
+        self._watcher.stop()
         self.game.close()
-        self.game = game
+        self.game, self._watcher = game, Watcher(game, self._give_notices)
         campaign_list.remember(game.path)
-        self._desk.sit(SeatClient(game, HOST))
+        self._state.sit(SeatClient(game, HOST))
         self._give_notices(f"Opened {game.path}")
 
 

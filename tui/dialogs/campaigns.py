@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.base.folders import typed_path
 from engine.base.text import quote, slug
@@ -13,61 +12,57 @@ from engine.storage.store import create_campaign
 from tui import campaign_list
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.form import FormDialog, open_form
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
+from tui.state.screen_state import ScreenState
 
 
-def open_campaigns(desk: "Desk") -> None:
-    assert desk.host
-    here = desk.host.game.path
+def open_campaigns(state: ScreenState, here: Path) -> None:
     own = [*campaign_list.recent(), *sorted(campaign_list.campaigns_folder().glob("*.toml"))]
     own += [path.resolve() for path in sorted(Path().glob("*.toml"))[:50] if campaign_list.describe(path)[1]]
-    samples = [it.resolve() for it in campaign_list.samples()]
+    samples = [path.resolve() for path in campaign_list.samples()]
     options = [
-        _option(desk, path, shortened(path), "open" * (path == here))
+        _option(state, path, shortened(path), "open" if path == here else "")
         for path in dict.fromkeys(own)
         if path not in samples
     ]
     unplayed = [path for path in samples if not (campaign_list.campaigns_folder() / path.name).exists()]
-    options += [_option(desk, path, "A sample, played on your own copy", "") for path in unplayed]
+    options += [_option(state, path, "A sample, played on your own copy", "") for path in unplayed]
     copy = {"file": shortened(here.with_stem(f"{here.stem}-copy"))}
     options += [
-        Option("New…", "Create an empty campaign", partial(_create, desk)),
-        Option("Copy…", "Copy this campaign, with its history", partial(open_form, desk, "save", copy)),
-        Option("Open a file…", "Type its path", partial(open_form, desk, "open")),
+        Option("New…", "Create an empty campaign", partial(_create, state)),
+        Option("Copy…", "Copy this campaign, with its history", partial(open_form, state, "save", copy)),
+        Option("Open a file…", "Type its path", partial(open_form, state, "open")),
     ]
-    Chooser(desk, "Campaigns", options).open()
+    Chooser(state, "Campaigns", options).open()
 
 
 def shortened(path: Path) -> str:
     return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)
 
 
-def _option(desk: "Desk", path: Path, detail: str, aside: str) -> Option:
+def _option(state: ScreenState, path: Path, detail: str, aside: str) -> Option:
     name, rules = campaign_list.describe(path)
-    return Option(name, f"{rules} · {detail}", partial(desk.run, f"open {quote(str(path))}"), aside)
+    return Option(name, f"{rules} · {detail}", partial(state.run, f"open {quote(str(path))}"), aside)
 
 
-def _create(desk: "Desk") -> None:
-    rulesets = [name for name, _, _ in desk.client.rulesets()]
+def _create(state: ScreenState) -> None:
+    rulesets = [name for name, _, _ in state.client.rulesets()]
 
     def build(given: Mapping[str, str]) -> Form:
-        name, rules = given.get("name", ""), given.get("rules", desk.view.rules)
+        name, rules = given.get("name", ""), given.get("rules", state.view.rules)
         file = given.get(
             "file", shortened(campaign_list.campaigns_folder() / f"{slug(name) or 'campaign'}.toml")
         )
-        blanks = [
+        fields = [
             FormField("name", "What the campaign is called", name, name, required=True),
             FormField("rules", "It can be switched at any time", rules, rules, rulesets, required=True),
             FormField("file", "Where it is kept", file, file, required=True),
         ]
-        return Form("New campaign", blanks, "")
+        return Form("New campaign", fields, "")
 
     def submit(form: FormDialog) -> None:
         path = typed_path(form.value("file"))
         create_campaign(path, Registry(path.parent).load(form.value("rules")).name, form.value("name"))
         form.close()
-        desk.run(f"open {quote(str(path))}")
+        state.run(f"open {quote(str(path))}")
 
-    FormDialog(desk, build, submit, {}).open()
+    FormDialog(state, build, submit, {}).open()

@@ -1,93 +1,172 @@
 """A list to choose from, narrowed by typing."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from engine.base.errors import Refusal
 from engine.base.text import plain
-from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog, padded
-from tui.rendering.rows import Row, apart, fit, framed, styled, window, wrap
-from tui.state.line_editor import Editor
+from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog
+from tui.rendering.frame import framed
+from tui.rendering.rows import Row, apart, fit, indented, pad_rows, set_line, styled, wrap
+from tui.rendering.targets import Target, clickable
+from tui.state.line_editor import LineEditor
+from tui.state.overlay import KeyHint
+from tui.state.screen_state import ScreenState
+from tui.state.viewport import Viewport
 
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
+_MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10}
 
 
 class Option(NamedTuple):
+    """`preview` gives lines to show beside the list while this one is selected."""
+
     name: str
     detail: str
     choose: Callable[[], object]
     aside: str = ""
+    preview: Callable[[], Sequence[Row]] | None = None
 
 
 class Chooser(Dialog):
-    keys = (("Type", "to narrow"), ("Up Down", "select"), ("Enter", "choose"), ("Esc", "cancel"))
-
     def __init__(
-        self, desk: "Desk", title: str, options: Sequence[Option], start: int = 0, preface: str = ""
+        self, state: ScreenState, title: str, options: Sequence[Option], start: int = 0, preface: str = ""
     ) -> None:
-        super().__init__(desk)
+        super().__init__(state)
         self._title, self._options, self._preface = title, options, preface
-        self._editor = Editor()
-        self._shown = list(options)
-        self._at, self._top = start, 0
+        self._editor = LineEditor()
+        self._searched = [(plain(option.name), plain(option.detail)) for option in options]
+        self._has_previews = any(option.preview for option in options)
+        self._list, self._preview = Viewport(), Viewport()
+        self._previewed: tuple[Option, int, list[Row]] | None = None
+        self.show(options, start)
+
+    @property
+    def keys(self) -> Sequence[KeyHint]:
+        scrolling = [("pageup pagedown", "read on")] if self._preview.overflows else []
+        return [
+            ("", "Type to narrow"),
+            ("up down", "select"),
+            *scrolling,
+            ("enter", "choose"),
+            ("escape", "cancel"),
+        ]
+
+    @property
+    def takes_text(self) -> bool:
+        return True
+
+    @property
+    def selected(self) -> Option | None:
+        return self._shown[self._at] if self._shown else None
+
+    def show(self, options: Sequence[Option], at: int = 0) -> None:
+        self._shown, self._at = options, at
+        self._list.rewind()
 
     def size(self, width: int, height: int) -> tuple[int, int]:
+        if self._has_previews:
+            return min(width, 130), min(height, 36)
         width = min(width, WIDTH if width < 120 else 100)
-        return width, min(height, 26, len(self._options) + len(self._lead(width)) + 2)
+        return width, min(height, 26, max(1, len(self._options)) + len(self._lead(width)) + 2)
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
-        rows = self._lead(width)
-        shown = window(len(self._shown), height - 2 - len(rows), self._at, self._top)
-        self._top = shown.start
-        names = min(28, max(cell_len(option.name) for option in self._options))
-        for at in shown:
-            option, chosen = self._shown[at], at == self._at
-            left = [
-                ("> " if chosen else "  ", "focus"),
-                *fit([(option.name, "name")], names),
-                (f"  {option.detail}", "dim"),
+        lead = self._lead(width)
+        room = height - 2 - len(lead)
+        across = min(40, width * 2 // 5) if self._has_previews else width - 2
+        rows = self._rows(across, room)
+        if self._has_previews:
+            preview = pad_rows(self._preview_rows(width - across - 5, room), room)
+            pairs = zip(pad_rows(rows, room), preview, strict=False)
+            rows = [
+                [
+                    *fit(row, across),
+                    *clickable([("│ ", "frame"), *fit(beside, width - across - 4)], "preview"),
+                ]
+                for row, beside in pairs
             ]
-            rows.append(styled(apart(left, [(f" {option.aside} ", "key")], width - 2), "selected" * chosen))
-        foot = [(f"{self._at + 1} of {len(self._shown)}", "dim")] if len(shown) < len(self._shown) else ()
-        if not self._shown:
-            rows.append([("  Nothing matches.", "dim")])
-        return framed(rows, width, height, self._title, True, foot)
+        foot = [(f"{self._at + 1:,} of {len(self._shown):,}", "dim")] if self._list.overflows else ()
+        extent = self._preview.extent if self._preview.overflows else self._list.extent
+        return framed([*lead, *rows], width, height, self._title, True, foot, extent)
 
     def press(self, key: str) -> bool:
-        moves = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10}
         if key in CLOSING_KEYS:
             self.close()
-        elif key in moves and self._shown:
-            at, size = self._at + moves[key], len(self._shown)
-            self._at = at % size if abs(moves[key]) == 1 else max(0, min(size - 1, at))
-        elif key == "enter" and self._shown:
+        elif key in ("pageup", "pagedown") and self._preview.overflows:
+            self._preview.scroll(_MOVES[key])
+        elif key in _MOVES and self._shown:
+            at, size = self._at + _MOVES[key], len(self._shown)
+            self._at = at % size if abs(_MOVES[key]) == 1 else max(0, min(size - 1, at))
+        elif key == "enter" and (option := self.selected):
             self.close()
-            self._shown[self._at].choose()
-        elif self._editor.press(key):
-            self._narrow()
+            option.choose()
         else:
-            return False
+            before = self._editor.text
+            if not self._editor.press(key):
+                return False
+            if self._editor.text != before:
+                self.narrow(self._editor.text)
         return True
 
     def paste(self, text: str) -> None:
         self._editor.insert(text)
-        self._narrow()
+        self.narrow(self._editor.text)
+
+    def click(self, target: Target, double: bool) -> None:
+        if target.kind == "option" and int(target.value) < len(self._shown):
+            self._at = int(target.value)
+            if double:
+                self.press("enter")
+
+    def scroll(self, rows: int, over: Target) -> None:
+        is_preview = over.kind in ("preview", "scroll") and self._preview.overflows
+        (self._preview if is_preview else self._list).scroll(rows)
+
+    def narrow(self, text: str) -> None:
+        """Those whose name begins with the text come first, then those that have its words anywhere."""
+        wanted = plain(text.strip())
+        words = wanted.split()
+        found = [
+            (name != wanted, not name.startswith(wanted), wanted not in name, at)
+            for at, (name, detail) in enumerate(self._searched)
+            if all(word in name or word in detail for word in words)
+        ]
+        self.show([self._options[at] for *_, at in sorted(found)])
 
     def _lead(self, width: int) -> list[Row]:
         preface = [row for line in self._preface.splitlines() for row in wrap([(line, "mixed")], width - 4)]
-        return padded([*preface[:8], [("find ", "dim"), *self._editor.row(width - 9)]])
+        return indented([*preface[:8], [("find ", "dim"), *self._editor.row(width - 9)]])
 
-    def _narrow(self) -> None:
-        """Those whose name begins with the text come first, then those that have its words anywhere."""
-        text = plain(self._editor.text.strip())
+    def _rows(self, width: int, room: int) -> list[Row]:
+        shown = self._list.show(len(self._shown), room, self._at)
+        if not self._shown:
+            return [[("  Nothing matches." if self._editor.text else "", "dim")]]
+        names = min(
+            max(28, width // 3), width - 4, max(cell_len(self._shown[at].name) for at in shown or [0])
+        )
+        rows = []
+        for at in shown:
+            option, chosen = self._shown[at], at == self._at
+            detail = "" if self._has_previews else f"  {option.detail}"
+            left = [
+                ("> " if chosen else "  ", "focus"),
+                *fit([(option.name, "name")], names),
+                (detail, "dim"),
+            ]
+            row = apart(left, [(f" {option.aside} " if option.aside else " ", "key")], width)
+            rows.append(clickable(styled(row, "selected" if chosen else ""), "option", at))
+        return rows
 
-        def matches(option: Option) -> bool:
-            return all(word in plain(f"{option.name} {option.detail}") for word in text.split())
-
-        def rank(option: Option) -> tuple[bool, ...]:
-            name = plain(option.name)
-            return name != text, not name.startswith(text), text not in name
-
-        self._shown, self._at = sorted(filter(matches, self._options), key=rank), 0
+    def _preview_rows(self, width: int, room: int) -> list[Row]:
+        if not (option := self.selected):
+            return []
+        if not (self._previewed and self._previewed[:2] == (option, width)):
+            try:
+                lines = option.preview() if option.preview else []
+            except Refusal as refusal:
+                lines = [[(str(refusal), "bad")]]
+            self._previewed = option, width, [row for line in lines for row in set_line(line, width)]
+            self._preview.rewind()
+        rows = self._previewed[2]
+        return [rows[y] for y in self._preview.show(len(rows), room)]

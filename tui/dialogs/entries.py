@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.base.errors import Refusal
 from engine.base.text import slug
@@ -11,70 +10,55 @@ from engine.parsing.help import columns
 from tui.dialogs.form import open_form
 from tui.dialogs.pager import Pager
 from tui.rendering.rows import Row
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
+from tui.state.screen_state import ScreenState
 
 
-def open_entry(desk: "Desk") -> None:
-    entry = _selected(desk)
-    fitting: dict[str, tuple[bool, Callable[[Desk, EntryView], None]]] = {
-        "again": (bool(entry.again), roll_again),
-        "tag": (True, tag),
-        "annotate": (True, annotate),
-        "undo-entry": (not entry.undone, undo),
-        "reveal": (entry.secret, reveal),
-    }
-    offers = {
-        desk.keys[action.id][0]: (action.label or action.needs, partial(fitting[action.id][1], desk, entry))
-        for action in desk.actions("log")
-        if action.id in fitting and fitting[action.id][0]
-    }
-    Pager(desk, f"Entry {entry.id}", list(_in_full(desk, entry)), offers).open()
-
-
-def on_selected(deed: Callable[["Desk", EntryView], None]) -> Callable[["Desk"], None]:
-    return lambda desk: deed(desk, _selected(desk))
-
-
-def roll_again(desk: "Desk", entry: EntryView) -> None:
-    if not entry.again:
+def _roll_again(state: ScreenState, entry: EntryView) -> None:
+    if not entry.repeat:
         raise Refusal(f"Entry {entry.id} is not a roll that you can repeat.")
-    note = f" # {entry.note}" if entry.note else ""
-    desk.run("secret " * entry.secret + entry.again + note)
+    state.run(entry.repeat)
 
 
-def tag(desk: "Desk", entry: EntryView) -> None:
-    open_form(desk, "tag", {"id": str(entry.id)})
+# By the binding's id: the seat client's name for the action, and how it is done here.
+ACTIONS: dict[str, tuple[str, Callable[[ScreenState, EntryView], None]]] = {
+    "again": ("again", _roll_again),
+    "tag": ("tag", lambda state, entry: open_form(state, "tag", {"id": str(entry.id)})),
+    "annotate": ("note", lambda state, entry: open_form(state, "note", {"on": str(entry.id)})),
+    "undo-entry": ("undo", lambda state, entry: state.run(f"undo {entry.id}")),
+    "reveal": ("reveal", lambda state, entry: state.run(f"reveal {entry.id}")),
+}
 
 
-def annotate(desk: "Desk", entry: EntryView) -> None:
-    open_form(desk, "note", {"on": str(entry.id)})
+def open_entry(state: ScreenState) -> None:
+    entry = _selected(state)
+    allowed = state.client.entry_actions(entry)
+    offers = {
+        state.keys[id][0]: (name, partial(action, state, entry))
+        for id, (name, action) in ACTIONS.items()
+        if name in allowed
+    }
+    Pager(state, f"Entry {entry.id}", list(_in_full(state, entry)), offers).open()
 
 
-def undo(desk: "Desk", entry: EntryView) -> None:
-    desk.run(f"undo {entry.id}")
+def act_on_selected(state: ScreenState, id: str) -> None:
+    ACTIONS[id][1](state, _selected(state))
 
 
-def reveal(desk: "Desk", entry: EntryView) -> None:
-    desk.run(f"reveal {entry.id}")
-
-
-def export(desk: "Desk") -> None:
+def export(state: ScreenState) -> None:
     open_form(
-        desk,
+        state,
         "export",
-        {"file": f"{slug(desk.view.name) or 'log'}-{desk.view.session}.md", "filter": desk.log.filter},
+        {"file": f"{slug(state.view.name) or 'log'}-{state.view.session}.md", "filter": state.log.filter},
     )
 
 
-def _selected(desk: "Desk") -> EntryView:
-    if not (entry := desk.log.current):
+def _selected(state: ScreenState) -> EntryView:
+    if not (entry := state.log.current):
         raise Refusal("There is no entry here.")
     return entry
 
 
-def _in_full(desk: "Desk", entry: EntryView) -> Iterator[Row]:
+def _in_full(state: ScreenState, entry: EntryView) -> Iterator[Row]:
     yield from (
         [(text, "label" if style == "rule" else style) for text, style in line] for line in entry.lines
     )
@@ -90,7 +74,9 @@ def _in_full(desk: "Desk", entry: EntryView) -> Iterator[Row]:
     yield from columns(((key, str(value)) for key, value in facts.items() if value is not None), 11)
     if entry.throws:
         yield [("Dice, as typed in" if entry.typed else "Dice", "rule")]
-        yield from columns(((it.key, f"{it.die}: {' '.join(map(str, it.faces))}") for it in entry.throws), 11)
+        yield from columns(
+            ((throw.key, f"{throw.die}: {' '.join(map(str, throw.faces))}") for throw in entry.throws), 11
+        )
     if entry.changes:
         yield [("Changes", "rule")]
-        yield from ([(f"  {line}", "")] for line in desk.client.describe(entry.changes))
+        yield from ([(f"  {line}", "")] for line in state.client.describe(entry.changes))

@@ -2,45 +2,46 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from engine.base.errors import Refusal
 from engine.log.charts import bar
 from engine.log.replies import Job, Reply
 from tui.dialogs.dialog import CLOSING_KEYS, Dialog
 from tui.dialogs.pager import Pager
-from tui.rendering.rows import Row, framed
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
+from tui.rendering.frame import framed
+from tui.rendering.rows import Row
+from tui.state.overlay import KeyHint
+from tui.state.screen_state import ScreenState
 
 _STATISTICS = "Statistics"
 
 
-def show_reply(desk: "Desk", reply: Reply) -> None:
+def show_reply(state: ScreenState, reply: Reply) -> None:
     if not reply.title:
-        desk.tell(reply.text)
+        state.tell(reply.text)
         return
     spans = {
-        "s": ("session", lambda: desk.run("stats session")),
-        "c": ("campaign", lambda: desk.run("stats campaign")),
+        "s": ("session", lambda: state.run("stats session")),
+        "c": ("campaign", lambda: state.run("stats campaign")),
     }
-    Pager(desk, reply.title, reply.lines, spans if reply.title == _STATISTICS else None).open()
+    Pager(state, reply.title, reply.lines, spans if reply.title == _STATISTICS else None).open()
 
 
-class Working(Dialog):
+class Progress(Dialog):
     """Closing it stops the work. A seat's jobs run one at a time."""
 
-    keys = (("Esc", "stop"),)
-
-    def __init__(self, desk: "Desk", job: Job) -> None:
-        super().__init__(desk)
+    def __init__(self, state: ScreenState, job: Job) -> None:
+        super().__init__(state)
         self._job = job
         self._share = 0.0
 
+    @property
+    def keys(self) -> Sequence[KeyHint]:
+        return (("escape", "stop"),)
+
     def open(self) -> None:
         super().open()
-        self.desk.app.run_worker(self._work())
+        self.state.app.run_worker(self._work())
 
     def size(self, width: int, height: int) -> tuple[int, int]:
         return min(width, 40), 3
@@ -55,23 +56,27 @@ class Working(Dialog):
         return key in CLOSING_KEYS
 
     def _progress(self, share: float) -> None:
-        if self not in self.desk.dialogs:
+        if not self.is_open:
             raise Refusal("Stopped.")
         self._share = share
 
     def _attempt(self) -> Reply | Refusal:
         try:
             self._progress(0)
-            return self.desk.client.work(self._job, self._progress)
+            return self.state.client.work(self._job, self._progress)
         except Refusal as refusal:
             return refusal
 
     async def _work(self) -> None:
-        async with self.desk.one_job:
+        async with self.state.one_job:
             work = asyncio.ensure_future(asyncio.to_thread(self._attempt))
             while not (await asyncio.wait([work], timeout=0.1))[0]:
-                self.desk.repaint()
-        if self in self.desk.dialogs:
+                self.state.repaint()
+        if self.is_open:
             self.close()
             result = work.result()
-            self.desk.complain(result) if isinstance(result, Refusal) else show_reply(self.desk, result)
+            if isinstance(result, Refusal):
+                self.state.complain(result)
+            else:
+                self.state.catch_up()
+                self.state.on_answer(result)

@@ -1,94 +1,135 @@
 """The combat pane: the order, who is up and who is next, and what the ruleset keeps track of."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from engine.base.errors import Refusal
-from engine.base.text import quote
 from engine.views.table import CharacterView, Combatant, FightView
 from engine.views.text import effect_label
-from tui.panes.characters import health, name_of
-from tui.rendering.rows import Row, apart, flow, framed, styled, width_of, window, wrap
+from tui.panes.pane import Pane
+from tui.rendering.frame import framed
+from tui.rendering.health import health, health_of_each, name_of
+from tui.rendering.rows import Row, apart, clip, fit, flow, indented, styled, width_of, wrap
+from tui.rendering.targets import clickable
+from tui.state.groups import Group, fold_order, unfolded
 
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
+# A combatant's or a crowd's own row, or with a Row, one of the effects below it.
+_Line = tuple[Group, Row | None]
 
 
-class CombatPane:
-    def __init__(self, desk: "Desk") -> None:
-        self._desk = desk
-        self._top = 0
-
-    @property
-    def listed(self) -> list[CharacterView]:
-        fight = self._desk.view.fight
-        return [combatant.character for combatant in fight.order] if fight else []
-
-    def reorder(self, steps: int) -> None:
-        listed, selected = self.listed, self._desk.selected
-        if selected is None or selected not in listed:
-            raise Refusal("Select someone who is in the fight.")
-        if 0 <= (at := listed.index(selected) + steps) < len(listed):
-            self._desk.run(
-                f"reorder {quote(selected.name)} {'before' if steps < 0 else 'after'} {quote(listed[at].name)}"
-            )
+class CombatPane(Pane):
+    """Outside a fight it is a single line, unless it has something to show."""
 
     def height_wanted(self, width: int) -> int:
-        people = sum(1 + len(_effects(character, width - 2)) for character in self.listed[:60])
-        return 2 + max(1, people) + len(self._extras(width - 2))
+        people = self.state.listed("combat")[:80]
+        rows = sum(1 + len(_effects(character, width - 2)) for character in people)
+        rows += len(self._extras(width - 2))
+        if self.state.view.fight is None and not self.is_focused:
+            return rows + 2 if rows else 1
+        return rows + 2 if people else rows + 3
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        desk, fight, focused = self._desk, self._desk.view.fight, self._desk.focus == "combat"
-        extras = self._extras(width - 2)
+    def rows(self, width: int, height: int) -> list[Row]:
+        fight, extras = self.state.view.fight, self._extras(width - 2)
         if fight is None:
-            hint = "" if not desk.client.seat.is_gm else " s starts one." if focused else " Type fight start."
-            rows = [[(f" No fight.{hint}", "dim")], *extras]
-            return framed(rows, width, height, "Combat", focused)
-        extras = extras[: max(0, (height - 2) // 2)]
-        rows, unseen = self._order(fight, width - 2, height - 2 - len(extras))
-        foot = (
-            [(f"{unseen} more · " if unseen else "", "dim"), ("next ", "dim"), (fight.next.name, "")]
-            if fight.next
-            else ()
-        )
-        return framed([*rows, *extras], width, height, f"Combat · round {fight.round}", focused, foot)
+            return self._at_peace(extras, width, height)
+        room = height - 2
+        extras = extras[: max(0, room // 3, room - len(fight.order))]
+        rows, unseen = self._order(fight, width - 2, room - len(extras))
+        foot = [(f"{unseen} more", "dim")] if unseen else []
+        if fight.next:
+            foot += [(" · next " if unseen else "next ", "dim"), (fight.next.name, "")]
+        title, extent = self.titled(f"Combat · round {fight.round}"), self.state.viewports["combat"].extent
+        return framed([*rows, *extras], width, height, title, self.is_focused, foot, extent)
+
+    def _at_peace(self, extras: Sequence[Row], width: int, height: int) -> list[Row]:
+        state = self.state
+        if height == 1:
+            return [fit([("╶─ ", "frame"), ("Combat · no fight ", "dim")], width - 1, "─", "frame")]
+        rows = list(extras)
+        if self.is_focused or not rows:
+            how = f" {state.key_name('start-fight')} starts one." if state.may_use("fight start") else ""
+            rows.append([(f" No fight.{how}", "dim")])
+        viewport = state.viewports["combat"]
+        shown = viewport.show(len(rows), height - 2)
+        return framed(rows[shown.start :], width, height, "Combat", self.is_focused, (), viewport.extent)
 
     def _order(self, fight: FightView, width: int, room: int) -> tuple[list[Row], int]:
         """Return the rows in view, and how many combatants are out of it. Only those in view are drawn."""
-        desk = self._desk
-        lines = [
-            (at, effects)
-            for at, it in enumerate(fight.order)
-            for effects in (None, *_effects(it.character, width))
-        ]
-        followed = desk.selected if desk.focus == "combat" else fight.turn
-        own = [y for y, (at, _) in enumerate(lines) if fight.order[at].character == followed] or [0]
-        top = window(len(lines), room, own[-1] + 1, self._top).start
-        shown = window(len(lines), room, own[0], top)
-        self._top = shown.start
-        rows = [lines[y][1] or self._row(fight, fight.order[lines[y][0]], width) for y in shown]
-        return rows, len(fight.order) - sum(lines[y][1] is None for y in shown)
+        state, viewport = self.state, self.state.viewports["combat"]
+        lines = self._lines(fight, width, room)
+        followed = state.selected if self.is_focused else fight.turn
+        own = [y for y, (group, _) in enumerate(lines) if followed in group.members]
+        # Away from the keys, what matters is who comes after the turn; at them, the selection's neighbours.
+        wanted = (own[-1] + (1 if self.is_focused else room), own[0]) if own else ()
+        in_view = [lines[y] for y in viewport.show(len(lines), room, *wanted)]
+        if (
+            fight.turn
+            and room > 1
+            and not any(row is None and fight.turn in group.members for group, row in in_view)
+        ):
+            # Whoever acts now is never out of sight. They take the row that is furthest from the selection.
+            is_top_followed = bool(in_view) and followed in in_view[0][0].members
+            kept = in_view if len(in_view) < room else in_view[:-1] if is_top_followed else in_view[1:]
+            in_view = [(Group([fight.turn]), None), *kept]
+        places = {combatant.character.key: combatant for combatant in fight.order}
+        with_effects = {group.members[0].key for group, row in lines if row}
+        rows = []
+        for group, effects in in_view:
+            first = places[group.members[0].key]
+            if effects:
+                row = fit(effects, width)
+            elif group.is_folded:
+                row = _crowd_row(group, first, width)
+            else:
+                row = self._row(fight, first, width, first.character.key not in with_effects)
+            rows.append(clickable(row, "character", first.character.key))
+        return rows, len(fight.order) - sum(len(group.members) for group, row in in_view if row is None)
 
-    def _row(self, fight: FightView, combatant: Combatant, width: int) -> Row:
-        character, desk = combatant.character, self._desk
-        up = character == fight.turn
-        name = [(text, "focus" if up else style) for text, style in name_of(character)]
-        left = [
-            (">" if up else "·" if character == fight.next else " ", "focus"),
-            (f"{combatant.initiative:>3} ", "dim"),
-            *name,
-        ]
+    def _lines(self, fight: FightView, width: int, room: int) -> list[_Line]:
+        """If all do not fit, copies fold, and only those of the moment have rows for their effects."""
+        listed = self.state.listed("combat")
+
+        def with_effects(groups: Sequence[Group], keys: set[str] | None) -> list[_Line]:
+            lines: list[_Line] = []
+            for group in groups:
+                lines.append((group, None))
+                if keys is None or group.members[0].key in keys:
+                    lines += [(group, row) for row in _effects(group.members[0], width)]
+            return lines
+
+        if len(listed) <= room and len(lines := with_effects(unfolded(listed), None)) <= room:
+            return lines
+        chosen = self.state.selected if self.is_focused else None
+        of_the_moment = {character.key for character in (fight.turn, fight.next, chosen) if character}
+        groups = unfolded(listed) if self.state.narrowing["combat"] else fold_order(listed, of_the_moment)
+        lines = with_effects(groups, None)
+        return lines if len(lines) <= room else with_effects(groups, of_the_moment)
+
+    def _row(self, fight: FightView, combatant: Combatant, width: int, name_effects: bool) -> Row:
+        character = combatant.character
+        is_up = character == fight.turn
+        mark = ">" if is_up else "·" if character == fight.next else " "
+        name = [(text, "focus" if is_up else style) for text, style in name_of(character)]
+        left = [(mark, "focus"), (f"{combatant.initiative:>3} ", "dim"), *name]
         right = [(" ", ""), *health(character, 0 if width < 36 else 8, 5), (" ", "")]
         if (badge := combatant.badge()) and width_of([*left, *right]) + len(badge) < width + 4:
             right = [(f" {badge}", "kept"), *right]
-        chosen = desk.focus == "combat" and character.key == desk.client.selected
+        if name_effects and character.effects:
+            names = [(f" {effect.name}", "mixed") for effect in character.effects]
+            left += clip(names, width - width_of([*left, *right]))
+        chosen = self.is_focused and character.key == self.state.client.selected
         return styled(apart(left, right, width), "selected" if chosen else "")
 
     def _extras(self, width: int) -> list[Row]:
-        view = self._desk.view
-        calls = [[("Asked: ", "dim"), (call.text, "")] for call in view.calls if self._desk.client.seat.is_gm]
-        return [[(" ", ""), *row] for line in (*view.panel, *calls) for row in wrap(line, width - 1, hang=2)]
+        view = self.state.view
+        calls = view.calls if self.state.client.seat.is_gm else ()
+        lines: list[Row] = [*view.panel, *([("Asked: ", "dim"), (call.text, "")] for call in calls)]
+        return indented(row for line in lines for row in wrap(line, width - 1, hang=2))
+
+
+def _crowd_row(crowd: Group, first: Combatant, width: int) -> Row:
+    left = [(f" {first.initiative:>3} ", "dim"), (crowd.name, "label"), (f" ×{len(crowd.members)}", "dim")]
+    return apart(left, [*health_of_each(crowd.members, max(6, width - width_of(left) - 1)), (" ", "")], width)
 
 
 def _effects(character: CharacterView, width: int) -> list[Row]:
     labels = ([(effect_label(effect), "mixed")] for effect in character.effects)
-    return [[(" " * 6, ""), *row] for row in flow(labels, width - 6)]
+    return indented(flow(labels, width - 6), 6)

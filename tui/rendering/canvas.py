@@ -1,6 +1,6 @@
-"""The one kind of widget on the screen. All text reaches the terminal here, and none is read as markup."""
+"""The widget that every pane is. Its text reaches the terminal here, and none is read as markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rich.segment import Segment
 from textual.geometry import Region
@@ -9,9 +9,8 @@ from textual.widget import Widget
 
 from engine.base.text import clean
 from tui.rendering.rows import Row
-from tui.rendering.theme import Look
-
-Draw = Callable[[int, int], Sequence[Row]]
+from tui.rendering.targets import Target, target_at
+from tui.rendering.theme import Theme
 
 
 class Canvas(Widget, inherit_css=False):
@@ -20,29 +19,35 @@ class Canvas(Widget, inherit_css=False):
     ALLOW_SELECT = False
     DEFAULT_CSS = ""
 
-    def __init__(self, id: str, look: Look, draw: Draw) -> None:
+    def __init__(self, id: str, theme: Theme) -> None:
         super().__init__(id=id)
-        self._look, self._draw = look, draw
+        self._theme = theme
         self._rows: Sequence[Row] = ()
         self._drawn_for = (0, 0)
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        raise NotImplementedError
 
     def redraw(self) -> None:
         width, height = self._drawn_for
         if not (width and self.display):
             self._drawn_for = (0, 0)
             return
-        old, self._rows = self._rows, self._draw(width, height)
+        old, self._rows = self._rows, self.draw(width, height)
         changed = [y for y in range(height) if old[y : y + 1] != self._rows[y : y + 1]]
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
+    def target_at(self, x: int, y: int) -> Target:
+        return target_at(self._rows[y], x) if y < len(self._rows) else Target()
+
     def render_lines(self, crop: Region) -> list[Strip]:
         """There are no borders or padding to add, so Textual's pass for them is skipped."""
         if self._drawn_for != (size := self.size):
-            self._drawn_for, self._rows = size, self._draw(*size)
+            self._drawn_for, self._rows = size, self.draw(*size)
         return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def _strip(self, y: int) -> Strip:
         row = self._rows[y] if y < len(self._rows) else ()
-        segments = Segment.simplify(Segment(clean(text), self._look[style]) for text, style in row if text)
-        return Strip(segments).adjust_cell_length(self._drawn_for[0], self._look[""])
+        segments = Segment.simplify(Segment(clean(text), self._theme[style]) for text, style in row if text)
+        return Strip(segments).adjust_cell_length(self._drawn_for[0], self._theme[""])

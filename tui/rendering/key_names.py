@@ -13,6 +13,6 @@ def key_name(key: str) -> str:
 
 def key_names(keys: Sequence[str], most: int = 2) -> str:
     """A long run of keys, such as the digits, is named by its ends."""
-    return (
-        f"{key_name(keys[0])}-{key_name(keys[-1])}" if len(keys) > 4 else " ".join(map(key_name, keys[:most]))
-    )
+    if len(keys) > 4:
+        return f"{key_name(keys[0])}-{key_name(keys[-1])}"
+    return " ".join(map(key_name, keys[:most]))

@@ -9,7 +9,6 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 Row = Sequence[tuple[str, str]]
 
 _WORD = re.compile(r"\s+|\S+")
-_LIGHT, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")
 
 
 def width_of(row: Row) -> int:
@@ -82,24 +81,17 @@ def flow(items: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
     return rows
 
 
-def window(size: int, room: int, wanted: int, top: int = 0) -> range:
-    """Choose which of `size` rows to show, moving from `top` only as far as shows the wanted one."""
-    top = max(0, min(max(min(top, wanted), wanted - room + 1), size - room))
-    return range(top, min(size, top + max(0, room)))
+def pad_rows(rows: Sequence[Row], least: int) -> list[Row]:
+    return [*rows, *(() for _ in range(least - len(rows)))]
 
 
-def framed(
-    rows: Sequence[Row], width: int, height: int, title: str, focused: bool, foot: Row = ()
-) -> list[Row]:
-    """Draw a box. The focused one has a heavier line, so that it shows without colour."""
-    top_left, top_right, bottom_left, bottom_right, across, side = _HEAVY if focused else _LIGHT
-    style, inner = "focus" if focused else "frame", width - 2
-    heading = fit([(across, style), (f" {title} ", "focus" if focused else "name")], inner, across, style)
-    foot = clip([(" ", ""), *foot, (" ", "")], inner - 1) if foot else ()
-    footing = [(across * (inner - 1 - width_of(foot)), style), *foot, (across, style)]
-    body = [*rows, *[()] * height][: max(0, height - 2)]
-    return [
-        [(top_left, style), *heading, (top_right, style)],
-        *([(side, style), *fit(row, inner), (side, style)] for row in body),
-        [(bottom_left, style), *footing, (bottom_right, style)],
-    ]
+def indented(rows: Iterable[Row], cells: int = 1) -> list[Row]:
+    return [[(" " * cells, ""), *row] for row in rows]
+
+
+def set_line(line: Row, width: int) -> list[Row]:
+    """Set a line of a reply. A heading becomes a rule, and a term's meaning wraps clear of the term."""
+    if line and line[0][1] == "rule":
+        return [rule(line, width)]
+    is_term = len(line) > 1 and line[0][0].startswith("  ") and line[0][0].endswith(" ")
+    return wrap(line, width, hang=cell_len(line[0][0]) if is_term else 0)

@@ -11,10 +11,13 @@ from functools import cache
 from rich.color import Color, ColorSystem
 from rich.style import Style
 from textual.color import Color as Blendable
-from textual.theme import BUILTIN_THEMES, Theme
+from textual.theme import BUILTIN_THEMES
+from textual.theme import Theme as Palette
+
+from tui.rendering.targets import MARK
 
 TERMINAL = "terminal"
-_OWN = Theme(
+_OWN = Palette(
     name="tableside",
     background="#1b1a22",
     foreground="#e4dfd3",
@@ -49,12 +52,22 @@ _STYLES = {
     "key": "bold FIRST",
     "band": "BAND",
     "selected": "SELECTED",
-    "blank": "BLANK",
+    "field": "FIELD",
     "cursor": "reverse",
     "alarm": "bold reverse BAD",
     "call": "bold reverse FIRST",
+    "link": "underline ACCENT",
+    "code": "ACCENT",
+    "secret": "italic BAD",
+    "qr": "QR",
 }
-_WITHOUT_COLOUR = {"MUTED": "dim", "FAINT": "dim", "SELECTED": "not dim reverse", "BLANK": "underline"}
+_WITHOUT_COLOUR = {
+    "QR": "black on bright_white",
+    "MUTED": "dim",
+    "FAINT": "dim",
+    "SELECTED": "not dim reverse",
+    "FIELD": "underline",
+}
 _SIXTEEN = _WITHOUT_COLOUR | {
     "FIRST": "yellow",
     "SECOND": "magenta",
@@ -80,12 +93,12 @@ class Depth(IntEnum):
         if terminal in ("xterm", "screen", "linux"):
             return cls.SIXTEEN
         modern = ("direct", "kitty", "alacritty", "wezterm", "ghostty", "foot")
-        if environment.get("COLORTERM") in ("truecolor", "24bit") or any(it in terminal for it in modern):
+        if environment.get("COLORTERM") in ("truecolor", "24bit") or any(name in terminal for name in modern):
             return cls.TRUE
         return cls.MANY if "256" in terminal else cls.SIXTEEN
 
 
-class Look(dict[str, Style]):
+class Theme(dict[str, Style]):
     """Maps style names, one or several with spaces between, to Rich styles."""
 
     def __init__(self, theme: str, depth: Depth) -> None:
@@ -97,19 +110,20 @@ class Look(dict[str, Style]):
             self._colours = _colours_of(_THEMES[theme], depth)
 
     def __missing__(self, names: str) -> Style:
+        if MARK in names:  # Targets have no look, and are too many to keep.
+            return self[" ".join(name for name in names.split() if not name.startswith(MARK))]
         words = ["BASE", *(word for name in names.split() for word in _STYLES.get(name, "").split())]
-        self[names] = Style.parse(
-            " ".join(self._colours.get(it, "") if it.isupper() else it for it in words).strip()
-        )
+        spelled = (self._colours.get(word, "") if word.isupper() else word for word in words)
+        self[names] = Style.parse(" ".join(spelled).strip())
         return self[names]
 
 
 @cache
-def look_for(theme: str, depth: Depth) -> Look:
-    return Look(theme, depth)
+def load_theme(name: str, depth: Depth) -> Theme:
+    return Theme(name, depth)
 
 
-def _colours_of(theme: Theme, depth: Depth) -> dict[str, str]:
+def _colours_of(theme: Palette, depth: Depth) -> dict[str, str]:
     ground = Blendable.parse(theme.background or ("#121212" if theme.dark else "#efefef"))
     ink = Blendable.parse(theme.foreground or ground.inverse.hex)
 
@@ -123,10 +137,12 @@ def _colours_of(theme: Theme, depth: Depth) -> dict[str, str]:
     lift = 0 if theme is _OWN else 0.3
     named = {"FIRST": theme.primary, "SECOND": theme.secondary, "ACCENT": theme.accent}
     named |= {"GOOD": theme.success, "MIXED": theme.warning, "BAD": theme.error}
-    return {role: spelled(Blendable.parse(it or ink).blend(ink, lift)) for role, it in named.items()} | {
+    hues = {role: spelled(Blendable.parse(hue or ink).blend(ink, lift)) for role, hue in named.items()}
+    return hues | {
         "BASE": f"{spelled(ink)} on {spelled(ground)}",
+        "QR": "color(16) on color(231)",
         "MUTED": spelled(ground.blend(ink, 0.6)),
         "FAINT": spelled(ground.blend(ink, 0.28)),
         "BAND": f"on {spelled(ground.blend(ink, 0.08))}",
-        **dict.fromkeys(("SELECTED", "BLANK"), f"on {spelled(ground.blend(ink, 0.17))}"),
+        **dict.fromkeys(("SELECTED", "FIELD"), f"on {spelled(ground.blend(ink, 0.17))}"),
     }

@@ -11,11 +11,11 @@ from textual.geometry import Size
 from textual.message import Message
 
 from engine.app.rate_limits import TokenBucket
-from tui.app.terminal import KeyReader
+from tui.app.key_reader import INPUT, MOUSE_OFF, KeyReader
 
 # The alternate screen, no cursor, bracketed paste and no wrapping; and the reverse.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[?7l"
-LEAVE = "\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l"
+LEAVE = f"{MOUSE_OFF}\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l"
 
 _MOST_UNSENT = 128_000
 _BIGGEST = Size(400, 150)
@@ -76,7 +76,7 @@ class ChannelDriver(Driver):
 
     async def _read(self) -> None:
         """A flood is read no faster than a person could type or paste, and SSH holds back the rest."""
-        allowance, unspent = TokenBucket(*_TYPING), 0
+        bucket, unspent = TokenBucket(*_TYPING), 0
         try:
             while True:
                 try:
@@ -85,17 +85,17 @@ class ChannelDriver(Driver):
                 except asyncssh.TerminalSizeChanged as resized:
                     size = Size(*self._clamped(resized.width, resized.height))
                     self._app.post_message(events.Resize(size, size))
-                    await asyncio.sleep(allowance.overdraw(_RESIZE_COST))
+                    await asyncio.sleep(bucket.overdraw(_RESIZE_COST))
                     continue
                 except (asyncssh.BreakReceived, asyncssh.SignalReceived):
-                    await asyncio.sleep(allowance.overdraw(_RESIZE_COST))
+                    await asyncio.sleep(bucket.overdraw(_RESIZE_COST))
                     continue
                 unspent = 0 if self._deliver(self._reader.read(data)) else unspent + len(data)
                 if unspent > _LONGEST_PASTE:
                     return
                 if b"\x1b" in data:
                     self._loop.call_later(_ESCAPE_WAIT, lambda: self._deliver(self._reader.read(b"")))
-                await asyncio.sleep(allowance.overdraw(len(data)))
+                await asyncio.sleep(bucket.overdraw(len(data)))
         except (asyncssh.Error, OSError):
             return
         finally:
@@ -103,9 +103,9 @@ class ChannelDriver(Driver):
                 self._app.exit()
 
     def _deliver(self, messages: list[Message]) -> bool:
-        """Pass on keys and pastes only. Anything else that a terminal may report, its size too, is not believed."""
+        """Pass on keys, clicks and pastes. Anything else that a terminal reports, its size too, is not believed."""
         for message in messages:
-            if isinstance(message, events.Key | events.Paste):
+            if isinstance(message, INPUT):
                 self._app.post_message(message)
         return bool(messages)
 

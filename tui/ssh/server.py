@@ -11,14 +11,15 @@ import asyncssh
 
 from engine.app.game import Game
 from engine.app.invitations import changing_guests, private_folder
+from engine.app.rate_limits import SeatLimits
 from engine.app.seat_client import SeatClient
+from engine.app.watcher import WATCH_SECONDS
 from engine.base import limits
 from engine.base.crashes import record_crash
 from engine.base.errors import Refusal, cause
 from engine.storage import disk
-from tui.controller.host import WATCH_SECONDS
 from tui.ssh.authentication import CONNECTIONS_OF_ONE_SEAT, Authenticator, Connection
-from tui.ssh.sessions import Process, RemoteApp, SeatLimits, run_one, say
+from tui.ssh.sessions import Process, RemoteApp, run_one, say
 
 # Dropbear guesses that this exchange comes first, and asyncssh mishandles a wrong guess. A client's own order
 # decides what is used, so those that prefer a post-quantum exchange still get it.

@@ -10,7 +10,7 @@ import asyncssh
 from textual._styles_cache import StylesCache
 from textual.driver import Driver
 
-from engine.app.rate_limits import TokenBucket
+from engine.app.rate_limits import SeatLimits
 from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from engine.base.text import cite, find, listing, to_json
@@ -25,23 +25,11 @@ from tui.state.settings import Settings
 Process = asyncssh.SSHServerProcess[bytes]
 
 
-class SeatLimits:
-    """What all of one seat's connections share: its rate of commands, and its turn at slow work."""
-
-    def __init__(self) -> None:
-        self._commands = TokenBucket(60, 5)
-        self.one_job = asyncio.Lock()
-
-    def admit(self) -> None:
-        if not self._commands.take():
-            raise Refusal("That is too many commands at once. Wait a moment, and try again.")
-
-
 class RemoteApp(TablesideApp):
-    def __init__(self, client: SeatClient, process: Process, pace: SeatLimits) -> None:
-        super().__init__(client, Settings(), Depth.of({**process.env, "TERM": process.term_type or ""}))
+    def __init__(self, client: SeatClient, process: Process, limits: SeatLimits) -> None:
+        depth = Depth.of({**process.env, "TERM": process.term_type or ""})
+        super().__init__(client, Settings(), depth, limits=limits)
         self._process = process
-        self.desk.admit, self.desk.one_job = pace.admit, pace.one_job
         # Each app swaps these in for the process's own and back again, in no order that could be relied on.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
 
@@ -53,29 +41,29 @@ class RemoteApp(TablesideApp):
         try:
             await asyncio.create_task(self.run_async(), context=contextvars.Context())
         finally:
-            self.desk.stop()
+            self.state.stop()
             # This cache is keyed by instance, and so would keep the last frames of 500 departed seats.
             StylesCache.get_inner_outer.cache_clear()
 
 
-async def run_one(client: SeatClient, process: Process, pace: SeatLimits) -> None:
+async def run_one(client: SeatClient, process: Process, limits: SeatLimits) -> None:
     """Run the command that came with the connection, as `tableside run` would, or print the log or the table."""
     line = process.command or ""
     verb, _, rest = line.strip().partition(" ")
-    pace.admit()
+    limits.admit()
     # A ruleset's command or a macro keeps its word, and a slash gets past it.
     verb = "" if client.knows_word(verb) else verb.lower().removeprefix("/")
     if verb == "log":
-        async with pace.one_job:
+        async with limits.one_job:
             await _print_log(client, process, filters_in(rest[:1000]))
     elif verb == "show" and rest in ("", "--json"):
         say(process, to_json(client.show_json()) if rest else client.show_text())
     else:
-        own = [it.key for it in client.view().characters if it.mine]
+        own = [character.key for character in client.view().characters if character.mine]
         client.selected = own[0] if len(own) == 1 else None
         answer = client.submit(line)
         if isinstance(answer, Job):
-            async with pace.one_job:
+            async with limits.one_job:
                 answer = await asyncio.to_thread(client.finish, answer)
         say(process, client.finish(answer).text)
 

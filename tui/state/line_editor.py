@@ -1,4 +1,4 @@
-"""A line of text being edited, for the command line and for each blank of a form.
+"""A line of text being edited, for the command line and for each field of a form.
 
 Textual's Input takes some keys through one message queue and others through another, so that keys which
 arrive together, as they do over SSH, can be applied out of order. It also lays out the screen at each key.
@@ -13,7 +13,7 @@ from engine.base.text import clean
 from tui.rendering.rows import Row
 
 
-class Editor:
+class LineEditor:
     def __init__(self, text: str = "") -> None:
         self.text = text
         self.cursor = len(text)

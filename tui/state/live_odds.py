@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
+from textual.app import App
+
+from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
 from tui.rendering.rows import Row, flow
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
 
 _PAUSE = 0.04
 
@@ -16,21 +16,25 @@ _PAUSE = 0.04
 class LiveOdds:
     """The odds of the line last given to `follow`, once they are known."""
 
-    def __init__(self, desk: "Desk") -> None:
-        self._desk = desk
+    def __init__(self, app: App[Any], client: SeatClient, repaint: Callable[[], None]) -> None:
+        self._app, self._client, self._repaint = app, client, repaint
+        self._situation: object = None
         self._items: Sequence[Row] = ()
         self._line = ""
         self._version = 0
         self._counting = False
 
-    def follow(self, line: str) -> None:
-        self._line = line
+    def follow(self, line: str, situation: object) -> None:
+        """The odds are counted again only if the line has changed, or the `situation` that it is read in."""
+        if (line, situation) == (self._line, self._situation):
+            return
+        self._line, self._situation = line, situation
         self._version += 1
         if not line.strip():
             self._items = ()
         elif not self._counting:
             self._counting = True
-            self._desk.app.run_worker(self._count())
+            self._app.run_worker(self._count())
 
     def rows(self, width: int) -> list[Row]:
         """Keep to one row if a narrower gap allows it, and otherwise take two."""
@@ -49,7 +53,7 @@ class LiveOdds:
             if counted != self._version:
                 continue
             items: Sequence[Row] = ()
-            if forecast := self._desk.client.forecast(self._line) if self._line.strip() else None:
+            if forecast := self._client.forecast(self._line) if self._line.strip() else None:
                 counting = asyncio.ensure_future(asyncio.to_thread(_odds_or_reason, forecast.line))
                 if not (await asyncio.wait([counting], timeout=_PAUSE * 2))[0]:
                     self._show([[("counting the odds…", "dim")]] if self._line else ())
@@ -60,7 +64,7 @@ class LiveOdds:
 
     def _show(self, items: Sequence[Row]) -> None:
         self._items = items
-        self._desk.repaint()
+        self._repaint()
 
 
 def _odds_or_reason(count: Callable[[], Sequence[Row]]) -> Sequence[Row]:

@@ -1,18 +1,15 @@
-"""The roll log pane. It draws only the entries in view, and reads the history as it is scrolled."""
+"""The part of the log that is in view. The history is read as it is scrolled."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from engine.app.seat_client import SeatClient
 from engine.log.entry_view import EntryView
 from engine.log.filters import filters_in
 from tui.rendering.entry_rows import entry_rows
-from tui.rendering.key_names import key_names
-from tui.rendering.rows import Row, fit, framed, styled, wrap
+from tui.rendering.frame import Extent
+from tui.rendering.rows import Row
 from tui.state.feed import Feed
-
-if TYPE_CHECKING:
-    from tui.state.screen_state import Desk
 
 # How long one go at reading may take: after a jump, which has nothing to show until then, and between keys.
 _FIRST_READ, _LATER_READ = 0.04, 0.006
@@ -21,23 +18,27 @@ _FIRST_READ, _LATER_READ = 0.04, 0.006
 Spot = tuple[int, int]
 
 
-class LogPane:
-    """`_top` is the first row in view, or None while following the end. `_cursor` is an entry's id."""
+class LogWindow:
+    """Scrolls, filters and selects among one seat's entries.
+
+    `_top` is the first row in view, or None while following the end. `_cursor` is an entry's id. Reading that
+    would keep a key waiting is handed to `soon`, which is to do it and then repaint.
+    """
 
     _feed: Feed
     _top: Spot | None
-    _unseen: int
+    unseen: int
 
-    def __init__(self, desk: "Desk") -> None:
-        self._desk = desk
+    def __init__(self, client: SeatClient, rules: str, soon: Callable[[Callable[[], None]], None]) -> None:
+        self._client, self._soon = client, soon
+        self.rules = rules
+        self.filter = ""
+        self.is_reading = False
         self._width, self._height = 44, 18
         self._rows: dict[int, list[Row]] = {}
         self._set_for: tuple[int, str] | None = None
-        self._reading = False
-
-    def open(self) -> None:
-        self.filter = ""
         self._cursor: int | None = None
+        self._latest = 0
         self._seek(None)
 
     @property
@@ -50,24 +51,29 @@ class LogPane:
     def set_filter(self, text: str) -> None:
         """Dropping a filter keeps the selected entry in view, among its neighbours."""
         found = self.current if self._cursor and self.filter and not text.strip() else None
-        self._desk.client.pages(filters_in(text), before=0)  # Refuses a bad filter while the old one stands.
-        self.filter, self._cursor = text.strip(), found.id if found else None
-        self._seek(self._cursor)
+        self._client.pages(filters_in(text), before=0)  # Refuses a bad filter while the old one stands.
         if found:
-            self.scroll(-self._height // 3)
+            self.show(found.id)
+        else:
+            self.filter, self._cursor = text.strip(), None
+            self._seek(None)
 
     def arrive(self, entry: EntryView) -> None:
+        self._latest = entry.id
         if entry.revises:
-            unseen, top = self._unseen, self._top
+            unseen, top = self.unseen, self._top
             self._seek(top[0] if top else None)
-            self._top, self._unseen = top, unseen + bool(top)
+            self._top, self.unseen = top, unseen + 1 if top else 0
         elif self._feed.add(entry):
-            self._unseen += self._top is not None
-            self._cursor = self._cursor if self._top else None
+            if self._top:
+                self.unseen += 1
+            else:
+                self._cursor = None
             self._read(_LATER_READ)
 
     def shows_latest(self, entry: EntryView) -> bool:
-        return self._top is None and self._feed.entries[-1:] != [] and self._feed.entries[-1].id == entry.id
+        entries = self._feed.entries
+        return self._top is None and bool(entries) and entries[-1].id == entry.id
 
     def to_start(self) -> None:
         self._seek(1)
@@ -79,12 +85,14 @@ class LogPane:
 
     def to_session(self, way: int) -> None:
         here = self.current.id if self.current else 0
-        starts = [start for start in self._desk.client.session_starts if (start - here) * way > 0]
+        starts = [start for start in self._client.session_starts if (start - here) * way > 0]
         if starts:
             self._cursor = starts[0 if way > 0 else -1]
             self._seek(self._cursor)
+        elif way > 0:
+            self.to_end()
         else:
-            self.to_end() if way > 0 else self.to_start()
+            self.to_start()
 
     def page(self, pages: int) -> None:
         self.scroll(pages * max(1, self._height - 1))
@@ -109,54 +117,54 @@ class LogPane:
             showing = sum(id == entry.id for id, _ in view)
             self.scroll(way * (min(self._height, len(self._rows_of(entry))) - showing))
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        focused = self._desk.focus == "log"
-        if (width - 4, height - 2) != (self._width, self._height):
-            self._width, self._height = width - 4, height - 2
+    def select(self, id: int) -> None:
+        self._cursor = id
+
+    def show(self, id: int) -> None:
+        """Select an entry and bring it into view, among its neighbours."""
+        self.filter, self._cursor = "", id
+        self._seek(id)
+        self.scroll(-self._height // 3)
+
+    def rows(self, width: int, height: int) -> list[tuple[int, Row]]:
+        """Return the rows in view at this size, each with the id of its entry."""
+        if (width, height) != (self._width, self._height):
+            self._width, self._height = width, height
             self._read(_FIRST_READ)
         if len(self._rows) > 20 * height:
             self._rows = {}
-        chosen = self.current if focused else None
-        rows: list[Row] = []
-        for id, y in self._in_view():
-            marked = chosen is not None and id == chosen.id
-            row = fit([("▌" if marked else " ", "focus"), *self._rows[id][y]], width - 2)
-            rows.append(styled(row, "band" if marked else ""))
-        title = f"Roll log / {self.filter}" if self.filter else "Roll log"
-        return framed(rows or self._empty(), width, height, title, focused, self._foot())
+        return [(id, self._rows[id][y]) for id, y in self._in_view()]
 
-    def _foot(self) -> Row:
-        if self._reading and self.filter:
-            return [(f"searching {self._feed.searched:.0%}", "mixed")]
-        if self._unseen:
-            return [(f"{self._unseen} new below", "mixed")]
-        if self._top and (view := self._in_view()):
-            entry = self._feed.entries[self._feed.position(view[0][0])]
-            return [(f"session {entry.session}, {entry.time.day} {entry.time:%b %Y}", "dim")]
-        return [(f"{len(self._feed.entries)} found", "dim")] if self.filter and self._feed.has_start else ()
+    @property
+    def extent(self) -> Extent | None:
+        """Place the view in the whole history. Its rows are not known until read, so this goes by ids."""
+        view, entries = self._in_view(), self._feed.entries
+        if not view or (self._top is None and self._feed.has_start and view[0] == (entries[0].id, 0)):
+            return None
+        first, last = view[0][0], view[-1][0]
+        after = max(1, self._latest - last) if self._top else 0
+        before = 0 if self._feed.has_start and view[0] == (entries[0].id, 0) else max(1, first - 1)
+        return Extent(before, last - first + 1, after)
 
-    def _empty(self) -> list[Row]:
-        if self._reading or self.filter:
-            return [[("" if self._reading else " Nothing matches.", "dim")]]
-        desk = self._desk
-        sheet = desk.client.sheet(desk.actor.key) if desk.actor else None
-        routine = next((field.roll for field in sheet.fields if field.roll), None) if sheet else None
-        tips = [
-            ("guide" if "guide" in desk.client.macros else None, "how to run this adventure"),
-            (routine, "a routine roll"),
-            ("2d6+1" if desk.client.seat.may("player") else None, "any dice"),
-            (key_names(desk.keys["palette"], 1), "any command, by form"),
-            (key_names(desk.keys["help"], 1), "help"),
-        ]
-        lines: list[Row] = [(), [(" Nothing has been rolled yet. Try:", "dim")], ()]
-        wide = min(18, max(len(tip or "") for tip, _ in tips))
-        lines += [[(f"   {tip:{wide}}", "kept"), (f"  {what}", "dim")] for tip, what in tips if tip]
-        return [row for line in lines for row in wrap(line, self._width + 1, hang=5)]
+    @property
+    def scrolled_to(self) -> EntryView | None:
+        """Return the top entry, unless the view is following the end."""
+        view = self._in_view() if self._top else []
+        return self._feed.entries[self._feed.position(view[0][0])] if view else None
+
+    @property
+    def searched(self) -> float:
+        return self._feed.searched
+
+    @property
+    def found(self) -> int | None:
+        """Return how many entries match the filter, once all have been read."""
+        return len(self._feed.entries) if self._feed.has_start else None
 
     def _seek(self, id: int | None) -> None:
-        self._feed = Feed(self._desk.client, filters_in(self.filter), id)
+        self._feed = Feed(self._client, filters_in(self.filter), id)
         self._top = None if id is None else (id, 0)
-        self._unseen = 0
+        self.unseen = 0
         self._rows = {}
         # A filter seeks at every key, and may find nothing for a long time.
         self._read(2 * _LATER_READ if self.filter else _FIRST_READ)
@@ -165,20 +173,21 @@ class LogPane:
         """Keep enough entries on hand for a page either way, going on later if that takes long."""
         margin = (2 * self._height if self._top else self._height) + 2
         if not self._feed.fill(self._top[0] if self._top else None, margin, seconds):
-            if not self._reading:
-                self._desk.later(0.001, self._read_on)
-            self._reading = True
+            if not self.is_reading:
+                self._soon(self._read_on)
+            self.is_reading = True
+        if self._feed.entries:
+            self._latest = max(self._latest, self._feed.entries[-1].id)
         if self._top and self._feed.has_end and self._fits_from(self._top):
-            self._top, self._unseen = None, 0
+            self._top, self.unseen = None, 0
             self._read(seconds)
 
     def _fits_from(self, top: Spot) -> bool:
         return len(list(islice(self._spots(top), self._height + 1))) <= self._height
 
     def _read_on(self) -> None:
-        self._reading = False
+        self.is_reading = False
         self._read(_LATER_READ)
-        self._desk.repaint()
 
     def _in_view(self) -> list[Spot]:
         if self._top:
@@ -198,7 +207,7 @@ class LogPane:
             yield from ((id, row) for row in (range(y, -1, -1) if backwards else range(y, size)))
 
     def _rows_of(self, entry: EntryView) -> list[Row]:
-        setting = (self._width, self._desk.view.rules)
+        setting = (self._width, self.rules)
         if self._set_for != setting:
             self._set_for, self._rows = setting, {}
         if entry.id not in self._rows:

@@ -1,169 +1,191 @@
-"""One seat's screen, as state: what has focus, who is selected, which dialog is open. Keys arrive here."""
+"""One seat's screen, as state: what has focus, who is selected, which dialog is open."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from textual.app import App
 
+from engine.app.rate_limits import SeatLimits
 from engine.app.seat_client import SeatClient
 from engine.base.errors import Refusal
-from engine.base.text import count
+from engine.base.text import fold
 from engine.log.entry_view import EntryView
 from engine.log.replies import Job, Reply, Request
-from engine.views.table import CharacterView, TableView
-from tui.dialogs.dialog import Dialog
-from tui.dialogs.progress import Working, show_reply
-from tui.panes.characters import CharactersPane
-from tui.panes.combat import CombatPane
-from tui.state.bindings import ACTIONS, Action
-from tui.state.command_line import CommandLine
+from engine.parsing.forms import FormMemory
+from engine.views.table import CharacterView, SheetView, TableView
+from tui.rendering.key_names import key_names
+from tui.rendering.theme import Theme
+from tui.state.bindings import BINDINGS, Binding
+from tui.state.groups import Group, fold_cast, unfolded
+from tui.state.line_editor import LineEditor
 from tui.state.live_odds import LiveOdds
-from tui.state.log_window import LogPane
+from tui.state.log_window import LogWindow
+from tui.state.overlay import Overlay
+from tui.state.settings import Settings
+from tui.state.viewport import Viewport
 
-if TYPE_CHECKING:
-    from tui.controller.host import Host
+PANES = ("characters", "combat", "log")
+_FOCUS_ORDER = ("line", *PANES)
+_RECALLED = 500
 
-FOCUS_ORDER = ("line", "characters", "combat", "log")
 
+class ScreenState:
+    """Panes draw it, and dialogs and the controller change it.
 
-class Desk:
-    app: App[Any]
+    It imports none of them, and reaches them through `on_paint` and `on_answer`. `message` is an error or a
+    notice with its style, and stays until the next key. `filtering` is the pane whose filter is being typed.
+    `version` counts the changes to the table. Only a seat that comes over the network has `limits`.
+    """
+
     client: SeatClient
     view: TableView
-    characters: CharactersPane
-    combat: CombatPane
-    log: LogPane
-    line: CommandLine
+    log: LogWindow
+    odds: LiveOdds
 
     def __init__(
-        self, app: App[Any], client: SeatClient, keys: Mapping[str, Sequence[str]], host: "Host | None"
+        self, app: App[Any], client: SeatClient, settings: Settings, theme: Theme, limits: SeatLimits | None
     ) -> None:
-        self.app, self.keys, self.host = app, keys, host
+        self.app, self.keys, self.theme, self._limits = app, settings.keys, theme, limits
+        self.mouse = settings.mouse
         self.focus = "line"
-        self.last_key = ""
-        self.has_passed = (
-            False  # This seat has ended its turn, though a hidden one may keep the marker there.
-        )
-        self.dialogs: list[Dialog] = []
-        self.admit: Callable[[], None] = lambda: None  # Refuses a command that comes too fast.
-        self.one_job = asyncio.Lock()
-        self.odds = LiveOdds(self)
-        self.characters = CharactersPane(self)
-        self.combat = CombatPane(self)
-        self.log = LogPane(self)
-        self.line = CommandLine(self)
-        self._paint: Callable[[], None] | None = None
+        self.zoomed: str | None = None
+        self.is_narrow = False
+        self.dialogs: list[Overlay] = []
+        self.message: tuple[str, str] | None = None
+        self.line_editor = LineEditor()
+        self.filtering: str | None = None
+        self.earlier_lines: list[str] = []
+        self.viewports: dict[str, Viewport] = defaultdict(Viewport)
+        self.version = 0
+        self.one_job = limits.one_job if limits else asyncio.Lock()
+        self.on_paint: Callable[[], None] | None = None
+        self.on_answer: Callable[[Reply | Job | Request], None] = lambda answer: None
         self._paint_is_due = False
-        self._unsubscribe: Callable[[], None] = lambda: None
+        self._unsubscribe: Callable[[], None] | None = None
         self.sit(client)
-
-    def start(self, paint: Callable[[], None]) -> None:
-        self._paint = paint
-        if self.host:
-            self.host.start(self)
-        self.line.refresh()
-        self.repaint()
-
-    def stop(self) -> None:
-        self._paint = None
-        self._unsubscribe()
-        self._unsubscribe = lambda: None
-        while self.dialogs:
-            self.dialogs[-1].close()
 
     def sit(self, client: SeatClient) -> None:
         """Take a seat at a campaign, leaving any other."""
-        self._unsubscribe()
-        self.client, self.view = client, client.view()
-        self._stale: list[EntryView | None] = []
-        self.characters.forget()
+        self._leave()
+        self.client = client
+        self.offer: str | None = None
+        self.narrowing = {"characters": "", "combat": ""}
+        self.form_memory = FormMemory()
+        self._arrived: list[EntryView | None] = []
         self._unsubscribe = client.subscribe(self._changed)
-        self._verbs = {command.name for command in client.commands}
+        self._read_table()
         self._select_likeliest()
-        self.log.open()
+        self.odds = LiveOdds(self.app, client, self.repaint)
+        self.log = LogWindow(client, self.view.rules, lambda action: self.later(0.001, action))
+
+    def stop(self) -> None:
+        self.on_paint = None
+        self._leave()
+        self.dialogs.clear()
 
     def repaint(self) -> None:
         """Ask for a frame. However often this is called before the next one, it is drawn once."""
-        if self._paint and not self._paint_is_due:
-            self._paint_is_due = self.app.call_later(self._paint_now)
+        if self.on_paint and not self._paint_is_due:
+            self._paint_is_due = self.app.call_later(self._paint)
 
-    def later(self, seconds: float, action: Callable[[], None]) -> None:
-        """Do something soon, in this seat's own turn, unless the screen has closed by then."""
-        asyncio.get_running_loop().call_later(seconds, self.app.call_later, action)
+    def later(self, seconds: float, action: Callable[[], object]) -> None:
+        """Do something in this seat's own turn and then repaint, unless the screen has closed by then."""
 
-    # The selection.
+        def act() -> None:
+            action()
+            self.repaint()
+
+        asyncio.get_running_loop().call_later(seconds, self.app.call_later, act)
+
+    # Focus and the selection.
+
+    @property
+    def only_pane(self) -> str | None:
+        """Return the pane that fills the screen, if one does."""
+        if self.zoomed or not self.is_narrow:
+            return self.zoomed
+        return self.filtering or (self.focus if self.focus in PANES else "log")
+
+    def focus_on(self, place: str) -> None:
+        """While a pane fills the screen, the one that takes the focus takes its place."""
+        self.focus = place
+        if self.zoomed and place in PANES:
+            self.zoomed = place
+
+    def move_focus(self, steps: int) -> None:
+        self.focus_on(_FOCUS_ORDER[(_FOCUS_ORDER.index(self.focus) + steps) % len(_FOCUS_ORDER)])
 
     @property
     def selected(self) -> CharacterView | None:
-        return next((it for it in self.view.characters if it.key == self.client.selected), None)
+        return self._by_key.get(self.client.selected or "")
 
     @property
     def actor(self) -> CharacterView | None:
         """Return whom WHO defaults to."""
-        key = self.client.actor
-        return next((it for it in self.view.characters if it.key == key), None)
+        return self._by_key.get(self.client.actor or "")
 
-    def move_selection(self, steps: int, among: Sequence[CharacterView]) -> None:
-        keys = [character.key for character in among]
-        if keys:
-            at = keys.index(self.client.selected) + steps if self.client.selected in keys else 0
-            self.client.selected = keys[at % len(keys)]
+    @property
+    def groups(self) -> Sequence[Group]:
+        """Return the rows of the characters pane. Nobody is folded while it is narrowed or fills the screen."""
+        if self.narrowing["characters"] or self.zoomed == "characters":
+            return unfolded(self._narrowed("characters", self.view.characters))
+        return self._folded
 
-    def move_focus(self, steps: int) -> None:
-        self.focus = FOCUS_ORDER[(FOCUS_ORDER.index(self.focus) + steps) % len(FOCUS_ORDER)]
+    def listed(self, pane: str) -> list[CharacterView]:
+        """Return those whom a pane lists, from the top."""
+        if pane == "characters":
+            return [character for group in self.groups for character in group.members]
+        order = self.view.fight.order if self.view.fight else ()
+        return self._narrowed(pane, [combatant.character for combatant in order])
+
+    def sheet(self, character: CharacterView) -> SheetView | None:
+        if character.key not in self._sheets:
+            self._sheets[character.key] = self.client.sheet(character.key)
+        return self._sheets[character.key]
+
+    def filter_of(self, pane: str) -> str:
+        return self.log.filter if pane == "log" else self.narrowing[pane]
+
+    def set_filter(self, pane: str, text: str) -> None:
+        if pane == "log":
+            self.log.set_filter(text)
+            return
+        self.narrowing[pane] = text.strip()
+        listed = self.listed(pane)
+        if text.strip() and listed and self.selected not in listed:
+            self.client.selected = listed[0].key
 
     # Keys.
 
-    def actions(self, scope: str) -> list[Action]:
-        """Return what this seat can do by key in a pane, or with "anywhere", in all of them."""
-        return [it for it in ACTIONS if scope in it.scopes and (not it.needs or it.needs in self._verbs)]
-
-    def press(self, key: str) -> None:
-        """`key` is a character, or else Textual's name for the key."""
+    @contextmanager
+    def taking_input(self) -> Iterator[None]:
+        """Act on a key or a click: on the table as it now is, showing any refusal, and then repainting."""
         self.catch_up()
         self.repaint()
+        if not self.dialogs:
+            self.message = None
         try:
-            if self.dialogs:
-                if not self.dialogs[-1].press(key):
-                    self._act(key, [it for it in self.actions("anywhere") if it.id == "quit"])
-                return
-            self.line.message = None
-            if not (self.focus == "line" and self.line.press(key)):
-                self._act(key, [*self.actions(self.focus), *self.actions("anywhere")])
+            yield
         except Refusal as refusal:
             self.complain(refusal)
 
-    async def paste(self, text: str) -> None:
-        """Run each whole line in order. What follows the last line break is left to be finished."""
-        self.repaint()
-        if self.dialogs:
-            self.dialogs[-1].paste(text)
-            return
-        *lines, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        self.focus, refused = "line", []
-        for line in lines:
-            self.line.insert(line)
-            try:
-                if self.line.editor.text.strip():
-                    self.line.enter()
-            except Refusal as refusal:
-                refused.append((self.line.editor.text, refusal))
-                self.line.set("")
-            await asyncio.sleep(0)
-        self.line.insert(rest or (refused[0][0] if refused else ""))
-        if refused:
-            tally = f"{count(len(refused), 'pasted line')} refused. Up recalls any line."
-            first = refused[0][1]
-            self.complain(Refusal(f"{first}\n{tally}") if len(lines) > 1 else first)
-        self.repaint()
+    def bindings(self, scope: str) -> list[Binding]:
+        """Return what this seat can do by key in a pane, or with "anywhere", in all of them."""
+        in_scope = (binding for binding in BINDINGS if scope in binding.scopes and self.keys[binding.id])
+        return [binding for binding in in_scope if not binding.needs or self.may_use(binding.needs)]
 
-    def _act(self, key: str, actions: Sequence[Action]) -> None:
-        for action in actions:
-            if key in self.keys[action.id]:
-                self.last_key = key
-                action.do(self)
-                return
+    def may_use(self, verb: str) -> bool:
+        return verb in self._verbs
+
+    def spelling(self, verb: str) -> str:
+        """Return how a common verb is typed here: with a slash, if something else has its word."""
+        return self._verbs[verb]
+
+    def key_name(self, id: str) -> str:
+        return key_names(self.keys[id], 1)
 
     # Commands.
 
@@ -172,64 +194,79 @@ class Desk:
         self.admit()
         answer = self.client.submit(line)
         accepted()
-        self.has_passed |= line.lower().split()[:1] == ["next"]
         self.catch_up()
-        match answer:
-            case Job() as job:
-                Working(self, job).open()
-            case Request("quit"):
-                self.app.exit()
-            case Request() as request if self.host:
-                self.host.serve(request)
-            case Reply(entry=EntryView() as entry):
-                if not self.log.shows_latest(entry):
-                    self.tell(" · ".join(entry.text.split("\n")[:3]))
-            case Reply() as reply:
-                show_reply(self, reply)
+        self.on_answer(answer)
+
+    def admit(self) -> None:
+        """Refuse a command that comes too fast."""
+        if self._limits:
+            self._limits.admit()
+
+    def remember(self, line: str) -> None:
+        """Keep a line for Up to recall."""
+        self.earlier_lines = [
+            *(earlier for earlier in self.earlier_lines[-_RECALLED:] if earlier != line),
+            line,
+        ]
 
     def tell(self, text: str, style: str = "") -> None:
-        self.line.message = (text, style)
+        self.message = (text, style)
         self.repaint()
 
     def complain(self, refusal: Refusal) -> None:
         if not (self.dialogs and self.dialogs[-1].complain(refusal)):
             self.tell(str(refusal), "bad")
 
-    def _changed(self, entry: EntryView | None) -> None:
-        """This may be called in another seat's turn, so it does no more than it must."""
-        self._stale.append(entry)
-        self.repaint()
-
-    def _paint_now(self) -> None:
-        self._paint_is_due = False
-        self.catch_up()
-        if self._paint:
-            self._paint()
-
     def catch_up(self) -> None:
         """Take in what has happened at the table since this was last done."""
-        if not self._stale:
+        if not self._arrived:
             return
-        entries, self._stale = [entry for entry in self._stale if entry], []
-        before, self.view = self.view, self.client.view()
-        self._verbs = {command.name for command in self.client.commands}
-        self.characters.forget()
+        entries, self._arrived = [entry for entry in self._arrived if entry], []
+        before = self.view
+        self._read_table()
+        self.log.rules = self.view.rules
         for entry in entries:
             self.log.arrive(entry)
-            self.line.offer = entry.offer
-        self.line.refresh()
+            self.offer = entry.offer
         turn, was = self.view.turn, before.turn
         new_turn = turn if turn and (was is None or was.key != turn.key) else None
-        if new_turn or any(entry.verb in ("next", "back", "undo", "fight start") for entry in entries):
-            self.has_passed = False
         new_call = len(self.view.calls) > len(before.calls) and not self.client.seat.is_gm
         if new_call or (new_turn and new_turn.mine):
             self.app.bell()
         # The selection follows the turn, but not from under a line or a form that may depend on it.
-        if self.selected is None or (new_turn and not self.dialogs and not self.line.editor.text):
+        if self.selected is None or (new_turn and not self.dialogs and not self.line_editor.text):
             self._select_likeliest()
 
+    def _changed(self, entry: EntryView | None) -> None:
+        """This may be called in another seat's turn, so it does no more than it must."""
+        self._arrived.append(entry)
+        self.repaint()
+
+    def _paint(self) -> None:
+        self.catch_up()
+        self._paint_is_due = False
+        if self.on_paint:
+            self.on_paint()
+
+    def _leave(self) -> None:
+        if self._unsubscribe:
+            self._unsubscribe()
+            self._unsubscribe = None
+
+    def _read_table(self) -> None:
+        self.version += 1
+        self.view = self.client.view()
+        self._verbs = {command.verb: command.name for command in self.client.commands if command.common}
+        self._by_key = {character.key: character for character in self.view.characters}
+        self._folded = fold_cast(self.view.characters)
+        self._sheets: dict[str, SheetView | None] = {}
+
+    def _narrowed(self, pane: str, characters: Sequence[CharacterView]) -> list[CharacterView]:
+        words = [fold(word) for word in self.narrowing[pane].split()]
+        return [character for character in characters if all(word in fold(character.name) for word in words)]
+
     def _select_likeliest(self) -> None:
-        candidates = [it for it in (self.view.turn, self.selected, *self.view.characters) if it]
-        own = (it for it in candidates if it.mine or self.client.seat.role != "player")
-        self.client.selected = next((it.key for it in (*own, *candidates)), "")
+        candidates = list(filter(None, (self.view.turn, self.selected, *self.listed("characters"))))
+        if self.client.seat.role == "player":
+            candidates.sort(key=lambda character: not character.mine)
+        self.client.selected = candidates[0].key if candidates else ""

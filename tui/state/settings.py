@@ -1,17 +1,18 @@
-"""The user's theme and keys, from config.toml in their configuration folder."""
+"""The user's theme, mouse and keys, from config.toml in their configuration folder."""
 
 import re
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from engine.api.kinds import Flag
 from engine.base.errors import Refusal
 from engine.base.folders import config_folder
 from engine.base.text import advice, cite, find
 from engine.storage.decoding import read_toml
 from engine.storage.faults import Faults, Keys
 from tui.rendering.theme import THEMES
-from tui.state.bindings import ACTIONS
+from tui.state.bindings import BINDINGS, Binding
 
 _NAMED = re.compile(
     r"f([1-9]|1[0-2])|ctrl\+[a-z]|(ctrl\+|shift\+)?(up|down|left|right|home|end)"
@@ -21,12 +22,14 @@ _NAMED = re.compile(
 _NEVER_ARRIVE = ("ctrl+h", "ctrl+i", "ctrl+j", "ctrl+m")
 _EDITING = ("enter", "escape", "backspace", "delete", "up", "down", "left", "right", "home", "end")
 _EDITING_TOO = tuple(f"ctrl+{key}" for key in (*"acdekuw", "left", "right"))
-_DEFAULT_KEYS = {action.id: action.keys for action in ACTIONS}
+_DEFAULT_KEYS = {binding.id: binding.keys for binding in BINDINGS}
+_SETTINGS = ("theme", "mouse", "keys")
 
 
 class Settings(NamedTuple):
     theme: str = THEMES[0]
     keys: Mapping[str, Sequence[str]] = _DEFAULT_KEYS
+    mouse: bool = True
 
 
 def load_settings() -> Settings:
@@ -35,21 +38,23 @@ def load_settings() -> Settings:
         return Settings()
     faults = Faults(path)
     try:
-        top = Keys(read_toml(path), "", ("theme", "keys"), faults)
+        top = Keys(read_toml(path), "", _SETTINGS, faults)
         for key in top.unknown:
-            faults.error(key, f"There is no such setting. {advice(key, ('theme', 'keys'))}")
-        keys = dict(Settings().keys)
+            faults.error(key, f"There is no such setting. {advice(key, _SETTINGS)}")
+        chosen: dict[str, Sequence[str]] = {}
         for name, value in top.table("keys").items():
-            if id := find(name, keys):
-                keys[id] = faults.read(f"keys.{name}", _keys, value) or keys[id]
+            if id := find(name, _DEFAULT_KEYS):
+                chosen[id] = faults.read(f"keys.{name}", _keys, value) or _DEFAULT_KEYS[id]
             else:
-                faults.error(f"keys.{name}", f"There is no such action. {advice(name, keys)}")
+                faults.error(f"keys.{name}", f"There is no such action. {advice(name, _DEFAULT_KEYS)}")
+        keys = {binding.id: _keys_of(binding, chosen) for binding in BINDINGS}
         _check_clashes(keys, faults)
+        mouse = top.get("mouse", Flag().read) is not False
         theme = top.get("theme", _theme) or THEMES[0]
         faults.check()
     except Refusal as refusal:
         raise Refusal(f"{refusal}\nMend or remove {path}") from None
-    return Settings(theme, keys)
+    return Settings(theme, keys, mouse)
 
 
 def _theme(value: object) -> str:
@@ -59,10 +64,8 @@ def _theme(value: object) -> str:
 
 
 def _keys(value: object) -> list[str]:
-    keys = [
-        str(it) if len(str(it)) == 1 else str(it).lower().replace(" ", "")
-        for it in (value if isinstance(value, list) else [value])
-    ]
+    written = map(str, value if isinstance(value, list) else [value])
+    keys = [key if len(key) == 1 else key.lower().replace(" ", "") for key in written]
     keys = [" " if key == "space" else key for key in keys]
     for key in keys:
         if key in _NEVER_ARRIVE:
@@ -76,14 +79,21 @@ def _keys(value: object) -> list[str]:
     return keys
 
 
+def _keys_of(binding: Binding, chosen: Mapping[str, Sequence[str]]) -> Sequence[str]:
+    """A key that the person gave to something else stays theirs, though a later release has a use for it."""
+    if binding.id in chosen or not binding.is_later:
+        return chosen.get(binding.id, binding.keys)
+    taken = {key for other in BINDINGS if other.meets(binding) for key in chosen.get(other.id, ())}
+    return tuple(key for key in binding.keys if key not in taken)
+
+
 def _check_clashes(keys: Mapping[str, Sequence[str]], faults: Faults) -> None:
-    for action in ACTIONS:
-        for key in keys[action.id] if "anywhere" in action.scopes else ():
+    for binding in BINDINGS:
+        for key in keys[binding.id] if "anywhere" in binding.scopes else ():
             if len(key) == 1 or key in (*_EDITING, *_EDITING_TOO):
                 faults.error(
-                    f"keys.{action.id}", f"The command line needs {cite(key)}. Use an F key or ctrl+."
+                    f"keys.{binding.id}", f"The command line needs {cite(key)}. Use an F key or ctrl+."
                 )
-    for one, other in combinations(ACTIONS, 2):
-        meet = "anywhere" in (*one.scopes, *other.scopes) or set(one.scopes) & set(other.scopes)
-        for key in set(keys[one.id]) & set(keys[other.id]) if meet else ():
+    for one, other in combinations(BINDINGS, 2):
+        for key in set(keys[one.id]) & set(keys[other.id]) if one.meets(other) else ():
             faults.error("keys", f"{cite(key)} is both {one.id} and {other.id}. Change one.")

@@ -64,7 +64,7 @@ def test_a_rolls_form_can_call_for_it_or_chart_it(campaign):
     assert line == "ask party check brawn down=1"
     client.run(line)
     una = play.client("Una")
-    assert "ask" not in [blank.name for blank in una.form("check", {}).blanks]
+    assert "ask" not in [field.name for field in una.form("check", {}).fields]
     assert una.form("answer", {"mod": "1", "dice": "4 9 17"}).line == "answer mod=1 dice=4,9,17"
 
 
@@ -72,7 +72,7 @@ def test_the_form_for_amend_has_the_keywords_of_the_last_roll(campaign):
     _, client = table(campaign)
     client.run("check brawn dice=4,9,17")
     form = client.form("amend", {"up": "1"})
-    assert "dice" not in [blank.name for blank in form.blanks]
+    assert "dice" not in [field.name for field in form.fields]
     assert client.run(form.line).entry.total == 17
 
 
@@ -80,9 +80,9 @@ def test_a_form_follows_its_character(campaign):
     play, client = table(campaign, "myn")
     play("set Una archery=Great")
 
-    def blank(verb, name, who):
-        return next((it for it in client.form(verb, {"who": who}).blanks if it.name == name), None)
+    def field(verb, name, who):
+        return next((it for it in client.form(verb, {"who": who}).fields if it.name == name), None)
 
-    assert "archery" in blank("check", "trait", "Una").choices
-    assert "archery" not in blank("check", "trait", "Old Tam").choices
-    assert blank("set", "archery", "Una").value == "Great"
+    assert "archery" in field("check", "trait", "Una").choices
+    assert "archery" not in field("check", "trait", "Old Tam").choices
+    assert field("set", "archery", "Una").value == "Great"

@@ -7,8 +7,8 @@ from engine.base.errors import Refusal
 from engine.base.folders import config_folder
 from engine.storage import disk
 from tests.tui.terminals import KEYS
-from tui.rendering.theme import THEMES, Depth, look_for
-from tui.state.bindings import ACTIONS
+from tui.rendering.theme import THEMES, Depth, load_theme
+from tui.state.bindings import BINDINGS
 from tui.state.settings import load_settings
 
 
@@ -49,17 +49,18 @@ def test_the_colour_depth_comes_from_the_environment(environment, depth):
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_every_theme_tells_good_from_bad(theme):
-    look = look_for(theme, Depth.TRUE)
-    assert look["good"].color != look["bad"].color
+    styles = load_theme(theme, Depth.TRUE)
+    assert styles["good"].color != styles["bad"].color
 
 
 def test_focus_shows_without_colour(screen, starter):
     screen(starter, depth=Depth.NONE).press("tab").shows("┏━ Characters", "╭─ Roll log")
 
 
-def test_a_wide_terminal_has_three_columns_and_every_sheet(screen, starter):
-    terminal = screen(starter, size=(160, 50)).shows("caravan scout", "wrecker", "old chart")
-    assert re.search("Characters.*Roll log.*Combat", terminal.rows[1])
+def test_a_wide_terminal_has_one_sheet_and_a_third_column_in_a_fight(screen, starter):
+    terminal = screen(starter, size=(160, 50)).shows("caravan scout", "no fight")
+    assert "wrecker" not in terminal.text
+    terminal.run("fight start").until(lambda: re.search("Characters.*Roll log.*Combat", terminal.rows[1]))
 
 
 def test_a_narrow_terminal_shows_one_pane_at_a_time(screen, starter):
@@ -71,7 +72,7 @@ def test_a_narrow_terminal_shows_one_pane_at_a_time(screen, starter):
 def test_no_keys_at_no_size_can_break_the_screen(screen, starter, seed):
     chance = random.Random(seed)
     keys = [
-        *{key for action in ACTIONS for key in action.keys} - {"ctrl+q", "f3", "ctrl+p", "x"},
+        *{key for binding in BINDINGS for key in binding.keys} - {"ctrl+q", "f3", "ctrl+p", "x"},
         *KEYS,
         "é",
         "語",
@@ -147,5 +148,5 @@ def test_a_bad_configuration_is_explained(text, message):
 
 
 def test_the_default_keys_do_not_clash_and_all_arrive():
-    configure("[keys]\n" + "\n".join(f"{it.id} = {list(it.keys)}" for it in ACTIONS))
-    assert load_settings().keys == {action.id: list(action.keys) for action in ACTIONS}
+    configure("[keys]\n" + "\n".join(f"{it.id} = {list(it.keys)}" for it in BINDINGS))
+    assert load_settings().keys == {binding.id: list(binding.keys) for binding in BINDINGS}

@@ -34,7 +34,7 @@ def test_an_evening_under_all_three_rulesets_is_there_on_return(pty):
     terminal.press("ctrl+n").shows("Ogre's turn").press("ctrl+q")
     assert terminal.exit_status() == 0
     assert terminal.restored
-    pty().shows("[TG]", "25/30", "27/40", ">  1 Ogre", "SUPERB").resize(160, 50).shows(
+    pty().shows("[TG]", "25/30", "27/40", ">  1 Ogre", "SUPERB").resize(160, 50).press("tab", "down").shows(
         "15 15 +1 brawn", "stealth"
     )
 
@@ -82,10 +82,10 @@ def test_a_second_screen_is_refused_and_can_take_over(pty, file):
 def test_a_crash_shows_one_line_and_no_secret_and_fails(pty, file):
     script = """
 import tui.start, tui.state.screen_state
-def crash(desk, line, **options):
+def crash(state, line, **options):
     secret = "the " + "butler"
     raise ValueError("boom")
-tui.state.screen_state.Desk.run = crash
+tui.state.screen_state.ScreenState.run = crash
 tui.start.main()
 """
     terminal = pty("-c", script, file, program=sys.executable).shows("Mira").run("1d6")

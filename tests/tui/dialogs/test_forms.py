@@ -4,10 +4,10 @@ from tui.dialogs.form import FormDialog
 
 
 def go_to(terminal, name):
-    """Move to a form's blank by keys."""
-    form = terminal.app.desk.dialogs[-1]
-    names = [blank.name for blank in form.form.blanks]
-    return terminal.press(*["down"] * ((names.index(name) - form._at) % len(names)))
+    """Move to a form's field by keys."""
+    form = terminal.app.state.dialogs[-1]
+    names = [field.name for field in form.fields]
+    return terminal.press(*["down"] * ((names.index(name) - form.at) % len(names)))
 
 
 def test_a_form_shows_the_command_that_it_will_run_and_its_odds(screen, starter):
@@ -69,7 +69,7 @@ def test_every_command_can_be_reached_from_the_palette(screen, starter, rules):
     for command in starter.client().commands:
         if command.arguments and command.name not in ("open", "help", "undo"):
             terminal.press("ctrl+p", *command.name, "enter")
-            (dialog,) = terminal.app.desk.dialogs
+            (dialog,) = terminal.app.state.dialogs
             assert isinstance(dialog, FormDialog)
             assert dialog.form.line.startswith(command.name)
             terminal.press("down", "right", "up", "escape")

@@ -42,7 +42,7 @@ def test_a_fault_in_dice_is_pointed_at(screen, starter):
 )
 def test_tab_completes(screen, starter, typed, completed):
     terminal = screen(starter).type(typed)
-    assert terminal.app.desk.line.editor.text == completed
+    assert terminal.app.controller.line.editor.text == completed
 
 
 def test_completion_quotes_a_name_and_goes_through_the_choices(screen, starter):
@@ -56,8 +56,8 @@ def test_completions_follow_the_ruleset(screen, starter):
     terminal.until(lambda: "duel" in terminal.rows[-1])
 
 
-def test_usage_shows_until_there_are_odds(screen, starter):
-    terminal = screen(starter).type("check ").shows("check WHO... STAT [up=N]")
+def test_what_is_missing_shows_until_there_are_odds(screen, starter):
+    terminal = screen(starter).type("check ").shows("now a stat: brawn, finesse, mind, spirit")
     terminal.type("Mira mind").shows("very bad 3%", "mixed 28%", "very good 22%")
     terminal.type(" in=exploration spend").shows("very good 66%")
     assert starter.character("Mira")["sheet"]["advantage"] == {"exploration": 1}

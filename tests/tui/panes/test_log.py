@@ -39,7 +39,7 @@ def numbers_on(terminal):
 
 def test_it_opens_at_the_end_and_jumps_to_either(screen, long):
     terminal = screen(long).shows("<1500>")
-    assert len(terminal.app.desk.log._feed.entries) < 50
+    assert len(terminal.app.state.log._feed.entries) < 50
     terminal.press("shift+tab", "home").shows("<1>", "<9>").press("end").shows("<1500>")
 
 

@@ -184,7 +184,7 @@ def test_garbage_and_absurd_sizes_disturb_nobody(hosted):
 def test_a_seat_that_crashes_takes_nobody_with_it(hosted):
     streams = sys.stdout, sys.stderr
     unlucky, other = hosted.join("Mira"), hosted.join("Bram")
-    next(iter(hosted.server._screens.values())).desk.run = None
+    next(iter(hosted.server._screens.values())).state.run = None
     unlucky.run("1d6").until(lambda: unlucky.closed).shows("Connect again")
     other.run("say still here").shows("still here").hides("Mira, Bram")
     assert (sys.stdout, sys.stderr) == streams

@@ -1,0 +1,24 @@
+"""Opens the screen on this terminal. Until it is called, nothing of the screen is imported."""
+
+import gc
+from pathlib import Path
+
+
+def open_screen(file: Path | None, take_over: bool = False) -> None:
+    gc.disable()  # Until the first frame, collecting would only cost time.
+    import asyncio
+
+    from engine.app.game import Game
+    from tui import campaign_list
+    from tui.app import terminal
+    from tui.controller.host import Host
+    from tui.state.settings import load_settings
+
+    settings = load_settings()
+    terminal.check_terminal()
+    host = Host(Game.open(campaign_list.playable(file or campaign_list.last_campaign()), take_over=take_over))
+    try:
+        campaign_list.remember(host.game.path)
+        asyncio.run(terminal.play(host, settings))
+    finally:
+        host.game.close()

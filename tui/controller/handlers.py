@@ -1,0 +1,146 @@
+"""What each binding does."""
+
+from collections.abc import Callable
+from functools import partial
+
+from engine.base.errors import Refusal
+from engine.base.text import quote
+from tui.dialogs import entries
+from tui.dialogs.form import open_attack_form, open_form, open_roll_form
+from tui.dialogs.help import open_help
+from tui.dialogs.palette import open_palette, open_rulesets
+from tui.dialogs.sheet import open_sheet
+from tui.state.bindings import Binding
+from tui.state.command_line import CommandLine
+from tui.state.screen_state import ScreenState
+
+
+class Handlers:
+    """Carries out bindings, by their ids."""
+
+    def __init__(self, state: ScreenState, line: CommandLine) -> None:
+        self._state, self._line = state, line
+        self.by_id: dict[str, Callable[[], object]] = {
+            "help": partial(open_help, state),
+            "pane-help": partial(open_help, state),
+            "rules": partial(open_rulesets, state),
+            "palette": partial(open_palette, state, self.act),
+            "next-pane": partial(state.move_focus, 1),
+            "previous-pane": partial(state.move_focus, -1),
+            "command-line": partial(state.focus_on, "line"),
+            "escape": self._escape,
+            "zoom": self._zoom,
+            "mouse": self._toggle_mouse,
+            "quit": state.app.exit,
+            "search": partial(line.begin_filter, "log"),
+            "filter": partial(line.begin_filter, "log"),
+            "narrow": lambda: line.begin_filter(state.focus),
+            "page-up": partial(self._page, -1),
+            "page-down": partial(self._page, 1),
+            "up": partial(self._step, -1),
+            "down": partial(self._step, 1),
+            # Characters and the fight.
+            "row-up": partial(self._step_row, -1),
+            "row-down": partial(self._step_row, 1),
+            "roll-form": partial(open_roll_form, state),
+            "roll": partial(open_roll_form, state),
+            "ask": partial(open_roll_form, state, "ask"),
+            "attack": partial(open_attack_form, state),
+            "sheet": partial(open_sheet, state),
+            "earlier": partial(self._reorder, -1),
+            "later": partial(self._reorder, 1),
+            # The log.
+            "entry": partial(entries.open_entry, state),
+            **{id: partial(entries.act_on_selected, state, id) for id in entries.ACTIONS},
+            "all-stats": lambda: state.run("stats campaign"),
+            "export": partial(entries.export, state),
+            "line-up": lambda: state.log.scroll(-1),
+            "line-down": lambda: state.log.scroll(1),
+            "session-back": lambda: state.log.to_session(-1),
+            "session-on": lambda: state.log.to_session(1),
+            "first": lambda: state.log.to_start(),
+            "last": lambda: state.log.to_end(),
+        }
+
+    def act(self, binding: Binding, key: str = "") -> None:
+        state = self._state
+        if binding.does == "run":
+            state.run(state.spelling(binding.needs))
+        elif binding.does == "form":
+            open_form(state, state.spelling(binding.needs))
+        elif binding.id == "quick-roll":
+            self.use_number(state.keys[binding.id].index(key))
+        else:
+            self.by_id[binding.id]()
+
+    def use_number(self, number: int) -> None:
+        """Roll the field that the selected sheet shows with this key, counting from 0."""
+        state = self._state
+        sheet = state.sheet(state.selected) if state.selected else None
+        rolls = [field.roll for field in sheet.fields if field.roll] if sheet else []
+        if number >= len(rolls):
+            raise Refusal(f"No field has that number. For the form, press {state.key_name('roll')}.")
+        state.run(rolls[number])
+
+    def scroll(self, pane: str, rows: int, over_sheet: bool = False) -> None:
+        viewports = self._state.viewports
+        if pane == "log":
+            self._state.log.scroll(rows)
+        elif pane == "characters" and (over_sheet or not viewports[pane].overflows):
+            viewports["sheet"].scroll(rows)
+        else:
+            viewports[pane].scroll(rows)
+
+    def _page(self, way: int) -> None:
+        state = self._state
+        pane = state.only_pane or state.focus
+        sheet, listed = state.viewports["sheet"], state.viewports[pane]
+        if pane == "characters" and sheet.overflows and not listed.overflows:
+            sheet.scroll(way * max(1, sheet.extent.shown - 1))
+        elif listed.overflows:
+            listed.scroll(way * max(1, listed.extent.shown - 1))
+        else:
+            state.log.page(way)
+
+    def _step(self, way: int) -> None:
+        state = self._state
+        if state.focus == "log":
+            state.log.step(way)
+        elif keys := [character.key for character in state.listed(state.focus)]:
+            at = keys.index(state.client.selected) + way if state.client.selected in keys else 0
+            state.client.selected = keys[at % len(keys)]
+
+    def _step_row(self, way: int) -> None:
+        state = self._state
+        if groups := state.groups:
+            at = next((at for at, group in enumerate(groups) if state.selected in group.members), -way)
+            state.client.selected = groups[(at + way) % len(groups)].members[0].key
+
+    def _reorder(self, way: int) -> None:
+        state = self._state
+        listed, selected = state.listed("combat"), state.selected
+        if selected is None or selected not in listed:
+            raise Refusal("Select someone who is in the fight.")
+        if 0 <= (at := listed.index(selected) + way) < len(listed):
+            side = "before" if way < 0 else "after"
+            state.run(f"reorder {quote(selected.name)} {side} {quote(listed[at].name)}")
+
+    def _escape(self) -> None:
+        state = self._state
+        if state.filter_of(state.focus):
+            state.set_filter(state.focus, "")
+        elif state.zoomed:
+            state.zoomed = None
+        else:
+            state.focus_on("line")
+
+    def _zoom(self) -> None:
+        self._state.zoomed = None if self._state.zoomed else self._state.focus
+
+    def _toggle_mouse(self) -> None:
+        state = self._state
+        state.mouse = not state.mouse
+        again = f"{state.key_name('mouse')} turns it on again."
+        state.tell(
+            "The mouse is on." if state.mouse else f"The mouse is off, so you can select text. {again}"
+        )

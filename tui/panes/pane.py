@@ -1,0 +1,30 @@
+"""What the framed panes have in common."""
+
+from collections.abc import Sequence
+
+from tui.rendering.canvas import Canvas
+from tui.rendering.rows import Row, styled
+from tui.state.screen_state import ScreenState
+
+
+class Pane(Canvas):
+    """A part of the main screen that can take the focus, which knows it by its id. It fades behind a dialog."""
+
+    def __init__(self, id: str, state: ScreenState) -> None:
+        super().__init__(id, state.theme)
+        self.state = state
+
+    @property
+    def is_focused(self) -> bool:
+        return self.state.focus == self.id
+
+    def rows(self, width: int, height: int) -> Sequence[Row]:
+        raise NotImplementedError
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        rows = self.rows(width, height)
+        return [styled(row, "backdrop") for row in rows] if self.state.dialogs else rows
+
+    def titled(self, title: str) -> str:
+        text = self.state.filter_of(self.id or "")
+        return f"{title} / {text}" if text else title

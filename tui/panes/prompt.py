@@ -1,0 +1,51 @@
+"""The command line as it is drawn, and the hint below it."""
+
+from itertools import chain, islice
+
+from tui.panes.bars import Bar
+from tui.rendering.rows import Row, clip, indented, styled, width_of, wrap
+from tui.rendering.targets import key_target
+
+_MESSAGE_ROWS = 6
+_LOG_FILTERS = "words  who:NAME  outcome:TEXT  tag:TAG  session:N  verb:WORD  not:WORD"
+
+
+class Prompt(Bar):
+    def rows(self, width: int) -> list[Row]:
+        state, line = self.state, self.line
+        focused = state.focus == "line" and not state.dialogs
+        name = "filter " if state.filtering else f"{state.actor.name} " if state.actor else ""
+        sign = ("/ " if state.filtering else "> ", "focus" if focused else "dim")
+        lead = [(" ", ""), *clip([(name, "dim")], 18), sign]
+        room = width - width_of(lead)
+        typed = line.editor.row(room) if focused else [(line.editor.text[:width], "dim")]
+        if state.offer and not line.editor.text and not state.filtering:
+            offer = [(state.offer, "dim"), ("   Right", "key"), (" takes it", "dim")]
+            typed = [*typed, *styled(offer, key_target("right"))]
+        return [styled([*lead, *typed], "backdrop" if state.dialogs else "")]
+
+
+class HintLine(Bar):
+    """A message if there is one. Otherwise why the line would be refused, or its odds, or what it lacks."""
+
+    def rows(self, width: int) -> list[Row]:
+        state = self.state
+        if state.message:
+            return _message(*state.message, width)
+        if state.dialogs:
+            return [()]
+        if state.filtering:
+            return [[(f"   {_LOG_FILTERS if state.filtering == 'log' else 'a part of a name'}", "dim")]]
+        hint, room = self.line.hint, width - 4
+        if hint.refused:
+            first, *more = wrap([(hint.advice[: 2 * width], "mixed")], room)
+            rest = [run for row in more for run in row]
+            return indented([first, clip(rest, room)] if rest else [first], 3)
+        return indented((clip(row, room) for row in state.odds.rows(room) or [[(hint.advice, "dim")]]), 3)
+
+
+def _message(text: str, style: str, width: int) -> list[Row]:
+    first, *more = text.split("\n")
+    lines = [f" {'!' if style == 'bad' else ' '} {first}", *(f"   {line}" for line in more)]
+    wrapped = (wrap([(line[: width * _MESSAGE_ROWS], style)], width, hang=3) for line in lines)
+    return list(islice(chain.from_iterable(wrapped), _MESSAGE_ROWS))

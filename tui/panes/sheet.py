@@ -1,0 +1,44 @@
+"""A character's sheet, for the characters pane and for the dialog that shows all of it."""
+
+from collections.abc import Sequence
+
+from engine.views.table import CharacterView, SheetView
+from engine.views.text import effect_label
+from tui.rendering.rows import Row, apart, fit, flow, width_of, wrap
+from tui.rendering.targets import target
+
+
+def sheet_rows(
+    character: CharacterView, sheet: SheetView | None, width: int, keys: Sequence[str] = ()
+) -> tuple[list[Row], list[Row]]:
+    """Return the rows that matter in play, and those of the notes. What can be rolled is given the `keys`."""
+    rows = _fields(sheet, width, keys) if sheet else []
+    effects = [
+        [(effect_label(effect), "mixed"), (f" {', '.join(effect.doings)}" if effect.doings else "", "dim")]
+        for effect in character.effects
+    ]
+    rows += flow(effects, width)
+    if sheet is None:
+        return [*rows, *wrap([("The game master keeps this sheet.", "dim")], width)], []
+    notes: list[Row] = []
+    for line in sheet.lines:
+        (notes if line[-1].style == "note" else rows).extend(wrap(line, width))
+    return rows, notes
+
+
+def _fields(sheet: SheetView, width: int, keys: Sequence[str]) -> list[Row]:
+    """Set fields in even columns if two or more fit, and otherwise run them on."""
+    spare = iter(enumerate(keys))
+    pairs: list[tuple[Row, Row]] = []
+    for field in sheet.fields:
+        label = [(f"{field.name} ", "dim")]
+        if field.roll and (numbered := next(spare, None)):
+            mark = target("number", numbered[0])
+            label = [(f"{numbered[1]} ", f"key {mark}"), (f"{field.name} ", f"dim {mark}")]
+        pairs.append((label, [(field.value, "")]))
+    widest = max((width_of([*label, *value]) for label, value in pairs), default=0)
+    across = min(2 if width < 54 else 4, (width + 2) // (widest + 2))
+    if across < 2:
+        return flow(([*label, *value] for label, value in pairs), width)
+    column = (width - 2 * (across - 1)) // across
+    return flow((fit(apart(label, value, column), column) for label, value in pairs), width)

@@ -1,0 +1,57 @@
+"""Folds a long cast into a few rows: numbered copies together, and all who are away."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from engine.views.table import CharacterView
+
+_NUMBER = re.compile(r" \d+$")
+
+
+class Group(NamedTuple):
+    """Those who share a row. Most are alone in theirs."""
+
+    members: Sequence[CharacterView]
+    away: bool = False
+
+    @property
+    def name(self) -> str:
+        return _NUMBER.sub("", self.members[0].name)
+
+    @property
+    def is_folded(self) -> bool:
+        return self.away or len(self.members) > 1
+
+
+def fold_cast(characters: Sequence[CharacterView]) -> list[Group]:
+    """Copies stand where the first of them does, and those who are away come last."""
+    copies: dict[object, list[CharacterView]] = {}
+    away = []
+    for character in characters:
+        if character.away and not character.mine:
+            away.append(character)
+        else:
+            copies.setdefault(_likeness(character), []).append(character)
+    groups = [Group(members) for members in copies.values()]
+    return [*groups, Group(away, away=True)] if away else groups
+
+
+def fold_order(order: Sequence[CharacterView], apart: Collection[str]) -> list[Group]:
+    """Only copies who stand together are folded, and never those whose keys are `apart`."""
+
+    def likeness(character: CharacterView) -> object:
+        return character.key if character.key in apart or character.effects else _likeness(character)
+
+    return [Group(list(run)) for _, run in groupby(order, likeness)]
+
+
+def unfolded(characters: Sequence[CharacterView]) -> list[Group]:
+    return [Group([character]) for character in characters]
+
+
+def _likeness(character: CharacterView) -> object:
+    if not character.npc:
+        return character.key
+    return _NUMBER.sub("", character.name), character.ally, character.hidden

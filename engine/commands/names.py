@@ -12,7 +12,7 @@ from engine.parsing.matching import Match, Phrased, matches
 from engine.runtime.draft import Draft
 from engine.runtime.words import Word, as_typed
 
-_KEY_AND_NUMBER = r"(?<!\S)(?:([^\W\d]+)(?::\s*|\s+)([-+]?\d\S*)|(\d+) ?(hp|HP)\b)"
+_KEY_AND_NUMBER = r"(?<=\s)(?:([^\W\d]+)(?::\s*|\s+)([-+]?\d\S*)|(\d+) ?(hp|HP)\b)"
 
 
 class NewName(Phrased, Words):
@@ -36,7 +36,7 @@ def _stray_keyword(name: str, keys: Collection[str]) -> str | None:
     """Find the `hp 7` of "Imp hp 7". With a capital, as in "Mind 2", a field's name is only a word."""
     for match in re.finditer(_KEY_AND_NUMBER, name):
         word, value = match[1] or match[4], match[2] or match[3]
-        if match.start() and not word.istitle() and (key := find(word, keys)):
+        if not word.istitle() and (key := find(word, keys)):
             return f"{cite(match[0])} sets nothing: that is {key}={value}."
     return None
 

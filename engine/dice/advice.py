@@ -10,7 +10,7 @@ from engine.dice import terms
 from engine.dice.grammar import FIELD, D, Stop
 from engine.dice.terms import DICE, DIE, MODIFIERS
 
-_LONGEST_OFFER = 120
+LONGEST_OFFER = 120
 _COMPARISONS = {"≥": ">=", "≤": "<=", "=>": ">=", "=<": "<=", "==": "="}
 _COMPARED = r"(?P<is>>=|<=|=>|=<|==|[<>=≤≥])"
 _BRACKETED = r"(?:[^()]|\([^()]*\))"
@@ -71,11 +71,10 @@ def explain(stop: Stop, reason: str, offers: Sequence[tuple[Option, str]], as_no
     ways = [
         f"{option.part if option.part and option.fits and text == option.text else _quoted(text)} {option.purpose}".strip()
         for option, text in offers
-        if len(text) <= _LONGEST_OFFER
     ]
     if as_note and stop.next(r",?\s"):
         noted = f"{stop.head.strip()} # {terms.note_in(stop)}"
-        if len(noted) > _LONGEST_OFFER:
+        if len(noted) > LONGEST_OFFER:
             return f"{reason} Put # before a note."
         ways.append(f"{_quoted(noted)} for a note")
     return f"{reason} Type {', or '.join(ways)}." if ways else reason
@@ -283,7 +282,7 @@ def _dash(stop: Stop) -> Advice | None:
     if not (dash := terms.dash_in_doubt(stop)) or terms.term_in(stop.rest):
         return None
     before, after = stop.head[: dash.start()], stop.head[dash.end() :] + stop.rest
-    subtracted = Option(f"{before} - {after}", "to subtract")
+    subtracted = Option(f"{before.rstrip()} - {after}", "to subtract")
     return Advice("That dash could be a minus. A note begins with #.", [subtracted], False)
 
 

@@ -29,7 +29,7 @@ PREFIX = re.compile(
     r"|[/!.]r(?:oll)?|/pr|/publicroll|/damage|dice:|hit:|damage:)(?:\s+|\Z|(?<=:))",
     re.IGNORECASE,
 )
-_MOST_RESPELLINGS = 40
+_MOST_RESPELLINGS = 20
 _MOST_MENDS = 5
 
 
@@ -137,10 +137,12 @@ def _is_note(stop: Stop, expression: Expression, use: Use) -> bool:
 
 
 def _refusal(stop: Stop, use: Use) -> Refusal:
-    from engine.dice.advice import advise, explain
+    from engine.dice.advice import LONGEST_OFFER, advise, explain
 
     advice = advise(stop)
-    tried = [(option, _mended(option.text, use)) for option in advice.options]
+    tried = [
+        (option, _mended(option.text, use)) for option in advice.options if len(option.text) <= LONGEST_OFFER
+    ]
     offers = [(option, text) for option, text in tried if isinstance(text, str)]
     reason = advice.reason
     if tried and not offers and tried[0][0].part and isinstance(further := tried[0][1], Stop):

@@ -103,7 +103,7 @@ def dash_in_doubt(stop: Stop) -> re.Match[str] | None:
     """In "1d20 — 10 feet up", the dash may be a minus or may begin the note."""
     if stop.next(rf"\s*(?:{DAMAGE}|\Z)"):
         return None
-    return re.search(r"\s*[—―]\s*(?=\d+\Z)", stop.typed[: len(stop.head)])
+    return re.search(rf"[—―]\s*(?=(?:\d+|{DICE})\Z)", stop.typed[: len(stop.head)])
 
 
 def words_in_expression(words: Sequence[str], takes_stray_number: bool = True) -> int:

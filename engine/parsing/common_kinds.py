@@ -1,12 +1,12 @@
 """Kinds that only the common commands use. Most take several words, so the binder knows each by name."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 from engine.api.declarations import Field
-from engine.api.kinds import Args, Choice, Kind, Number, Text, Who
+from engine.api.kinds import Args, Choice, Flag, Kind, Number, Text, Who
 from engine.api.scene import Scene
 from engine.dice.parser import Use, parse_typed
 from engine.dice.syntax import Expression
@@ -51,6 +51,13 @@ class Words(Text):
     """All the words that are neither keywords nor flags, as one text. `as_typed` keeps any quotes."""
 
     as_typed: bool = False
+
+
+@dataclass(frozen=True)
+class LaterFlag(Flag):
+    """A flag that counts only in lower case and after a name, and not if with it that is one of `names`."""
+
+    names: Callable[[Draft], Iterable[str]] = lambda draft: ()
 
 
 class Verbatim(Kind):

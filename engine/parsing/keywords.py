@@ -9,7 +9,15 @@ from engine.base.errors import Refusal
 from engine.base.text import advice, cite, find, fold
 from engine.dice.parser import looks_like_dice
 from engine.model.seats import Seat
-from engine.parsing.common_kinds import Assignment, Assignments, Nested, Notation, Several, Verbatim
+from engine.parsing.common_kinds import (
+    Assignment,
+    Assignments,
+    LaterFlag,
+    Nested,
+    Notation,
+    Several,
+    Verbatim,
+)
 from engine.parsing.usage import allowed, misuse
 from engine.runtime.draft import Draft
 from engine.runtime.spacing import closed_up, with_whole_dice, with_whole_list
@@ -53,7 +61,12 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draf
         word = _spelled_out(command, word)
         keyword, assignment = _keyword(command, word), word.assignment
         if assignment is None:
-            if keyword and keyword._bare is not None and spare > 0:
+            if (
+                keyword
+                and keyword._bare is not None
+                and spare > 0
+                and not isinstance(keyword.kind, LaterFlag)
+            ):
                 spare -= 1
                 result.keywords.append((keyword, word))
             else:
@@ -69,8 +82,10 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draf
             result.positional.append(word)
         else:
             raise _no_such_keyword(command, Assignment(*assignment), draft.seat)
+    while later := _later_flag(command, result.positional, draft):
+        result.keywords.append((later, result.positional.pop()))
     if fields and isinstance(fields.kind, Assignments):
-        while flag := _last_flag(fields.kind, result.positional, needed, draft):
+        while flag := _bare_field(fields.kind, result.positional, needed, draft):
             check_one_value(assigned.get(fold(flag)), result.positional.pop())
             result.assignments.insert(0, Assignment(flag, "=", "true"))
     return result
@@ -106,7 +121,14 @@ def _with_whole_values(command: Command, words: Sequence[Word]) -> list[Word]:
     return whole
 
 
-def _last_flag(kind: Assignments, words: Sequence[Word], needed: int, draft: Draft) -> str | None:
+def _later_flag(command: Command, words: Sequence[Word], draft: Draft) -> Keyword | None:
+    keyword = _keyword(command, words[-1]) if len(words) > 1 and words[-1].text.islower() else None
+    if not keyword or not isinstance(keyword.kind, LaterFlag):
+        return None
+    return None if find("".join(word.text for word in words), keyword.kind.names(draft)) else keyword
+
+
+def _bare_field(kind: Assignments, words: Sequence[Word], needed: int, draft: Draft) -> str | None:
     """Return the field that the last word turns on, as in `set foes away`. A character's name wins."""
     if len(words) <= needed or words[-1].quoted or not words[-1].text.islower():
         return None

@@ -28,3 +28,11 @@ def test_a_keyword_is_never_taken_for_a_note():
     assert json.loads(tableside("roll", "2d6", "mod=-1", "dice=3,5", "--json").stdout)["total"] == 7
     assert "mean 8.00" in tableside("odds", "2d6", "mod=1").stdout
     assert 'no keyword "up"' in tableside("roll", "2d6", "up=1").stderr
+
+
+def test_the_shell_reads_what_the_table_does():
+    words = ("/r", "1d20", "-2d4kh", "adv", "mod=1", "mod=2", "dice=3,17,", "1,4")
+    assert json.loads(tableside("roll", *words, "--json").stdout)["total"] == 16
+    assert "mean 7.00" in tableside("odds", "7 (2d6) fire damage").stdout
+    assert "cs>=8" in tableside("odds", "6d10", "t8").stderr
+    assert "Usage" in tableside("roll", "-h").stdout

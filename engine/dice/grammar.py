@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal, NamedTuple, NoReturn, cast
 
 from engine.base import limits
@@ -37,7 +38,7 @@ _SIDES = re.compile(D + r"(10{0,2}(?:,000)+(?!\d)|\d+|%|(?<=d)f)", _FLAGS)
 _REFERENCE = re.compile(FIELD)
 _SUM = re.compile(r"\s*([+-])")
 _PRODUCT = re.compile(r"\s*([*/])")
-_SIGNS = re.compile(r"[-+\s]*")
+_SIGNS = re.compile(r"[-+\s]+")
 _LABEL = re.compile(r"\s*\[([^\[\]]*)\]")
 _MODIFIER = re.compile(r"k[hlm]?|d[hl]|d(?=\d)|!!?|r[or]|min|max|cs", _FLAGS)
 _TEST = re.compile(r"([<>]=?|=)(-?\d+)|(\d+)", _FLAGS)
@@ -47,6 +48,9 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SIGNS_IN_PRINT = str.maketrans("−﹣➖➕×✕✖⨯∗⋅÷∕⁄", "---+******///") | _FULL_WIDTH
 # A dash may also lead in to a note, so it is a minus only before a term.
 _DASH = rf"[‐‑‒–—―⁃﹘](?=[\s(]*(?:[@{{]|[0-9]++(?!st|nd|rd|th)|{D}[0-9%]))"
+
+
+_die_of = lru_cache(maxsize=64)(Die.of)
 
 
 def plain_signs(text: str) -> str:
@@ -167,7 +171,7 @@ class Grammar:
         elif size is None and sides[1] in ("66", "666"):
             die = DigitDie.with_digits(len(sides[1]))
         elif 1 <= (number := 100 if sides[1] in ("%", "00") else self.number(sides[1])) <= limits.SIDES:
-            die = Die.of(number)
+            die = _die_of(number)
         else:
             self.fail(f"A die has from 1 to {limits.SIDES:,} sides.", sides.start(1))
         self.dice += 1

@@ -1,10 +1,12 @@
-"""What happens to effects between one turn and the next. They count down, hurt and end here alone."""
+"""What happens to effects between one turn and the next. They count down, hurt, heal and end here alone."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from engine.api.scene import Part, Private
+from engine.base.errors import Refusal
 from engine.base.limits import NUMBER
 from engine.base.lines import Span
 from engine.commands.amounts import roll_amount
@@ -24,6 +26,8 @@ class EffectTimers:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.lines: list[Part] = []
+        # Those of a crowd whose turns began and ended on the way.
+        self.passed_through: list[str] = []
         self._before = draft.campaign.characters
         # For each character, the bearer and name of the effects that count by their turn.
         self._timed: dict[str, list[tuple[str, str]]] = {}
@@ -49,17 +53,22 @@ class EffectTimers:
                 self.reach(anchor, "start")
                 self.reach(anchor, "end")
 
-    def apply_damage(self, id: str) -> None:
-        """Deal the damage of a character's effects."""
-        for name, effect in self.draft.campaign.characters[id].effects.items():
+    def hurt_and_heal(self, id: str) -> None:
+        """Deal the damage of a character's effects, and then their healing."""
+        draft, bearer = self.draft, self.draft.campaign.characters[id]
+        for name, effect in bearer.effects.items():
             if effect.hurt:
-                bearer = self.draft.campaign.characters[id]
-                amount, working = roll_amount(self.draft, parse(effect.hurt), bearer)
-                self.lines.append(self.draft.wound(bearer, amount, f" ({name})"))
-                self.lines.append(Private(bearer, working))
+                amount, working = roll_amount(draft, parse(effect.hurt), bearer)
+                self.lines += draft.wound(draft.now(bearer), amount, f" ({name})"), Private(bearer, working)
+        for name, effect in bearer.effects.items():
+            if effect.heal and bearer.hp is not None:
+                amount, working = roll_amount(draft, parse(effect.heal), bearer)
+                with suppress(Refusal):  # The ruleset says that they are past healing.
+                    healing = draft.restore(draft.now(bearer), amount, f" ({name})")
+                    self.lines += healing, Private(bearer, working)
 
     def memo(self) -> dict[str, Any]:
-        """Return what `reverse` needs: the effects that were counted, and the damage that was dealt."""
+        """Return what `reverse` needs: the effects that were counted, and the hit points that were lost."""
         effects, dealt = [], []
         for id, before in self._before.items():
             after = self.draft.campaign.characters[id]
@@ -90,9 +99,16 @@ def reverse(draft: Draft, memo: Tree) -> None:
                 draft.say(bearer, " has ", Span(name, "mixed"), " again")
     for dealt in memo.get("dealt", ()):
         if (bearer := draft.campaign.characters.get(dealt["id"])) and bearer.hp is not None:
-            hp = min(bearer.max_hp or 0, bearer.hp + dealt["hp"])
-            healed = draft.put(replace(bearer, hp=hp, temp=min(NUMBER, bearer.temp + dealt["temp"])))
-            draft.say(healed, " heals", Private(healed, f" {dealt['hp'] + dealt['temp']}"), show_hp(healed))
+            if dealt["hp"] > 0:
+                try:
+                    bearer = draft.before_healing(bearer)
+                except Refusal:
+                    continue  # What has become of them since stands.
+            hp = max(0, min(bearer.max_hp or 0, (bearer.hp or 0) + dealt["hp"]))
+            after = draft.put(replace(bearer, hp=hp, temp=max(0, min(NUMBER, bearer.temp + dealt["temp"]))))
+            points = dealt["hp"] + dealt["temp"]
+            change = " heals" if points >= 0 else " loses the healing"
+            draft.say(after, change, Private(after, f" {abs(points)}"), show_hp(after))
 
 
 def _counted_down(effect: Effect) -> Effect | None:

@@ -1,29 +1,50 @@
-"""Putting effects on characters, and taking them off. `passing` counts them down."""
+"""Putting effects on characters, and taking them off. `effect_timers` counts them down."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from engine.api.declarations import MOD, Arg, Field, Keyword, common
+from engine.api.fields import field_named
 from engine.api.kinds import Args, Choice, Number, Text, Who
 from engine.api.ruleset import Ruleset
 from engine.api.scene import Part, Private, Scene
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import count, find
-from engine.commands.assignments import new_value, setting_named
+from engine.base.text import count, find, fold, starting
+from engine.commands.assignments import new_value, setting_named, sheet_settings
 from engine.commands.health import check_have_hp
 from engine.dice.roller import constant
+from engine.dice.syntax import Expression
 from engine.model.campaign import Character, Effect
-from engine.parsing.common_kinds import Assignments, Notation, Setting, Several
+from engine.parsing.common_kinds import Assignment, Assignments, Notation, Setting, Several
 from engine.runtime.draft import Draft
 
 
 def modifier_keywords(ruleset: Ruleset) -> list[Keyword]:
-    return [MOD, *(it for command in ruleset.commands for it in command.keywords if it.modifier)]
+    return [
+        MOD,
+        *(keyword for command in ruleset.commands for keyword in command.keywords if keyword.modifier),
+    ]
 
 
-def _modifiers(draft: Draft, character: Character | None = None) -> dict[str, Setting]:
-    keywords = modifier_keywords(draft.ruleset)
-    return {it.name: Setting(Field(it.name, it.kind, help=it.help), None) for it in keywords}
+def _modifiers(draft: Draft) -> dict[str, Setting]:
+    return {
+        keyword.name: Setting(Field(keyword.name, keyword.kind, help=keyword.help), None)
+        for keyword in modifier_keywords(draft.ruleset)
+    }
+
+
+def _bonuses(draft: Draft, bearer: Character | None) -> dict[str, Setting]:
+    """Return what an effect can add to: the modifiers of rolls, and the numbers of the bearer's sheet."""
+    modifiers = _modifiers(draft)
+    settable = (setting.field for setting in sheet_settings(draft, bearer).values())
+    derived = (field for field in draft.ruleset.sheet if field.derive)
+    return modifiers | {
+        field.name: Setting(replace(field, kind=Number(signed=True), help=f"Added to {field.name}"), None)
+        for field in (*settable, *derived)
+        if isinstance(field.kind, Number) and field.name not in modifiers
+    }
 
 
 @common(
@@ -40,31 +61,30 @@ def _modifiers(draft: Draft, character: Character | None = None) -> dict[str, Se
     ),
     Keyword("of", Who(), "Whose turn that is; by default, whoever has the turn now"),
     Keyword("hurt", Notation(), "Damage as each of the bearer's turns starts", label="AMOUNT"),
-    Arg("modifiers", Assignments(_modifiers), optional=True, label="mod=N..."),
+    Keyword("heal", Notation(), "Healing as each of the bearer's turns starts", label="AMOUNT"),
+    Arg("bonuses", Assignments(_bonuses), optional=True, label="mod=N FIELD=N..."),
 )
 def effect(draft: Draft, args: Args) -> None:
-    fight, hurt, until = draft.campaign.fight, args["hurt"], args["until"] or "start"
+    fight, until = draft.campaign.fight, args["until"] or "start"
     # "until=end" alone can only mean the first that comes.
     rounds = args["rounds"] or (1 if args["until"] or args["of"] else None)
-    if hurt:
-        check_have_hp(args["who"])
-        if hurt.references or (not hurt.has_dice and Number().read(constant(hurt.root, {})) < 0):
-            raise Refusal("hurt= takes a number from 0 up, or plain dice such as 1d4.")
-    modifiers = {}
-    for assignment in args["modifiers"]:
-        setting = setting_named(assignment.key, _modifiers(draft), "roll modifier")
-        modifiers[setting.field.name] = new_value(draft, setting, assignment) or 0
+    hurt, heal, bonuses = args["hurt"], args["heal"], args["bonuses"]
+    if heal and "heal" in _modifiers(draft):  # A ruleset had the word first.
+        bonuses = [*bonuses, Assignment("heal", "=", heal.text)]
+        heal = None
     for bearer in args["who"]:
-        draft.dice.charge(len(hurt.text) // 8 if hurt else 0)
         anchor: Character = args["of"] or (draft.campaign.characters[fight.turn] if fight else bearer)
+        modifiers, fields = _read_bonuses(draft, bearer, bonuses)
         new = Effect(
             rounds=rounds,
             until=until,
             of=anchor.id if rounds else None,
             under_way=bool(rounds and fight and until == "end" and fight.turn == anchor.id),
-            hurt=hurt.text if hurt else None,
-            rules=draft.ruleset.name if modifiers else None,
+            hurt=_each_turn(draft, bearer, "hurt", hurt),
+            heal=_each_turn(draft, bearer, "heal", heal),
+            rules=draft.ruleset.name if modifiers or fields else None,
             modifiers=modifiers,
+            fields=fields,
         )
         name = find(args["name"], bearer.effects) or args["name"]
         draft.put(bearer.with_effect(name, new))
@@ -74,9 +94,45 @@ def effect(draft: Draft, args: Args) -> None:
             draft.say(_lasting(new, anchor))
 
 
+def _each_turn(draft: Draft, bearer: Character, key: str, amount: Expression | None) -> str | None:
+    """Check the amount that an effect deals or heals, and spell it as it is stored."""
+    if amount is None:
+        return None
+    check_have_hp([bearer])
+    draft.dice.charge(len(amount.text) // 8)
+    if amount.references or (not amount.has_dice and Number().read(constant(amount.root, {})) < 0):
+        raise Refusal(f"{key}= takes a number from 0 up, or plain dice such as 1d4.")
+    return amount.text
+
+
+def _read_bonuses(
+    draft: Draft, bearer: Character, assignments: Sequence[Assignment]
+) -> tuple[dict[str, int], dict[str, int]]:
+    """Return what is added to rolls, and what to fields. One that is given twice adds up."""
+    modifiers: dict[str, int] = {}
+    fields: dict[str, int] = {}
+    for assignment in assignments:
+        setting = _bonus_named(draft, assignment.key, _bonuses(draft, bearer))
+        name = setting.field.name
+        added = modifiers if name in _modifiers(draft) else fields
+        added[name] = Number().read(added.get(name, 0) + (new_value(draft, setting, assignment) or 0))
+    return modifiers, fields
+
+
+def _bonus_named(draft: Draft, key: str, bonuses: Mapping[str, Setting]) -> Setting:
+    """A key that is cut short means a roll's modifier sooner than a field."""
+    is_whole = field_named(key, [setting.field for setting in bonuses.values()])
+    if not is_whole and starting(key, _modifiers(draft)):
+        bonuses = _modifiers(draft)
+    return setting_named(key, bonuses, "roll modifier or number on the sheet called")
+
+
 def doings(effect: Effect) -> list[str]:
-    hurts = [f"{effect.hurt} damage a turn"] if effect.hurt else []
-    return hurts + [f"{key} {number:+}" for key, number in effect.modifiers.items()]
+    each_turn = {"damage": effect.hurt, "healing": effect.heal}
+    return [
+        *(f"{amount} {kind} a turn" for kind, amount in each_turn.items() if amount),
+        *(f"{key} {number:+}" for key, number in (*effect.modifiers.items(), *effect.fields.items())),
+    ]
 
 
 def _lasting(effect: Effect, anchor: Character) -> Part:
@@ -91,16 +147,29 @@ def _borne(scene: Scene, args: Args) -> Sequence[str]:
     return list(dict.fromkeys(name for character in args["who"] for name in character.effects))
 
 
+class _BorneOrAll(Choice):
+    """An effect's name, or None for `all`, unless an effect is called that."""
+
+    def read(self, value: object, scene: Scene, args: Args) -> Any:
+        if fold(str(value)) == "all" and not find("all", self.choices(scene, args)):
+            return None
+        return super().read(value, scene, args)
+
+
 @common(
     "clear",
-    "End an effect now",
+    "End an effect now, or all of them",
     Arg("who", Several(), "Who bears it"),
-    Arg("name", Choice("effect", _borne), "The effect"),
+    Arg("name", _BorneOrAll("effect", _borne), "The effect, or all", label="NAME|all"),
 )
 def clear(draft: Draft, args: Args) -> None:
+    if not any(bearer.effects for bearer in args["who"]):
+        raise Refusal("There is no effect to clear.")
     for bearer in args["who"]:
-        if name := find(args["name"], bearer.effects):
-            draft.say(draft.put(bearer.with_effect(name, None)), "'s ", Span(name, "mixed"), " is cleared")
+        for name in bearer.effects:
+            if args["name"] is None or fold(name) == fold(args["name"]):
+                cleared = draft.put(draft.now(bearer).with_effect(name, None))
+                draft.say(cleared, "'s ", Span(name, "mixed"), " is cleared")
 
 
 COMMANDS = (effect, clear)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import index
 
-from engine.api.declarations import DICE, WHO, Arg, common
-from engine.api.kinds import Args, Choice, Number, Who
+from engine.api.declarations import DICE, WHO, Arg, Keyword, common
+from engine.api.kinds import Args, Choice, Flag, Kind, Number, Who
+from engine.api.scene import Scene
 from engine.base.errors import Refusal
 from engine.base.lines import Span
 from engine.base.text import quote
@@ -15,26 +16,61 @@ from engine.model.campaign import Character, Fight, Place
 from engine.parsing.common_kinds import Several
 from engine.runtime.draft import Draft
 
-Entrants = Sequence[tuple[Character, int | None]]
+Entrants = Sequence[tuple[Character, float | None]]
 _ENTRANTS = Several(numbered=True)
+_GROUPED = Keyword("grouped", Flag(), "Numbered copies share one initiative, and stand together")
+
+
+class _Initiative(Kind):
+    def read(self, value: object, scene: Scene, args: Args) -> float:
+        return order.read_initiative(value)
 
 
 @common(
     "fight start",
     "Begin a fight, rolling the initiatives that are not given",
-    Arg("entrants", _ENTRANTS, "By default, everyone not away or down", optional=True, label="WHO[=N]..."),
+    Arg("entrants", _ENTRANTS, "By default, everyone not away, down or neutral", optional=True, label="WHO[=N]..."),
+    _GROUPED,
     DICE,
 )
 def fight_start(draft: Draft, args: Args) -> None:
     if draft.campaign.fight:
         raise Refusal("A fight is under way. Add to it with join, or first type: fight end")
-    everyone = [(it, None) for it in draft.campaign.characters.values() if not it.away and not it.down]
-    if not (entrants := args["entrants"] or everyone):
+    ready = [(who, None) for who in draft.campaign.characters.values() if _is_ready(who)]
+    if not (entrants := args["entrants"] or ready):
         raise Refusal("There is nobody to fight. Add someone first: add NAME")
+    entrants = [(draft.bring_on(who), given) for who, given in entrants]
     draft.say("A fight begins")
-    rolled = [(who, _initiative(draft, draft.ruleset.name, who, given)) for who, given in entrants]
-    rolled.sort(key=lambda pair: (-pair[1], pair[0].npc))
+    rolled = [
+        pair for band in _bands(entrants, args["grouped"]) for pair in _roll_for(draft, draft.ruleset.name, band)
+    ]
+    rolled.sort(key=lambda pair: (-pair[1], pair[0].npc and draft.ruleset.has_initiative))
     begin_fight(draft, [Place(who.id, initiative) for who, initiative in rolled])
+
+
+def _is_ready(who: Character) -> bool:
+    return not (who.away or who.down or who.neutral)
+
+
+def _bands(entrants: Entrants, grouped: bool) -> list[Entrants]:
+    """Part entrants into those who share an initiative: each alone, or if `grouped`, numbered copies."""
+    bands: dict[object, list[tuple[Character, float | None]]] = {}
+    for who, given in entrants:
+        crowd = order.crowd_of(who) if grouped else None
+        bands.setdefault(crowd or who.id, []).append((who, given))
+    return list(bands.values())
+
+
+def _roll_for(draft: Draft, rules: str, band: Entrants) -> list[tuple[Character, float]]:
+    """An initiative that is given stands. The rest of a band take the first such, or else one roll."""
+    band = [(draft.now(who), given) for who, given in band]
+    own = {who.id: _initiative(draft, rules, who, given) for who, given in band if given is not None}
+    leader = next((who for who, _ in band if who.id in own), band[0][0])
+    if not own:
+        own[leader.id] = _initiative(draft, rules, leader, None)
+    if followers := [(", ", who) for who, _ in band if who.id not in own]:
+        draft.say(Span("with ", "dim"), leader, Span(": ", "dim"), followers[0][1], followers[1:])
+    return [(who, own.get(who.id, own[leader.id])) for who, _ in band]
 
 
 @common("fight end", "End the fight and its timed effects")
@@ -45,12 +81,22 @@ def fight_end(draft: Draft, args: Args) -> None:
 
 @common("next", "End this turn and begin the next", replace(DICE, gm_only=True), role="player")
 def next_turn(draft: Draft, args: Args) -> None:
+    _check_turn_can_pass(draft)
+    pass_turn(draft)
+
+
+@common("next group", "End this turn, and those of the numbered copies that follow", DICE)
+def next_group(draft: Draft, args: Args) -> None:
+    _check_turn_can_pass(draft)
+    pass_turn(draft, order.crowd_of(draft.campaign.characters[running_fight(draft).turn]))
+
+
+def _check_turn_can_pass(draft: Draft) -> None:
     fight, characters = running_fight(draft), draft.campaign.characters
     if not draft.controls(characters[fight.turn]):
         raise Refusal("You can end only your own turn, once.")
     if not any(order.can_act(place, characters) for place in fight.order):
         raise Refusal("Nobody in the fight can act. Heal someone, or type: fight end")
-    pass_turn(draft)
 
 
 @common("back", "Step back a turn, restoring what the last next ended or dealt")
@@ -62,6 +108,7 @@ def back(draft: Draft, args: Args) -> None:
     "join",
     "Bring combatants into the fight",
     Arg("entrants", _ENTRANTS, "Who joins, with =N to give an initiative", optional=True, label="WHO[=N]..."),
+    _GROUPED,
     DICE,
 )
 def join(draft: Draft, args: Args) -> None:
@@ -70,13 +117,16 @@ def join(draft: Draft, args: Args) -> None:
     if not entrants:
         raise Refusal("Say who joins, as in: join Ogre, or join Ogre=12")
     present = set(fight.present)
-    for who, given in entrants:
+    for who, _ in entrants:
         if who.id in present:
             raise Refusal(f"{who.name} is already in the fight. To move them: init {quote(who.name)} N")
-        draft.say(who, " joins the fight")
-        initiative = _initiative(draft, fight.rules, who, given)
-        fight = order.by_initiative(fight, who, initiative, draft.campaign.characters)
-        move(draft, who.id, fight)
+    wins_ties = draft.registry.in_use(fight.rules).has_initiative
+    for band in _bands(entrants, args["grouped"]):
+        for who, _ in band:
+            draft.say(draft.bring_on(who), " joins the fight")
+        for who, initiative in _roll_for(draft, fight.rules, band):
+            fight = order.by_initiative(fight, who, initiative, draft.campaign.characters, wins_ties)
+            move(draft, who.id, fight)
 
 
 @common("leave", "Take combatants out of the fight", Arg("who", Several(), "Who leaves"))
@@ -88,7 +138,7 @@ def leave(draft: Draft, args: Args) -> None:
 
 
 @common(
-    "init", "Change a combatant's initiative", WHO, Arg("initiative", Number(), "The new value", label="N")
+    "init", "Change a combatant's initiative", WHO, Arg("initiative", _Initiative(), "The new value", label="N")
 )
 def init(draft: Draft, args: Args) -> None:
     who, fight = args["who"], _fight_with(draft, args["who"])
@@ -121,7 +171,7 @@ def _fight_with(draft: Draft, *combatants: Character) -> Fight:
     return fight
 
 
-def _initiative(draft: Draft, rules: str, who: Character, given: int | None) -> int:
+def _initiative(draft: Draft, rules: str, who: Character, given: float | None) -> float:
     if given is not None:
         draft.say(who, " · initiative ", Span(str(given), "total"))
         return given
@@ -132,4 +182,4 @@ def _initiative(draft: Draft, rules: str, who: Character, given: int | None) -> 
     return initiative
 
 
-COMMANDS = (fight_start, fight_end, next_turn, back, join, leave, init, reorder)
+COMMANDS = (fight_start, fight_end, next_turn, next_group, back, join, leave, init, reorder)

@@ -41,6 +41,7 @@ def begin_fight(draft: Draft, places: Sequence[Place]) -> None:
     _arrive(draft, fight, _Marker("", fight.round))
     for line in timers.lines:
         draft.say(line)
+    _start_turns(draft, [fight.turn])
 
 
 def end_fight(draft: Draft) -> None:
@@ -54,18 +55,10 @@ def end_fight(draft: Draft) -> None:
     campaign = draft.campaign
     sheets = (key for character in campaign.characters.values() for key in character.extra)
     for ruleset in draft.registry.loaded_among({campaign.rules, *campaign.state, *sheets}):
-        before, lines = draft.campaign, len(draft.report.lines)
-        try:
-            with draft.under(ruleset):
-                ruleset.on_fight_end(draft)
-        except Refusal as refusal:
-            if ruleset.name == campaign.rules:
-                raise
-            # One that is not in use must not keep the fight from ending.
-            draft.campaign, draft.report.lines[lines:] = before, []
-            draft.report.say_to_gm(
-                Span(f"{ruleset.name} could not end its part of the fight. {refusal}", "bad")
-            )
+        # One that is not in use must not keep the fight from ending.
+        in_use = ruleset.name == campaign.rules
+        with draft.under(ruleset) if in_use else draft.optionally_under(ruleset, "end its part of the fight"):
+            ruleset.on_fight_end(draft)
 
 
 def withdraw(draft: Draft, ids: Collection[str]) -> None:
@@ -89,11 +82,12 @@ def move(draft: Draft, id: str, moved: Fight) -> None:
     draft.update(fight=moved)
 
 
-def pass_turn(draft: Draft) -> None:
+def pass_turn(draft: Draft, crowd: order.Crowd | None = None) -> None:
+    """Pass the turn on, and through any of the `crowd` who follow in this round."""
     left = running_fight(draft)
     marker, timers = _marker(draft, left), EffectTimers(draft)
     timers.reach(left.turn, "end")
-    fight = _walk(draft, left, order.cursor(left) + 1, timers)
+    fight = _walk(draft, left, order.cursor(left) + 1, timers, crowd)
 
     # Players hear of a new round only with the first turn in it that they can see.
     rule, hidden = Span(f"Round {fight.round}", "rule"), draft.campaign.characters[fight.turn].hidden
@@ -103,11 +97,22 @@ def pass_turn(draft: Draft) -> None:
     _arrive(draft, fight, marker)
     for line in timers.lines:
         draft.say(line)
+    calls = draft.campaign.calls
+    _start_turns(draft, [*timers.passed_through, fight.turn])
 
     memo: dict[str, Any] = {"turn": left.turn, "round": left.round, "shown": list(marker)}
     if order.position(left, BOOKMARK) is not None:
         memo["bookmark"] = order.follower(left, BOOKMARK)
+    if called := {id: line for id, line in draft.campaign.calls.items() if line != calls.get(id)}:
+        memo["called"] = called
     draft.report.memo["fight"] = memo | timers.memo()
+
+
+def _start_turns(draft: Draft, ids: Sequence[str]) -> None:
+    """Tell the ruleset that these turns have started."""
+    for id in ids:
+        with draft.optionally_under(draft.ruleset, "start the turn"):
+            draft.ruleset.on_turn_start(draft, draft.actors[id])
 
 
 def step_back(draft: Draft) -> None:
@@ -133,14 +138,19 @@ def step_back(draft: Draft) -> None:
     _arrive(draft, fight, _Marker(*memo["shown"]), "Back to ")
     for passing in passings:
         reverse(draft, passing)
+        called = passing.get("called", {})
+        draft.update(calls={id: line for id, line in draft.campaign.calls.items() if line != called.get(id)})
 
 
-def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers) -> Fight:
+def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers, crowd: order.Crowd | None = None) -> Fight:
     """Go round from a position to the first who can act. Every place on the way has its start and end."""
     places, round = fight.order, fight.round
 
     def can_act(place: Place) -> bool:
         return order.can_act(place, draft.campaign.characters)
+
+    def is_passed_through(place: Place) -> bool:
+        return bool(crowd) and round == fight.round and order.crowd_of(draft.campaign.characters[place.id]) == crowd
 
     while True:
         if at == len(places):
@@ -149,10 +159,13 @@ def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers) -> Fight:
         place = places[at]
         timers.reach(place.id, "start")
         if can_act(place):
-            timers.apply_damage(place.id)
+            timers.hurt_and_heal(place.id)
         # When all have fallen, the turn rests with the first of them.
-        if not place.gone and (can_act(place) or not any(map(can_act, places))):
+        stops = not place.gone and (can_act(place) or not any(map(can_act, places)))
+        if stops and not is_passed_through(place):
             return order.resuming(replace(fight, turn=place.id, round=round), None)
+        if stops:
+            timers.passed_through.append(place.id)
         timers.reach(place.id, "end")
         at += 1
 
@@ -169,7 +182,7 @@ def _arrive(draft: Draft, fight: Fight, marker: _Marker, prefix: str = "") -> No
     holder = draft.campaign.characters[fight.turn]
     draft.update(fight=replace(fight, shown=(marker.turn, marker.round) if holder.hidden else None))
     draft.say(prefix, holder, "'s turn")
-    if draft.report.verb in ("next", "back"):
+    if draft.report.verb in ("next", "next group", "back"):
         draft.report.who = holder
 
 

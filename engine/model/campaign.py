@@ -9,6 +9,8 @@ from itertools import count
 from typing import Any
 
 from engine.base.text import fold, slug
+from engine.model.counters import KEY as COUNTERS
+from engine.model.counters import Counter
 
 # Data as TOML holds it. A ruleset's sheets, options and state stay in this form, so that they need no plugin.
 Tree = Mapping[str, Any]
@@ -26,7 +28,10 @@ SIDES = ("party", "foes")
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """`rounds` counts down at each start or end (`until`) of the turn of `of`, once `under_way` is over."""
+    """`rounds` counts down at each start or end (`until`) of the turn of `of`, once `under_way` is over.
+
+    Under `rules`, its `modifiers` are added to the bearer's rolls, and its `fields` to their sheet.
+    """
 
     rounds: int | None = None
     until: str = "start"
@@ -35,6 +40,8 @@ class Effect:
     hurt: str | None = None
     rules: str | None = None
     modifiers: Mapping[str, int] = field(default_factory=dict)
+    heal: str | None = None
+    fields: Mapping[str, int] = field(default_factory=dict)
     extra: Tree = field(default_factory=dict)
 
 
@@ -97,6 +104,15 @@ class Character:
             return "unhurt"
         return "badly hurt" if 2 * self.hp <= self.max_hp else "hurt"
 
+    @property
+    def counters(self) -> Mapping[str, Counter]:
+        return {name: Counter.from_record(record) for name, record in self.extra.get(COUNTERS, {}).items()}
+
+    def with_counter(self, name: str, counter: Counter | None) -> "Character":
+        """Return them with this counter, or with None, without it."""
+        records = with_key(self.extra.get(COUNTERS, {}), name, counter and counter.record)
+        return replace(self, extra=with_key(self.extra, COUNTERS, records))
+
     def sheet(self, rules: str) -> Tree:
         sheet = self.extra.get(rules)
         return sheet if isinstance(sheet, Mapping) else {}
@@ -115,7 +131,7 @@ class Place:
     """A place in the order. It outlasts a combatant who is `gone`, because effects still count by it."""
 
     id: str
-    initiative: int
+    initiative: float
     gone: bool = False
     extra: Tree = field(default_factory=dict)
 

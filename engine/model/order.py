@@ -72,12 +72,12 @@ def coming(fight: Fight) -> list[Place]:
 
 
 def by_initiative(
-    fight: Fight, who: Character, initiative: int, characters: Mapping[str, Character]
+    fight: Fight, who: Character, initiative: float, characters: Mapping[str, Character], wins_ties: bool = True
 ) -> Fight:
-    """Place someone: highest first, a tie to the player character, then to who was there first."""
+    """Place someone: highest first, a tie to a player character who `wins_ties`, then to who was there first."""
 
     def yields(place: Place) -> bool:
-        npc = place.id in characters and characters[place.id].npc
+        npc = wins_ties and place.id in characters and characters[place.id].npc
         return place.initiative < initiative or (place.initiative == initiative and npc and not who.npc)
 
     order = _lifted(fight, who.id)
@@ -107,7 +107,7 @@ def _lifted(fight: Fight, id: str) -> list[Place]:
     ]
 
 
-def _placed(fight: Fight, order: list[Place], at: int, id: str, initiative: int) -> Fight:
+def _placed(fight: Fight, order: list[Place], at: int, id: str, initiative: float) -> Fight:
     extra = next((place.extra for place in fight.order if place.id == id), {})
     order.insert(at, Place(id, initiative, extra=extra))
     if id == fight.turn and any(place.id == BOOKMARK for place in order[max(0, at - 1) : at + 2]):

@@ -4,6 +4,9 @@ from collections.abc import Collection, Mapping
 from datetime import date, time
 from typing import Any
 
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.dice.parser import parse
 from engine.model.campaign import (
     BOOKMARK,
     CHARACTER_KEYS,
@@ -52,12 +55,32 @@ def effect_tree(effect: Effect) -> dict[str, Any]:
         hurt=effect.hurt,
         rules=effect.rules,
         modifiers=dict(effect.modifiers) or None,
+        heal=effect.heal,
+        fields=dict(effect.fields) or None,
     ) | dict(effect.extra)
 
 
 def effect_from(tree: Tree) -> Effect:
     known = {key: value for key, value in tree.items() if key in EFFECT_KEYS}
-    return Effect(**known, extra=_beyond(EFFECT_KEYS, tree))
+    # What does not fit a later key is a person's own, and stays among the extra.
+    if is_healing(tree.get("heal")):
+        known["heal"] = tree["heal"]
+    if "rules" in tree and is_bonuses(tree.get("fields")):
+        known["fields"] = tree["fields"]
+    return Effect(**known, extra=_beyond(known, tree))
+
+
+def is_healing(value: object) -> bool:
+    try:
+        return isinstance(value, str) and not parse(value).references
+    except Refusal:
+        return False
+
+
+def is_bonuses(value: object) -> bool:
+    if not isinstance(value, Mapping):
+        return False
+    return all(type(bonus) is int and abs(bonus) <= limits.NUMBER for bonus in value.values())
 
 
 def character_tree(character: Character) -> dict[str, Any]:

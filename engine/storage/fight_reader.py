@@ -10,6 +10,8 @@ from engine.base.limits import LINE
 from engine.base.text import cite, fold, slug
 from engine.dice.parser import parse
 from engine.model.campaign import BOOKMARK, EFFECT_KEYS, FIGHT_KEYS, PLACE_KEYS, Character, Fight, Place
+from engine.model.order import read_initiative
+from engine.model.trees import is_bonuses, is_healing
 from engine.storage.faults import Faults, Keys
 
 
@@ -24,10 +26,18 @@ def read_effect(value: object, where: str, faults: Faults) -> dict[str, Any]:
         "hurt": keys.get("hurt", _plain_dice),
         "rules": keys.get("rules", _ruleset_name, required=bool(modifiers)),
         "modifiers": {
-            key: faults.read(keys.at(key), Number().read, it) or 0 for key, it in modifiers.items()
+            key: faults.read(keys.at(key), Number().read, number) or 0 for key, number in modifiers.items()
         },
     }
-    return {key: value for key, value in effect.items() if value} | keys.extra
+    later = keys.extra
+    if type(later.get("heal")) is int:
+        later["heal"] = str(later["heal"])
+    if "heal" in later and not is_healing(later["heal"]):
+        faults.warn(keys.at("heal"), "This is kept as written, and not read. It is no number or plain dice.")
+    if "fields" in later and not (effect["rules"] and is_bonuses(later["fields"])):
+        mend = "It needs the effect's rules, and whole numbers: { block = 2 }"
+        faults.warn(keys.at("fields"), f"This is kept as written, and not read. {mend}")
+    return {key: value for key, value in effect.items() if value} | later
 
 
 def read_fight(
@@ -57,7 +67,7 @@ def read_fight(
             faults.error(item_keys.where, f"{cite(id)} is in the order twice. Keep one.")
         elif id is not None:
             gone = bool(left) or id not in characters
-            initiative = item_keys.get("initiative", Number().read) or 0
+            initiative = item_keys.get("initiative", read_initiative) or 0
             places[id] = Place(id, initiative, gone, {} if id == BOOKMARK else item_keys.extra)
 
     fight = Fight(

@@ -1,0 +1,38 @@
+"""A number of a character's own, such as luck. In the file it is a bare number, unless it has more to it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from engine.base import limits
+
+KEY = "counters"
+
+
+class Counter(NamedTuple):
+    """`extra` holds any keys of the owner's own."""
+
+    value: int
+    max: int | None = None
+    refills: bool = False
+    extra: Mapping[str, Any] = {}
+
+    @classmethod
+    def from_record(cls, record: Any) -> "Counter":
+        if not isinstance(record, Mapping):
+            return cls(record)
+        extra = {key: value for key, value in record.items() if key not in ("value", "max", "refills")}
+        return cls(0, record.get("max"), record.get("refills", False), extra).at(record.get("value", 0))
+
+    @property
+    def record(self) -> Any:
+        more: dict[str, Any] = {} if self.max is None else {"max": self.max}
+        if self.refills:
+            more["refills"] = True
+        return {"value": self.value, **more, **self.extra} if more or self.extra else self.value
+
+    def at(self, value: int) -> "Counter":
+        """Return it with this value, or the nearest that its bounds allow."""
+        return self._replace(value=max(0, min(value, limits.NUMBER if self.max is None else self.max)))
+
+    def __str__(self) -> str:
+        return str(self.value) if self.max is None else f"{self.value}/{self.max}"

@@ -13,11 +13,26 @@ from engine.runtime.words import Phrase, Word, as_typed, split
 
 # Begins a call whose answer only that player and the game master will see.
 SECRET = "secret "
+# Ends the arguments of a call for an action. The action itself is spelled out, so a change to it cannot
+# put the game master's words to another use.
+_COST = "/cost"
+
+
+def with_cost(line: str, cost: str | None) -> str:
+    return f"{line} {_COST}={quote(cost)}" if cost else line
+
+
+def read_call(line: str) -> tuple[Phrase, str | None]:
+    """Return the roll that is called for, and what it costs."""
+    words, note = split(line.removeprefix(SECRET))
+    if words and (last := words[-1].assignment) and last[0] == _COST:
+        return Phrase(words[:-1], note), last[2]
+    return Phrase(words, note), None
 
 
 def show_call(draft: Draft, line: str) -> Part:
     """Write a call as players may read it: without the game master's keywords, or hidden names."""
-    words, note = split(line.removeprefix(SECRET))
+    (words, note), cost = read_call(line)
     if not words:
         return ""
     command = find_command(draft.commands, words)
@@ -25,19 +40,19 @@ def show_call(draft: Draft, line: str) -> Part:
     parts: list[Part] = [SECRET if line.startswith(SECRET) else "", as_typed(words[:size])]
     for word in words[size:]:
         named = draft.roster(word._replace(trusted=True)).exact(_value(word))
-        if command is None or _is_for_gm(command, word):
+        if command is None or is_for_gm(command, word):
             parts.append(Private(None, f" {word.raw}"))
         elif named and named.hidden:
             parts.append(Private(None, f" {word.raw}", f" {_with_value(word, 'Someone').raw}"))
         else:
             parts.append(f" {word.raw}")
-    return parts, Span(f" # {note.text}" if note else "", "note")
+    return parts, Span(f" (costs 1 {cost})" if cost else "", "dim"), Span(f" # {note.text}" if note else "", "note")
 
 
 def rename_in_calls(draft: Draft, old: str, new: str) -> None:
     def renamed(line: str) -> str:
         words, note = split(line)
-        arguments = [_with_value(it, quote(new)) if _value(it) == old else it for it in words[1:]]
+        arguments = [_with_value(word, quote(new)) if _value(word) == old else word for word in words[1:]]
         return str(Phrase((*words[:1], *arguments), note))
 
     draft.update(calls={id: renamed(line) for id, line in draft.campaign.calls.items()})
@@ -45,7 +60,7 @@ def rename_in_calls(draft: Draft, old: str, new: str) -> None:
 
 def drop_calls(draft: Draft, gone: Collection[Character]) -> None:
     """Withdraw the calls to these characters, and those that name them."""
-    ids, names = {it.id for it in gone}, {it.name for it in gone}
+    ids, names = {who.id for who in gone}, {who.name for who in gone}
 
     def stands(id: str, line: str) -> bool:
         return id not in ids and names.isdisjoint(map(_value, split(line).words[1:]))
@@ -53,7 +68,7 @@ def drop_calls(draft: Draft, gone: Collection[Character]) -> None:
     draft.update(calls={id: line for id, line in draft.campaign.calls.items() if stands(id, line)})
 
 
-def _is_for_gm(command: Command, word: Word) -> bool:
+def is_for_gm(command: Command, word: Word) -> bool:
     shorthand = find(word.text, command.shorthands)
     meant = split(command.shorthands[shorthand]).words[0] if shorthand else word
     key = meant.assignment[0] if meant.assignment else meant.text

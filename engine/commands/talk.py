@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from random import Random
 from typing import cast
 
-from engine.api.declarations import FACES, Arg, common
-from engine.api.kinds import Args, Choice, Who
+from engine.api.declarations import FACES, Arg, Keyword, common
+from engine.api.kinds import Args, Choice, Kind, Who
 from engine.api.scene import Private, Scene
+from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import find, listing, quote
-from engine.commands.calls import SECRET, show_call
+from engine.base.text import find, fold, listing, quote
+from engine.commands.actions import intent, pay, use
+from engine.commands.calls import SECRET, read_call, show_call, with_cost
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
 from engine.dice.source import DiceSource
 from engine.model.campaign import Character, with_key
+from engine.model.changes import diff
 from engine.model.seats import GM, reader_of
 from engine.parsing.common_kinds import Nested, Several, Verbatim
 from engine.parsing.dispatch import interpret, look_up, perform
@@ -23,14 +26,43 @@ from engine.runtime.draft import Draft
 from engine.runtime.words import split
 
 
-@common("say", "Say something to the table", Arg("text", Verbatim(), "What you say"), role="player")
+class _Voice(Kind):
+    """Whom a seat speaks as: a character that it controls, itself, or the party."""
+
+    def read(self, value: object, scene: Scene, args: Args) -> Character | Span:
+        draft, word = cast(Draft, scene), str(value)
+        if not draft.roster().exact(word):
+            if fold(word) == "party":
+                return Span("The party", "name")
+            if fold(word) == fold(draft.seat.name):
+                return Span(draft.seat.name, "name")
+        character = draft.roster().one(word)
+        if not draft.controls(character):
+            raise Refusal(f"{character.name} is not your character.")
+        return character
+
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
+        draft = cast(Draft, scene)
+        return [*(who.name for who in draft.campaign.characters.values() if draft.controls(who)), "party"]
+
+
+@common(
+    "say",
+    "Say something to the table",
+    Arg("text", Verbatim(), "What you say"),
+    Keyword("as", _Voice(), "The character who speaks", label="WHO"),
+    role="player",
+)
 def say(draft: Draft, args: Args) -> None:
-    draft.say(speaker(draft), " says: ", Span(args["text"], "note"))
+    if isinstance(args["as"], Character):
+        # A hidden speaker is still heard, as "Someone".
+        draft.report.who, draft.report.masking = args["as"], True
+    draft.say(args["as"] or speaker(draft), " says: ", Span(args["text"], "note"))
 
 
 def _seats(scene: Scene, args: Args) -> Sequence[str]:
     draft = cast(Draft, scene)
-    seats = [it.seat for it in draft.campaign.characters.values() if it.seat and draft.seat.sees(it)]
+    seats = [who.seat for who in draft.campaign.characters.values() if who.seat and draft.seat.sees(who)]
     for seat in draft.present:
         if seat.role == "player" and not find(seat.name, seats):
             seats.append(seat.name)
@@ -60,6 +92,7 @@ def whisper(draft: Draft, args: Args) -> None:
     Arg("command", Nested(), "The roll, such as check brawn"),
 )
 def ask(draft: Draft, args: Args) -> None:
+    draft.selected = args["who"][0]  # Whose actions are known by name.
     command, arguments = look_up(draft, args["command"])
     is_secret = bool(draft.report.readers) or command.name == "secret"
     if command.name == "secret" and arguments.words:
@@ -69,27 +102,42 @@ def ask(draft: Draft, args: Args) -> None:
     for who in args["who"]:
         draft.dice.charge(len(str(arguments)) // 8)
         draft.selected = who
-        call = interpret(draft, split(command.name).then(arguments))
+        call, cost = _through_actions(draft, interpret(draft, split(command.name).then(arguments)))
         if not call.command.rolls or call.command.role != "player":
             raise Refusal(f"{call.command.name} is not a roll that a player makes.")
         if call.actors and list(call.actors) != [who]:
             raise Refusal(f"That roll is not {who.name}'s. Leave the name out of it.")
         note = f" # {call.note}" if call.note else ""
-        line = SECRET * is_secret + call.spelling + _foes_dice(draft, call) + note
+        line = (SECRET if is_secret else "") + with_cost(call.spelling + _foes_dice(draft, call), cost) + note
         draft.update(calls=with_key(draft.campaign.calls, who.id, line))
         draft.say(who, " is asked to roll", Private(who, (": ", show_call(draft, line))))
 
 
+def _through_actions(draft: Draft, call: Call) -> tuple[Call, str | None]:
+    """Return the command that a `use` comes to, and its cost. Any other command is itself, and free."""
+    cost = None
+    for _ in range(limits.NESTING):
+        if call.command.run is not use.run:
+            return call, cost
+        meant = intent(draft, call.actors[0], call.args)
+        if not (inner := meant.call(draft)):
+            raise Refusal(f"{call.args['name']} is an item with no action, so there is nothing to roll.")
+        if cost and meant.cost:
+            raise Refusal("That action has two costs, so it cannot be called for. Have them use it.")
+        call, cost = inner, cost or meant.cost
+    raise Refusal(f"Actions nest at most {limits.NESTING} deep. Does one use itself?")
+
+
 def _keep_among(draft: Draft, asked: Sequence[Character]) -> None:
-    draft.report.readers = tuple(dict.fromkeys((GM, *(reader_of(it.seat) for it in asked if it.seat))))
+    draft.report.readers = tuple(dict.fromkeys((GM, *(reader_of(who.seat) for who in asked if who.seat))))
 
 
 def _foes_dice(draft: Draft, call: Call) -> str:
     """Spell the game master's own physical dice, which wait with the call, once they are known to fit it."""
-    typed = [it for it in call.command.keywords if it.kind is FACES and call.args[it.name]]
+    typed = [keyword for keyword in call.command.keywords if keyword.kind is FACES and call.args[keyword.name]]
     if not all(keyword.gm_only for keyword in typed):
         raise Refusal("A player's dice are typed with the answer, as in: answer dice=3,5")
-    spelling = "".join(f" {it.name}={quote(','.join(call.args[it.name]))}" for it in typed)
+    spelling = "".join(f" {keyword.name}={quote(','.join(call.args[keyword.name]))}" for keyword in typed)
     if typed:
         trial = draft.scratch()
         trial.dice = DiceSource(Random())
@@ -104,7 +152,7 @@ def _foes_dice(draft: Draft, call: Call) -> str:
     Arg("asked", Several(), "By default, all", optional=True, label="WHO..."),
 )
 def ask_cancel(draft: Draft, args: Args) -> None:
-    if not (asked := [it for it in args["asked"] or _asked(draft) if it.id in draft.campaign.calls]):
+    if not (asked := [who for who in args["asked"] or _asked(draft) if who.id in draft.campaign.calls]):
         raise Refusal("No roll is being called for.")
     for who in asked:
         tell = draft.report.say_to_gm if draft.campaign.calls[who.id].startswith(SECRET) else draft.say
@@ -116,11 +164,11 @@ def _answerer(draft: Draft, args: Args) -> Character | None:
     """Return whose call an answer is for: the one named, or else the selection, or else the first waiting."""
     waiting = _asked(draft)
     candidates = [args["asked"]] if args.get("asked") else [draft.selected, *waiting]
-    return next((it for it in candidates if it in waiting), None)
+    return next((who for who in candidates if who in waiting), None)
 
 
 def _called(draft: Draft, args: Args) -> str | None:
-    return draft.campaign.calls[who.id].removeprefix(SECRET) if (who := _answerer(draft, args)) else None
+    return str(read_call(draft.campaign.calls[who.id])[0]) if (who := _answerer(draft, args)) else None
 
 
 @common(
@@ -134,13 +182,20 @@ def answer(draft: Draft, args: Args) -> None:
     if not (waiting := _asked(draft)):
         raise Refusal("No roll is being called for.")
     if not (who := _answerer(draft, args)):
-        raise Refusal(f"You can answer only for {listing(it.name for it in waiting)}.")
+        raise Refusal(f"You can answer only for {listing(other.name for other in waiting)}.")
     line = draft.campaign.calls[who.id]
     draft.update(calls=with_key(draft.campaign.calls, who.id, None))
-    draft.selected = who
     if line.startswith(SECRET):
         _keep_among(draft, [who])
-    perform_trusted(draft, split(line.removeprefix(SECRET)), args["arguments"])
+    roll, cost = read_call(line)
+    unpaid = draft.campaign
+    paid = pay(draft, who, cost) if cost else ""
+    if cost:  # So that `amend`, which knows only the roll, leaves it paid.
+        draft.report.memo["paid"] = [list(change.path) for change in diff(unpaid, draft.campaign)]
+    draft.selected = draft.now(who)
+    perform_trusted(draft, roll, args["arguments"])
+    with draft.report.concerning(who):
+        draft.say(paid)
 
 
 def _asked(draft: Draft) -> list[Character]:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -13,14 +14,21 @@ from engine.base.text import clean, quote
 from engine.commands.assignments import sheet_settings
 from engine.commands.calls import show_call
 from engine.commands.effects import doings
+from engine.commands.holders import Holder
+from engine.commands.items import ITEMS, STASH, holdings
 from engine.model import order
 from engine.model.campaign import Character, Fight
 from engine.model.seats import knows
 from engine.runtime.draft import Draft
 from engine.runtime.report import render
-from engine.views.records import Records, records_json, view_records
+from engine.views.belongings import ActionView, CounterView, ItemView, view_actions, view_counters, view_items
+from engine.views.offers import OfferView, view_offers
+from engine.views.records import Records, RecordView, records_json, view_records
 
 _CALL_KEY = os.urandom(16)
+_PLAIN_IN_JSON = (
+    "name", "npc", "ally", "neutral", "at", "hidden", "away", "player", "hp", "max_hp", "temp", "health",
+)  # fmt: skip
 
 
 class EffectView(NamedTuple):
@@ -30,7 +38,10 @@ class EffectView(NamedTuple):
 
 
 class CharacterView(NamedTuple):
-    """What the seat may not know is None. `key` lasts through a renaming, and gives no old name away."""
+    """What the seat may not know is None. `key` lasts through a renaming, and gives no old name away.
+
+    `crowd` is the name that numbered copies share. `state` is the ruleset's word on one who is down.
+    """
 
     key: str
     name: str
@@ -47,6 +58,8 @@ class CharacterView(NamedTuple):
     temp: int | None
     health: str | None
     effects: Sequence[EffectView]
+    crowd: str | None = None
+    state: str | None = None
 
 
 class Combatant(NamedTuple):
@@ -62,6 +75,7 @@ class FightView(NamedTuple):
     turn: CharacterView | None
     next: CharacterView | None
     order: Sequence[Combatant]
+    has_initiative: bool = True
 
 
 class CallView(NamedTuple):
@@ -91,6 +105,8 @@ class TableView(NamedTuple):
     trouble: str | None
     scene: str
     records: Records
+    stash: Sequence[ItemView]
+    offers: Sequence[OfferView]
 
     @property
     def turn(self) -> CharacterView | None:
@@ -109,6 +125,9 @@ class SheetView(NamedTuple):
     fields: Sequence[FieldView]
     lines: Sequence[Spans]
     records: Records
+    items: Sequence[ItemView]
+    counters: Sequence[CounterView]
+    actions: Sequence[ActionView]
 
 
 def key_of(character: Character) -> str:
@@ -128,7 +147,7 @@ def _call_id(character: str, line: str) -> str:
 def view_table(draft: Draft, name: str, trouble: str | None) -> TableView:
     """`name` is the campaign's, and `trouble` says why its file is not up to date."""
     seat, campaign = draft.seat, draft.campaign
-    views = {id: _view_character(draft, it) for id, it in campaign.characters.items() if seat.sees(it)}
+    views = {id: _view_character(draft, who) for id, who in campaign.characters.items() if seat.sees(who)}
     calls = [
         CallView(views[id], text_of(render(show_call(draft, line), seat.reader)), _call_id(id, line))
         for id, line in campaign.calls.items()
@@ -147,7 +166,9 @@ def view_table(draft: Draft, name: str, trouble: str | None) -> TableView:
         panel=_drawn(draft, lambda: draft.ruleset.panel(draft)),
         calls=calls,
         scene=campaign.scene,
-        records=view_records(draft),
+        records=_records(draft, "stash"),
+        stash=view_items(draft, "stash"),
+        offers=view_offers(draft),
         present=list(dict.fromkeys(seated.name for seated in draft.present)),
         trouble=trouble and (trouble if seat.is_gm else "The game master's file is not up to date."),
     )
@@ -157,13 +178,16 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
     if not knows(draft.seat.reader, character):
         return None
     actor, fields = draft.actor(character), []
-    routine = next((it for it in draft.ruleset.commands if it.rolls and draft.seat.may(it.role)), None)
+    rolls = (command for command in draft.ruleset.commands if command.rolls and draft.seat.may(command.role))
+    routine = next(rolls, None)
 
     def fill() -> Sequence[Part]:
         rollable: Sequence[str] = ()
         if routine and len(routine.positional) == 2 and draft.controls(character):
             rollable = routine.positional[1].kind.choices(draft, {"who": actor})
-        for name, (field, value) in sheet_settings(draft, character).items():
+        now = draft.sheet_now(character)
+        for name, (field, stored) in sheet_settings(draft, character).items():
+            value = now.get(name, stored)
             roll = None
             if routine and name in rollable:
                 roll = f"{routine.name} {quote(character.name)} {quote(name)}"
@@ -172,8 +196,29 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
         return draft.ruleset.describe(draft, actor)
 
     lines = _drawn(draft, fill)
-    notes = [(Span(clean(line), "note"),) for line in character.notes.splitlines() if line.strip()]
-    return SheetView(fields, [*lines, *notes], view_records(draft, character))
+    lines += _notes(character.notes)
+    if draft.controls(character):
+        lines += [(Span("Private: ", "dim"), *line) for line in _notes(character.private)]
+    return SheetView(
+        fields=fields,
+        lines=lines,
+        records=_records(draft, character),
+        items=view_items(draft, character),
+        counters=view_counters(draft, character),
+        actions=view_actions(draft, character),
+    )
+
+
+def _notes(text: str) -> list[Spans]:
+    return [(Span(clean(line), "note"),) for line in text.splitlines() if line.strip()]
+
+
+def _records(draft: Draft, holder: Holder) -> Records:
+    """Items that only a ruleset keeps are listed with the rest."""
+    owner, kind = (holder, ITEMS) if isinstance(holder, Character) else (None, STASH)
+    held = holdings(draft, holder).items()
+    items = [RecordView(clean(name), kind.describe(count), kind.to_json(count)) for name, count in held]
+    return {**view_records(draft, owner), kind.key: items}
 
 
 def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
@@ -183,25 +228,11 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
     ):
         known = knows(draft.seat.reader, character)
         missing = draft.campaign.rules in draft.registry.missing
-        sheet = dict(character.sheet(draft.campaign.rules)) if missing else draft.sheet_of(character)
-        records = view_records(draft, character)
-        plain = (
-            "name",
-            "npc",
-            "ally",
-            "neutral",
-            "at",
-            "hidden",
-            "away",
-            "player",
-            "hp",
-            "max_hp",
-            "temp",
-            "health",
-        )
+        sheet = dict(character.sheet(draft.campaign.rules)) if missing else _sheet_json(draft, character)
+        records = _records(draft, character)
         characters.append(
             {
-                **{key: getattr(seen, key) for key in plain},
+                **{key: getattr(seen, key) for key in _PLAIN_IN_JSON},
                 "notes": character.notes if known else None,
                 "effects": [{"name": effect.name, "rounds": effect.rounds} for effect in seen.effects],
                 "sheet": sheet if known else None,
@@ -225,6 +256,10 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
     }
 
 
+def _sheet_json(draft: Draft, character: Character) -> dict[str, Any]:
+    return {**draft.sheet_of(character), **draft.sheet_now(character)}
+
+
 def _view_character(draft: Draft, character: Character) -> CharacterView:
     known = knows(draft.seat.reader, character)
     return CharacterView(
@@ -246,22 +281,36 @@ def _view_character(draft: Draft, character: Character) -> CharacterView:
             EffectView(clean(name), effect.rounds, [*map(clean, doings(effect))] if known else ())
             for name, effect in character.effects.items()
         ],
+        crowd=character.name.rpartition(" ")[0] if order.crowd_of(character) else None,
+        state=_state(draft, character),
     )
 
 
 def _view_fight(draft: Draft, fight: Fight, views: dict[str, CharacterView]) -> FightView:
     characters = draft.campaign.characters
     turn, round = (fight.turn, fight.round) if fight.turn in views else fight.shown or ("", fight.round)
-    coming = (it.id for it in order.coming(fight) if it.id in views and order.can_act(it, characters))
+    coming = (
+        place.id for place in order.coming(fight) if place.id in views and order.can_act(place, characters)
+    )
     places = [place for place in fight.order if not place.gone and place.id in views]
     return FightView(
         round=round,
         turn=views.get(turn) if turn in fight.present else None,
         next=views.get(next(coming, "")),
         order=[
-            Combatant(views[it.id], it.initiative, partial(_badge, draft, characters[it.id])) for it in places
+            Combatant(views[place.id], place.initiative, partial(_badge, draft, characters[place.id]))
+            for place in places
         ],
+        has_initiative=draft.registry.in_use(fight.rules).has_initiative,
     )
+
+
+def _state(draft: Draft, character: Character) -> str | None:
+    """A badge that they would have just the same if they were up says nothing of being down."""
+    if not character.down or not (badge := _badge(draft, character)):
+        return None
+    standing = draft.scratch()
+    return badge if badge != _badge(standing, standing.put(replace(character, hp=1))) else None
 
 
 def _badge(draft: Draft, character: Character) -> str:

@@ -1,6 +1,6 @@
 """Advantage, whether one's own, an item's or a side's, and traits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from tableside import (
     WHO,
@@ -26,10 +26,11 @@ from tableside import (
 CATEGORY = Choice("category", ("combat", "exploration", "interaction"), {"social": "interaction"})
 _HELD = TableOf(CATEGORY, Number(0))
 _SIDES = ("party", "foes")
+_ITEMS = Field("items", TableOf(Text(), _HELD), {}, "Items that carry advantage", managed=True)
 
 SHEET = (
     Field("advantage", _HELD, {}, "Their own advantage, by category", managed=True),
-    Field("items", TableOf(Text(), _HELD), {}, "Items that carry advantage", managed=True),
+    _ITEMS,
     Field(
         "traits",
         TableOf(Text(), Record({"category": CATEGORY, "up": Number()}, {"up": 1})),
@@ -38,7 +39,8 @@ SHEET = (
         managed=True,
     ),
 )
-STATE = tuple(Field(side, _HELD, {}, f"The group advantage of the {side}") for side in _SIDES)
+# The state's items are those that lie in the stash.
+STATE = (*(Field(side, _HELD, {}, f"The group advantage of the {side}") for side in _SIDES), _ITEMS)
 
 
 class Purse:
@@ -70,7 +72,7 @@ class Purse:
 def purses(scene: Scene, who: Actor) -> dict[str, Purse]:
     """Return what a character can spend from, by the word that chooses it, in the order of spending."""
     items = {item: Purse(scene, who, item) for item in who.sheet["items"]}
-    group = {} if who.away else {who.side: Purse(scene, who.side)}
+    group = {} if who.away or who.neutral else {who.side: Purse(scene, who.side)}
     return {"own": Purse(scene, who), **items, **group}
 
 
@@ -121,6 +123,8 @@ def grant(scene: Scene, args: Args) -> None:
 )
 def share(scene: Scene, args: Args) -> None:
     who, category, amount = args["who"], args["category"], args["amount"]
+    if who.neutral:
+        raise Refusal(f"{who.name} is on neither side, so has nobody to share with.")
     own = Purse(scene, who)
     if (held := own.held.get(category, 0)) < amount:
         raise Refusal(f"{who.name} has {held or 'no'} {category} advantage of their own.")
@@ -128,34 +132,6 @@ def share(scene: Scene, args: Args) -> None:
     pooled = Purse(scene, who.side).add(category, amount)
     sharing = f" shares {amount} {category} advantage"
     scene.say(private(who, who, sharing, Span(f" · the {who.side} now {pooled}", "dim")))
-
-
-def _items_in_reach(scene: Scene, args: Args) -> Sequence[str]:
-    return list({item: None for it in scene.actors.values() if it.controlled for item in it.sheet["items"]})
-
-
-@command(
-    "give",
-    "Hand over an item, with its advantage",
-    Arg("item", Choice("item", _items_in_reach), "An item that carries advantage"),
-    Arg("to", Who(), "Who gets it", label="WHO"),
-    Keyword("from", Who(), "Who gives it, if several have one"),
-    players=True,
-)
-def give(scene: Scene, args: Args) -> None:
-    item, to = args["item"], args["to"]
-    givers = [args["from"]] if args["from"] else scene.actors.values()
-    holders = [it for it in givers if it.controlled and it != to and item in it.sheet["items"]]
-    if not holders:
-        raise Refusal(f"Nobody has a {item} to give {to.name}.")
-    if len(holders) > 1:
-        raise Refusal(f"Several have a {item}. Say whose with from=WHO.")
-    giver = holders[0]
-    for category, amount in Purse(scene, giver, item).held.items():
-        Purse(scene, giver, item).add(category, -amount)
-        Purse(scene, to, Text.among(item, to.sheet["items"])).add(category, amount)
-    line = giver, f" gives the {item} to ", to
-    scene.say(private("gm", line) if giver.npc and to.npc else line)
 
 
 @command("expire", "End everyone's own and group advantage of a category", Arg("category", CATEGORY))
@@ -213,7 +189,7 @@ def badge(scene: Scene, who: Actor) -> str:
 
 
 def panel(scene: Scene) -> list[Part]:
-    pools = {side: held for side, held in scene.state.items() if held}
+    pools = {side: held for side in _SIDES if (held := scene.state[side])}
     return [
         _for_side(side, (Span(f"{side.capitalize()}: ", "dim"), _amounts(held)))
         for side, held in pools.items()
@@ -228,4 +204,4 @@ def _for_side(side: str, line: Part) -> Part:
     return line if side == "party" else private("gm", line)
 
 
-COMMANDS = (grant, share, give, expire, trait)
+COMMANDS = (grant, share, expire, trait)

@@ -228,7 +228,20 @@ def check(scene: Scene, args: Args) -> None:
     if never_rolls(scene, who):
         instead = f"check PLAYER {args['stat']} vs={as_typed(who)}"
         raise Refusal(f"In Single Roll an NPC never rolls. Have a player roll instead: {instead}")
-    resolve(scene, prepare(scene, args, foe), (who, (" against ", foe) if foe else ""))
+    attempt = prepare(scene, args, foe)
+    result = resolve(scene, attempt, (who, (" against ", foe) if foe else ""))
+    if foe and never_rolls(scene, foe) and foe.side != who.side and attempt.category == "combat":
+        offer_return_blow(scene, result, foe, who, "brawn")
+
+
+def offer_return_blow(scene: Scene, result: Result, foe: Actor, who: Actor, blow: str) -> None:
+    """On mixed or worse the two exchange blows, if the game master agrees."""
+    if result.outcome in ("good", "very good") or foe.down:
+        return
+    label = foe, " strikes back"
+    line = f" · damage {as_typed(foe)} {as_typed(who)} {blow}"
+    scene.say(private("gm", Span("→ ", "dim"), label, Span(line, "dim")))
+    scene.offer("damage", foe, who, blow, label=label)
 
 
 def initiative(scene: Scene, who: Actor) -> int:

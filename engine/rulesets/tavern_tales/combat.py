@@ -1,11 +1,14 @@
 """Attacks and their damage."""
 
+import re
+
 from engine.rulesets.tavern_tales.checks import (
     DECLARED,
     KEYWORDS,
     STAT,
     as_typed,
     never_rolls,
+    offer_return_blow,
     prepare,
     resolve,
 )
@@ -15,8 +18,10 @@ from tableside import (
     Actor,
     Arg,
     Args,
+    Dice,
     Die,
     Flag,
+    Formula,
     Keyword,
     Part,
     Pool,
@@ -33,6 +38,7 @@ from tableside import (
 
 _TARGET = Arg("target", Who(), "Who is struck")
 _RANGED = Keyword("ranged", Flag(), "The damage die is a d6, not a d8")
+_WEAPON = Keyword("damage", Dice(), "The weapon's own damage, in place of the d8 or d6", label="DICE")
 
 
 @command(
@@ -42,6 +48,7 @@ _RANGED = Keyword("ranged", Flag(), "The damage die is a d6, not a d8")
     _TARGET,
     STAT,
     _RANGED,
+    _WEAPON,
     *KEYWORDS,
     Keyword("damage-dice", FACES, "The faces of physical damage dice", label="FACES"),
     **DECLARED,
@@ -56,31 +63,35 @@ def attack(scene: Scene, args: Args) -> None:
         instead = f"check {as_typed(target)} finesse vs={as_typed(who)}"
         raise Refusal(f"In Single Roll an NPC never rolls. Have its target roll instead: {instead}")
     attempt = prepare(scene, args, args["vs"] or target, "combat")
-    outcome = resolve(scene, attempt, (who, " attacks ", target)).outcome
+    result = resolve(scene, attempt, (who, " attacks ", target))
     scene.record({"damage": 0})
-    if outcome not in ("very bad", "bad"):
-        dice = 2 if outcome == "very good" and scene.options["very-good-die"] else 1
-        thrown = scene.throw(_damage_pool(who, args["ranged"], dice, "damage-dice"))
+    if result.outcome not in ("very bad", "bad"):
+        one_more = result.outcome == "very good" and scene.options["very-good-die"]
+        thrown = scene.throw(_damage_pool(args, "damage-dice", one_more))
         _deal(scene, who, target, thrown, [(stat, who.sheet[stat])], "damage ")
-    if outcome not in ("good", "very good") and target.hp != 0:
-        blow = "finesse ranged" if args["ranged"] else "brawn"
-        scene.say(private("gm", Span("in return: ", "dim"), "damage ", target, " ", who, f" {blow}"))
-        scene.offer("damage", target, who, blow)
+    offer_return_blow(scene, result, target, who, "finesse ranged" if args["ranged"] else "brawn")
 
 
-@command("damage", "Deal an attack's damage with no check", WHO, _TARGET, STAT, _RANGED, rolls=True)
+@command("damage", "Deal an attack's damage with no check", WHO, _TARGET, STAT, _RANGED, _WEAPON, rolls=True)
 def damage(scene: Scene, args: Args) -> None:
     who, target, stat = args["who"], args["target"], args["stat"]
     modifiers = [(stat, who.sheet[stat]), ("mod", args["mod"])]
     bonus = sum(number for _, number in modifiers)
     _, (thrown,) = scene.roll(
-        [_damage_pool(who, args["ranged"], 1, "dice")], lambda rolled: Result(rolled + bonus)
+        [_damage_pool(args, "dice")], lambda rolled: Result(rolled + bonus)
     )
     _deal(scene, who, target, thrown, modifiers, (who, " strikes ", target, " · "))
 
 
-def _damage_pool(who: Actor, ranged: bool, dice: int, key: str) -> Pool:
-    return Pool([Die.of(6 if ranged else 8)] * dice, sum, owner=who, key=key)
+def _damage_pool(args: Args, key: str, one_more: bool = False) -> Pool | Formula:
+    """With a weapon's own dice, `one_more` is one like its first."""
+    who, weapon = args["who"], args["damage"]
+    if not weapon:
+        dice = [Die.of(6 if args["ranged"] else 8)] * (2 if one_more else 1)
+        return Pool(dice, sum, owner=who, key=key)
+    if one_more and (first := re.search(r"(?<![a-z@])[dw](\d+)", weapon, re.IGNORECASE)):
+        weapon = f"{weapon} + 1d{first[1]}"
+    return Formula(weapon, owner=who, key=key)
 
 
 def _deal(

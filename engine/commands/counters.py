@@ -1,0 +1,135 @@
+"""Counters, which `set` changes and dice can read, and the rest that refills them."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.api.declarations import Arg, Keyword
+from engine.api.fields import field_named
+from engine.api.kinds import Args, Flag, Number, Text
+from engine.api.scene import Private, Scene
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import advice, cite, find, fold
+from engine.model import counters
+from engine.model.campaign import CHARACTER_KEYS, LATER_FIELDS, Character
+from engine.model.counters import Counter
+from engine.model.seats import EVERYONE
+from engine.parsing.common_kinds import Several
+from engine.runtime.draft import Draft, show_hp
+from engine.storage.faults import Keys
+from engine.storage.records import RecordKind, Source
+
+_AMOUNT = Number(0)
+
+
+def _read(value: object, where: str, source: Source) -> Any:
+    if not isinstance(value, dict):
+        return source.faults.read(where, _AMOUNT.read, value)
+    keys = Keys(value, where, ("value", "max", "refills"), source.faults)
+    most = keys.get("max", _AMOUNT.read)
+    number = keys.get("value", _AMOUNT.read, required=most is None)
+    refills = bool(keys.get("refills", Flag().read))
+    if refills and most is None:
+        source.faults.warn(where, "It has no max, so a rest cannot refill it.")
+    if most is not None and (number or 0) > most:
+        source.faults.warn(where, f"{number} is more than its max, so it counts as {most}.")
+    return Counter(0, most, refills, keys.extra).at((most or 0) if number is None else number).record
+
+
+def _to_json(record: Any) -> dict[str, Any]:
+    counter = Counter.from_record(record)
+    return {"value": counter.value, "max": counter.max, "refills": counter.refills}
+
+
+COUNTERS = RecordKind(
+    counters.KEY,
+    "counter",
+    _read,
+    family="Belongings",
+    on_characters=True,
+    audience=lambda record: EVERYONE,
+    summary=lambda record: str(Counter.from_record(record)),
+    to_json=_to_json,
+)
+
+
+class _AmountOrNone(Number):
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> Any:
+        return None if fold(str(value)) == "none" else super().read(value)
+
+
+@COUNTERS.command(
+    "counter",
+    "Give characters a number of their own, such as luck. set changes it, and dice read it as @NAME",
+    Arg("who", Several(), "Whose it is"),
+    Arg("name", Text(), "What it counts"),
+    Arg("value", _AmountOrNone(0), "Where it stands, or none to end it", label="N|none"),
+    Keyword("max", _AMOUNT, "The most that it can be"),
+    Keyword("refills", Flag(), "A rest brings it back to its max"),
+    role="player",
+)
+def counter(draft: Draft, args: Args) -> None:
+    for who in args["who"]:
+        name = COUNTERS.spelling(who, args["name"])
+        if args["value"] is None:
+            _end(draft, who, name)
+            continue
+        if name not in who.counters:
+            _check_name(draft, who, name)
+        new = _redefined(who.counters.get(name, Counter(0)), args)
+        draft.put(who.with_counter(name, new))
+        refills = Span(", refilled by a rest" if new.refills else "", "dim")
+        draft.say(Private(who, (who, f": {name} ", Span(str(new), "total"), refills)))
+
+
+def _end(draft: Draft, who: Character, name: str) -> None:
+    if name not in who.counters:
+        raise Refusal(f"{who.name} has no counter {cite(name)}. {advice(name, who.counters)}")
+    draft.put(who.with_counter(name, None))
+    draft.say(Private(who, (who, f" no longer counts {name}")))
+
+
+def _check_name(draft: Draft, who: Character, name: str) -> None:
+    taken = (*CHARACTER_KEYS, *LATER_FIELDS, *draft.sheet_of(who))
+    if find(name, taken) or field_named(name, draft.ruleset.sheet):
+        raise Refusal(f"{who.name} has a field called {name}. Give the counter another name.")
+
+
+def _redefined(old: Counter, args: Args) -> Counter:
+    """Without `max=`, a counter keeps the bounds that it has. One that refills and has none is full now."""
+    value, most, refills = args["value"], args["max"], args["refills"]
+    if most is None:
+        refills = refills or old.refills
+        most = value if refills and old.max is None else old.max
+    if most is not None and value > most:
+        raise Refusal(f"{value} is more than its max, which is {most}. To raise that too, add max={value}")
+    return Counter(value, most, refills, old.extra)
+
+
+@COUNTERS.command(
+    "rest",
+    "Restore all hit points, drop temporary ones, and fill the counters that refill",
+    Arg("who", Several(), "Who rests"),
+)
+def rest(draft: Draft, args: Args) -> None:
+    refused = []
+    for who in args["who"]:
+        try:
+            draft.restore(who, None)
+        except Refusal as refusal:
+            refused.append(refusal)
+            draft.say(who, " gains nothing from the rest", Private(None, Span(f". {refusal}", "dim")))
+        else:
+            _refresh(draft, draft.now(who))
+    if len(refused) == len(args["who"]):
+        raise refused[0]
+
+
+def _refresh(draft: Draft, who: Character) -> None:
+    refilled = []
+    for name, spent in who.counters.items():
+        if spent.refills and spent.max is not None and spent.value < spent.max:
+            who = who.with_counter(name, spent.at(spent.max))
+            refilled.append(f" · {name} {who.counters[name]}")
+    who = draft.put(replace(who, temp=0))
+    draft.say(who, " rests", show_hp(who), Private(who, Span("".join(refilled), "dim")))

@@ -1,0 +1,217 @@
+"""Items, money among them, on characters and in the stash.
+
+A ruleset may keep something of its own on an item, under the name in its `item_field`, as Tavern Tales does
+with advantage. Such an item counts as one while the ruleset has it, whether or not it is recorded here.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from engine.api.declarations import DICE, Arg
+from engine.api.kinds import Args, Number, Text
+from engine.api.ruleset import Ruleset
+from engine.api.scene import Part, Private, Scene, show_sum
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.lines import Span
+from engine.base.text import cite, closest, find, fold, quote
+from engine.commands.amounts import formula_of
+from engine.commands.holders import Holder, Holders, is_public, is_stash, name_of, show_holder
+from engine.dice.parser import looks_like_dice
+from engine.dice.syntax import Expression
+from engine.model.campaign import Character, Tree, with_key
+from engine.model.seats import EVERYONE, knows
+from engine.parsing.common_kinds import Notation
+from engine.parsing.matching import Fit, Match, Phrased, check_can_be_seen
+from engine.runtime.draft import Draft
+from engine.runtime.words import Word
+from engine.storage.records import RecordKind, one_value
+
+_MOST_WORDS = 5
+
+ITEMS = RecordKind(
+    "items",
+    "item",
+    one_value(lambda value: Number(0).read(value) or None),
+    family="Belongings",
+    on_characters=True,
+    audience=lambda count: EVERYONE,
+    to_json=lambda count: {"count": count},
+)
+STASH = replace(ITEMS, key="stash", on_characters=False, commands=[])
+
+
+def holdings(draft: Draft, holder: Holder) -> dict[str, int]:
+    """Return how many of each item a holder has now, if this seat may know."""
+    if isinstance(holder, Character):
+        holder = draft.now(holder)
+        if not knows(draft.seat.reader, holder):
+            return {}
+    held = dict(_recorded(draft, holder))
+    for name in _attached(draft, draft.ruleset, holder):
+        held.setdefault(find(name, held) or name, 1)
+    return held
+
+
+def count_of(draft: Draft, holder: Holder, name: str) -> int:
+    held = holdings(draft, holder)
+    return held.get(find(name, held) or name, 0)
+
+
+def add_items(draft: Draft, holder: Holder, name: str, amount: int) -> int:
+    """Add some, or take them away, and return how many there are then. The last takes all of it along."""
+    held = holdings(draft, holder)
+    name = find(name, held) or name
+    count = held.get(name, 0) + amount
+    if count < 0:
+        raise _too_few(holder, name, held)
+    if count > limits.NUMBER:
+        raise Refusal(f"Nobody holds more than {limits.NUMBER:,} of one item.")
+    if amount:
+        _record(draft, holder, name, count)
+    if not count:
+        for ruleset in _attaching(draft, holder):
+            _attach(draft, ruleset, holder, name, None)
+    return count
+
+
+def move_items(draft: Draft, giver: Holder, receiver: Holder, name: str, amount: int) -> None:
+    """Hand some over. What a ruleset keeps on the item goes with the last one."""
+    had, has = count_of(draft, receiver, name), count_of(draft, giver, name)
+    is_unrecorded = not find(name, _recorded(draft, giver))
+    moving = [(ruleset, _attached(draft, ruleset, giver)) for ruleset in _attaching(draft, giver)]
+    add_items(draft, giver, name, -amount)
+    if had or not is_unrecorded:
+        add_items(draft, receiver, name, amount)
+    for ruleset, attached in moving if amount == has else ():
+        if key := find(name, attached):
+            theirs = _attached(draft, ruleset, receiver)
+            _attach(
+                draft, ruleset, receiver, key, _summed(theirs.get(find(key, theirs) or key), attached[key])
+            )
+
+
+def _too_few(holder: Holder, name: str, held: Mapping[str, int]) -> Refusal:
+    owner = name_of(holder) if isinstance(holder, Character) else "The stash"
+    if name in held:
+        return Refusal(f"{owner} has only {held[name]} {name}.")
+    near = closest(name, held)
+    return Refusal(f"{owner} has no {name}." + (f" Did you mean {near}?" if near else ""))
+
+
+def _recorded(draft: Draft, holder: Holder) -> Mapping[str, int]:
+    return ITEMS.of(draft.now(holder)) if isinstance(holder, Character) else STASH.of(draft.campaign)
+
+
+def _record(draft: Draft, holder: Holder, name: str, count: int) -> None:
+    if isinstance(holder, Character):
+        draft.put_record(ITEMS, name, count or None, holder)
+    else:
+        draft.put_record(STASH, name, count or None)
+
+
+# What rulesets keep on items: on a character's sheet, or for the stash, in their shared state.
+
+
+def _attaching(draft: Draft, holder: Holder) -> list[Ruleset]:
+    names = draft.now(holder).extra if isinstance(holder, Character) else draft.campaign.state
+    return [ruleset for ruleset in draft.registry.loaded_among(names) if ruleset.item_field]
+
+
+def _kept(draft: Draft, ruleset: Ruleset, holder: Holder) -> Tree:
+    if isinstance(holder, Character):
+        return draft.now(holder).sheet(ruleset.name)
+    return cast(Tree, draft.campaign.state.get(ruleset.name, {}))
+
+
+def _attached(draft: Draft, ruleset: Ruleset, holder: Holder) -> Tree:
+    kept = _kept(draft, ruleset, holder) if ruleset.item_field else {}
+    attached = kept.get(find(ruleset.item_field, kept) or "")
+    return attached if isinstance(attached, Mapping) else {}
+
+
+def _attach(draft: Draft, ruleset: Ruleset, holder: Holder, name: str, value: Any) -> None:
+    kept, attached = _kept(draft, ruleset, holder), _attached(draft, ruleset, holder)
+    if value is None and not find(name, attached):
+        return
+    attached = with_key(attached, find(name, attached) or name, value)
+    kept = with_key(kept, find(ruleset.item_field, kept) or ruleset.item_field, attached)
+    if isinstance(holder, Character):
+        holder = draft.now(holder)
+        draft.put(replace(holder, extra=with_key(holder.extra, ruleset.name, kept)))
+    else:
+        draft.update(state=with_key(draft.campaign.state, ruleset.name, kept))
+
+
+def _summed(one: Any, other: Any) -> Any:
+    """Merge what two items of one name carry. Numbers add up, and otherwise the first stands."""
+    if isinstance(one, Mapping) and isinstance(other, Mapping):
+        merged = dict(one)
+        for key, value in other.items():
+            key = find(key, one) or key
+            merged[key] = _summed(one.get(key), value)
+        return merged
+    if type(one) is int and type(other) is int:
+        return one + other
+    return other if one is None else one
+
+
+class _ItemName(Phrased):
+    """Any name. One that is held already needs no quotes round its spaces."""
+
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
+        holders = args.get("who", ())
+        return list({name: None for holder in holders for name in holdings(cast(Draft, scene), holder)})
+
+    def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
+        held = self.choices(draft, args)
+        for size in range(min(len(words), _MOST_WORDS), 0, -1):
+            texts = [word.text for word in words[:size]]
+            if all(map(fold, texts)) and (name := find("".join(texts), held)):
+                yield Match(name, (Fit.EXACT,) * size, quote(name))
+                return
+        first = words[0]
+        if not first.quoted and (looks_like_dice(first.text) or is_stash(draft, first.text)):
+            raise Refusal(f"{cite(first.text)} is no name for an item. The name comes first: gold 25")
+        check_can_be_seen(Text(), first.text)
+        yield Match(Text().read(first.text), (Fit.ANY_TEXT,), first.raw)
+
+
+@ITEMS.command(
+    "item",
+    "Add items or money, or with a minus take them away",
+    Arg("who", Holders(), "Who holds it, or stash, which the party shares"),
+    Arg("name", _ItemName(), "What it is; in quotes, if it has spaces"),
+    Arg("amount", Notation(), "How many: a number or dice; by default, 1", optional=True),
+    DICE,
+    role="player",
+)
+def item(draft: Draft, args: Args) -> None:
+    holders: Sequence[Holder] = args["who"]
+    amount, working = _roll(draft, args["amount"], holders) if args["amount"] else (1, "")
+    for holder in holders:
+        name = find(args["name"], holdings(draft, holder)) or args["name"]
+        count = add_items(draft, holder, name, amount)
+        change = " gains " if amount >= 0 else " loses ", Span(f"{abs(amount)} {name}", "total")
+        line = show_holder(holder, "The stash"), change, Span(f" · now {count}", "dim")
+        draft.say(Private(holder, line) if isinstance(holder, Character) else line)
+    if any(map(is_public, holders)):
+        draft.say(working)
+    else:
+        draft.report.say_to_gm(working, also=[draft.seat.reader])
+
+
+def _roll(draft: Draft, expression: Expression, holders: Sequence[Holder]) -> tuple[int, Part]:
+    """Dice are rolled once for all. They add or take as their sign says, however they fall."""
+    only = holders[0] if len(holders) == 1 and isinstance(holders[0], Character) else None
+    formula = formula_of(draft, expression, only)
+    thrown = draft.throw(formula)
+    if not expression.has_dice:
+        if not thrown.value:
+            raise Refusal("That is none at all. Give a number to add, or one with a minus to take away.")
+        return thrown.value, ""
+    takes = expression.text.startswith("-")
+    amount = min(0, thrown.value) if takes else max(0, thrown.value)
+    draft.report.total = thrown.value
+    return amount, show_sum(formula.owner, thrown.shown, (), thrown.value)

@@ -1,0 +1,76 @@
+"""The commands that entries have offered the game master, and that still stand.
+
+They are worked out from the latest entries and never stored, so undo and redo need know nothing of them.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from engine.base.text import clean, fold, quote
+from engine.model.entries import Entry
+from engine.runtime.draft import Draft
+from engine.storage.shapes import MALFORMED
+
+# For how many entries an offer stands at most. Outside a fight there is no round to end it.
+_IN_A_FIGHT, _OUTSIDE = 300, 20
+
+
+class OfferView(NamedTuple):
+    """`label` says in words what `line` does. `entry` is the number of the entry that offered it."""
+
+    label: str
+    line: str
+    entry: int
+
+
+class _Offer(NamedTuple):
+    view: OfferView
+    verb: str
+    characters: Sequence[str]
+
+    def is_taken_by(self, entry: Entry) -> bool:
+        """One that names characters may be taken with other words: another stat, or typed dice."""
+        if not self.characters:
+            return fold(entry.command).startswith(fold(self.view.line))
+        named = [id for id in entry.about if id in self.characters]
+        return entry.verb == self.verb and named == list(self.characters)
+
+
+def view_offers(draft: Draft) -> list[OfferView]:
+    """Return the offers of this round that have not been taken, oldest first."""
+    if not draft.seat.is_gm:
+        return []
+    standing: list[_Offer] = []
+    for entry in reversed(list(_this_round(draft))):
+        taken = {offer.view.line: offer for offer in standing if offer.is_taken_by(entry)}
+        for offer in taken.values():
+            standing.remove(offer)
+        with suppress(*MALFORMED):
+            standing += _offers_in(draft, entry)
+    return [offer.view for offer in standing]
+
+
+def _this_round(draft: Draft) -> Iterator[Entry]:
+    """Yield this round's standing entries, latest first, back to the first that made an offer."""
+    history = draft.history
+    after = max(0, history.index.last - (_IN_A_FIGHT if draft.campaign.fight else _OUTSIDE))
+    if not (offering := [entry.id for entry in history.standing("offers = ", after=after)]):
+        return
+    for entry in history.standing(after=offering[-1] - 1):
+        if entry.undoable:
+            yield entry
+            if any(change.path in (("fight",), ("fight", "round")) for change in entry.changes):
+                return
+
+
+def _offers_in(draft: Draft, entry: Entry) -> Iterator[_Offer]:
+    """Characters go by their present names. An offer that names one who has gone is dropped."""
+    characters = draft.campaign.characters
+    for offer in entry.memo.get("offers", ()) if entry.rules == draft.campaign.rules else ():
+        ids = [word["id"] for word in offer["words"] if not isinstance(word, str)]
+        if all(id in characters for id in ids):
+            words = (word if isinstance(word, str) else quote(characters[word["id"]].name) for word in offer["words"])
+            line = clean(" ".join(words))
+            view = OfferView(clean(offer.get("label") or line), line, entry.id)
+            yield _Offer(view, line.split()[0].removeprefix("/"), ids)

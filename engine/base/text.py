@@ -63,7 +63,8 @@ def fold(word: str) -> str:
 
 def slug(name: str) -> str:
     """Spell a name as an identifier: "Zoë D'Arcy" is `zoe-darcy`."""
-    return "-".join(re.findall(r"[^\W_]+", plain(name).replace("'", "")))
+    words = re.findall(r"[^\W_]+", plain(name).replace("'", ""))
+    return unicodedata.normalize("NFC", "-".join(words))  # Dropping accents takes Korean syllables apart.
 
 
 def find(word: str, names: Iterable[str]) -> str | None:

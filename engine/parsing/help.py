@@ -11,7 +11,7 @@ from engine.runtime.draft import Draft
 
 
 def command_help(command: Command, seat: Seat) -> list[Spans]:
-    rows = [(spelled(it), it.help) for it in allowed(command, seat) if it.help]
+    rows = [(spelled(argument), argument.help) for argument in allowed(command, seat) if argument.help]
     rows += [(word, f"The same as {meaning}") for word, meaning in command.shorthands.items()]
     return [(Span(usage(command, seat), "name"),), (Span(command.help),), *columns(rows)]
 
@@ -35,11 +35,13 @@ def ruleset_help(draft: Draft) -> list[Spans]:
     ruleset = draft.ruleset
     about = draft.registry.missing.get(ruleset.name) if draft.seat.is_gm else None
     lines: list[Spans] = [(Span(clean(ruleset.title), "rule"),), (Span(clean(about or ruleset.help)),)]
-    lines += columns(
-        (usage(it, draft.seat, brief=True), it.help) for it in ruleset.commands if draft.seat.may(it.role)
-    )
+    commands = [command for command in ruleset.commands if draft.seat.may(command.role)]
+    lines += columns((usage(command, draft.seat, brief=True), command.help) for command in commands)
     if ruleset.options:
-        values = ((f"{it.name}={it.kind.show(draft.options[it.name])}", it.help) for it in ruleset.options)
+        values = (
+            (f"{option.name}={option.kind.show(draft.options[option.name])}", option.help)
+            for option in ruleset.options
+        )
         lines += [(Span("Options", "rule"),), *columns(values)]
     return lines
 

@@ -152,7 +152,7 @@ def test_a_name_cannot_differ_from_another_only_invisibly(play):
     assert "already" in play.refused("add Ta\u200bm")
 
 
-@pytest.mark.parametrize("name", ["👩‍🚀", "می\u200cخواهم", "דוד"])
+@pytest.mark.parametrize("name", ["👩‍🚀", "می\u200cخواهم", "דוד", "김민준"])
 def test_scripts_and_emoji_keep_their_joiners(play, name):
     assert not is_blank(name)
     assert play(f"add {name}")["who"] == name

@@ -20,7 +20,7 @@ from engine.log.replies import Job, Reply, Request
 from engine.model.campaign import Campaign, Character
 from engine.model.changes import Change, diff
 from engine.model.entries import Entry
-from engine.model.seats import HOST, Seat
+from engine.model.seats import HOST, PARTY, Seat
 from engine.parsing.dispatch import perform
 from engine.plugins.registry import Registry
 from engine.runtime import hand_edits
@@ -125,6 +125,8 @@ class Game:
         seats = dict.fromkeys(it.seat for it in self.campaign.characters.values() if it.seat)
         if found := find(name, seats):
             return Seat(found, "player")
+        if find(name, [PARTY.name]):
+            return PARTY
         raise Refusal(f"No character is played from the seat {cite(name)}. {advice(name, seats)}")
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
@@ -151,6 +153,15 @@ class Game:
 
     def _play(self, draft: Draft, line: str) -> Reply | Job | Request:
         perform(draft, split(line))
+        return self._finish(draft, line)
+
+    def apply(self, line: str, seat: Seat, action: Callable[[Draft], None]) -> Reply | Job | Request:
+        """Log what no one line could say, such as a page of text. `line` stands for it in the log."""
+        self.refresh()
+        action(draft := self.draft(seat))
+        return self._finish(draft, line)
+
+    def _finish(self, draft: Draft, line: str) -> Reply | Job | Request:
         if draft.answer:
             return draft.answer
         draft.dice.check_empty()

@@ -1,15 +1,18 @@
 """One seat's way into a game. A screen is given nothing else, so it cannot show what the seat may not know."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from engine.api.declarations import Command
 from engine.app.file_commands import FILE_COMMANDS
 from engine.app.game import Game
+from engine.app.journal_client import JournalClient
 from engine.base.errors import PrivateRefusal, Refusal
 from engine.base.lines import Spans
-from engine.base.text import find
+from engine.base.text import find, quote
+from engine.commands.notes import NotesField, rewrite_notes
 from engine.log.entry_view import EntryView, view_entry
 from engine.log.filters import Query
 from engine.log.replies import Job, Progress, Reply, Request
@@ -17,6 +20,8 @@ from engine.model.campaign import Character
 from engine.model.changes import Change
 from engine.model.entries import Entry
 from engine.model.seats import Seat
+from engine.pages.journal import linked
+from engine.pages.log_search import with_links
 from engine.parsing import forms
 from engine.parsing.completion import Hint, complete
 from engine.parsing.forecast import Forecast, foresee
@@ -36,6 +41,7 @@ class SeatClient:
     def __init__(self, game: Game, seat: Seat) -> None:
         self._game = game
         self.seat = seat
+        self.journal = JournalClient(game, seat)
         self.selected: str | None = None
         # Where the players' marker stayed when this seat last ended its turn, because a hidden one followed.
         self._ended: tuple[str, int] | None = None
@@ -53,6 +59,8 @@ class SeatClient:
             raise self._fit_to_tell(refusal) from refusal.__cause__
         if isinstance(answer, Request) and answer.verb in FILE_COMMANDS:
             return FILE_COMMANDS[answer.verb](self._game, answer.args)
+        if isinstance(answer, Reply) and answer.entry:
+            answer = answer._replace(entry=self._linked(answer.entry), page=self._page_of_scene(answer.entry))
         if isinstance(answer, Reply) and answer.entry and answer.entry.verb == "next":
             fight = self._game.campaign.fight
             self._ended = fight.shown if fight else None
@@ -134,6 +142,29 @@ class SeatClient:
         character = self._character(key)
         return view_sheet(self._game.draft(self.seat), character) if character else None
 
+    def notes(self, key: str, field: NotesField) -> str:
+        """Return a character's notes as they are stored, for one who may rewrite them."""
+        who = self._own_character(key)
+        return linked(self._game.draft(self.seat), who.notes if field == "notes" else who.private)
+
+    def write_notes(self, key: str, field: NotesField, text: str) -> None:
+        """Replace them, as one entry."""
+        who = self._own_character(key)
+        try:
+            self._game.apply(
+                f"set {quote(who.name)} {field}",
+                self.seat,
+                partial(rewrite_notes, who=who, field=field, text=text),
+            )
+        except Refusal as refusal:
+            raise self._fit_to_tell(refusal) from None
+
+    def _own_character(self, key: str) -> Character:
+        who = self._character(key)
+        if not who or not (self.seat.is_gm or self.seat.plays(who)):
+            raise Refusal("That is not your character.")
+        return who
+
     def entry(self, id: int) -> EntryView | None:
         entry = self._game.history.get(id)
         return self._view(entry) if entry else None
@@ -145,7 +176,8 @@ class SeatClient:
         self, filters: Sequence[str] = (), backwards: bool = False, after: int = 0, before: int | None = None
     ) -> list[Iterator[EntryView]]:
         """Return lazy readers of the log between two ids. Each is a few milliseconds' worth of searching."""
-        return self.query(filters).pages(self._game.history, backwards, after, before)
+        pages = self.query(filters).pages(self._game.history, backwards, after, before)
+        return pages if self.seat.is_gm else [map(self._linked, page) for page in pages]
 
     @property
     def session_starts(self) -> list[int]:
@@ -191,7 +223,19 @@ class SeatClient:
         return ruleset_help(self._game.draft(self.seat))
 
     def _view(self, entry: Entry) -> EntryView | None:
-        return view_entry(entry, self.seat.reader, self._game.history.index)
+        view = view_entry(entry, self.seat.reader, self._game.history.index)
+        return view and self._linked(view)
+
+    def _linked(self, view: EntryView) -> EntryView:
+        if self.seat.is_gm or "[[" not in view.text:
+            return view
+        return with_links(self._game.draft(self.seat), view)
+
+    def _page_of_scene(self, entry: EntryView) -> Reply | None:
+        with suppress(Refusal):
+            if entry.verb == "scene" and "scene" in entry.details:
+                return self.journal.page(entry.details["scene"]).reply()
+        return None
 
     def _character(self, key: str | None) -> Character | None:
         return next(

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from engine.app.game import Game
 from engine.base.errors import Refusal
+from engine.model.seats import HOST
+from engine.pages.journal import vault_of
 
 WATCH_SECONDS = 0.5
 
@@ -27,4 +29,7 @@ class Watcher:
         self._wait()
         with suppress(Refusal):  # Every seat's view already says what is wrong.
             self._game.refresh()
+        vault = vault_of(self._game.draft(HOST)) if self._game.campaign.vault else None
+        if vault and vault.poll():
+            self._game.announce()
         self._after()

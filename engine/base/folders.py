@@ -20,6 +20,10 @@ def state_folder() -> Path:
     return _chosen("XDG_STATE_HOME") or platformdirs.user_state_path("tableside")
 
 
+def cache_folder() -> Path:
+    return _chosen("XDG_CACHE_HOME") or platformdirs.user_cache_path("tableside")
+
+
 def _chosen(variable: str) -> Path | None:
     return Path(folder, "tableside") if (folder := os.environ.get(variable)) else None
 

@@ -9,28 +9,53 @@ from engine.commands import (
     dice,
     effects,
     fights,
+    find,
+    gifts,
     health,
     log,
     program,
+    recap,
+    reveal,
+    scenes,
     settings,
     talk,
     undo,
 )
+from engine.commands.actions import ACTIONS, STASH_ACTIONS
 from engine.commands.clocks import CLOCKS
+from engine.commands.counters import COUNTERS
+from engine.commands.creatures import CREATURES
 from engine.commands.encounters import ENCOUNTERS
+from engine.commands.items import ITEMS, STASH
 from engine.commands.macros import MACROS
+from engine.commands.pages import PAGES
 from engine.commands.tables import TABLES
+from engine.pages.kinds import REVEALED_NOTES
 from engine.storage.records import RecordKind
 
-KINDS: list[RecordKind] = [ENCOUNTERS, MACROS, TABLES, CLOCKS]
+KINDS: list[RecordKind] = [
+    ITEMS,
+    STASH,
+    COUNTERS,
+    ACTIONS,
+    STASH_ACTIONS,
+    ENCOUNTERS,
+    MACROS,
+    TABLES,
+    CREATURES,
+    PAGES,
+    REVEALED_NOTES,
+    CLOCKS,
+]
 
 _FAMILIES: Mapping[str, Sequence[Command]] = {
     "Dice": dice.COMMANDS,
     "Characters": (*characters.COMMANDS, *health.COMMANDS),
+    "Belongings": gifts.COMMANDS,
     "Fights": (*fights.COMMANDS, *effects.COMMANDS),
     "Preparation": settings.COMMANDS,
-    "Pages, scenes and clocks": (),
-    "The log": (*undo.COMMANDS, *log.COMMANDS),
+    "Pages, scenes and clocks": (*scenes.COMMANDS, *reveal.COMMANDS),
+    "The log": (*undo.COMMANDS, *log.COMMANDS, *find.COMMANDS, *recap.COMMANDS),
     "At the table": talk.COMMANDS,
     "Files and help": program.COMMANDS,
 }

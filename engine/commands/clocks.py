@@ -64,7 +64,7 @@ def clock(draft: Draft, args: Args) -> None:
     new = with_key({**old, "size": args["size"]}, "filled", min(old.get("filled", 0), args["size"]) or None)
     if args["hidden"]:
         new["hidden"] = True
-    _keep(draft, name, new)
+    keep_clock(draft, name, new)
     draft.say(
         Span("Clock ", "label"), show_clock(name, new), Span(" (hidden)" if "hidden" in new else "", "dim")
     )
@@ -93,12 +93,12 @@ def tick(draft: Draft, args: Args) -> None:
     old = CLOCKS.of(draft.campaign)[name]
     filled = max(0, min(old["size"], old.get("filled", 0) + amount))
     new = with_key(old, "filled", filled or None)
-    _keep(draft, name, new)
+    keep_clock(draft, name, new)
     draft.say(Span(f"{filled - old.get('filled', 0):+} ", "label"), show_clock(name, new))
     draft.say(working)
 
 
-def _keep(draft: Draft, name: str, clock: Tree) -> None:
+def keep_clock(draft: Draft, name: str, clock: Tree) -> None:
     draft.put_record(CLOCKS, name, clock)
     draft.report.keep_among(CLOCKS.audience(clock))  # Even if nothing has changed.
     draft.record({"filled": clock.get("filled", 0), "full": clock.get("filled") == clock["size"]})

@@ -8,7 +8,7 @@ from engine.api.scene import Part
 from engine.base.errors import Refusal
 from engine.base.lines import Span
 from engine.commands.undo import entry_numbered
-from engine.log.entry_view import is_secret, readable
+from engine.log.entry_view import readable
 from engine.log.replies import Job
 from engine.log.statistics import statistics
 from engine.model.entries import Entry, Link
@@ -95,29 +95,6 @@ def secret(draft: Draft, args: Args) -> None:
 
 
 @common(
-    "reveal",
-    "Show a secret entry to everyone",
-    Arg("id", EntryNumber(1), "By default, the latest secret", optional=True),
-)
-def reveal(draft: Draft, args: Args) -> None:
-    history = draft.history
-    if args["id"]:
-        entry = entry_numbered(draft, args["id"])
-        if not is_secret(entry, history.index):
-            raise Refusal(f"Entry {entry.id} is not secret.")
-    else:
-        secrets = (it for it in history.standing("readers = ") if is_secret(it, history.index))
-        revealable = (it for it in secrets if it.undoable and not it.link and it.verb != "whisper")
-        if not (latest := next(revealable, None)):
-            raise Refusal("There is no secret entry to reveal.")
-        entry = latest
-    draft.report.link = Link("reveal", entry.id)
-    draft.say(Span(f"Revealed entry {entry.id}:", "label"))
-    draft.report.lines += entry.lines
-    draft.report.withheld = entry.withheld
-
-
-@common(
     "stats",
     "Count each character's rolls, and the faces against fair dice",
     Arg(
@@ -135,4 +112,4 @@ def stats(draft: Draft, args: Args) -> None:
     draft.answer = Job("Statistics", partial(statistics, history, draft.seat.reader, number))
 
 
-COMMANDS = (note, tag, session, secret, reveal, stats)
+COMMANDS = (note, tag, session, secret, stats)

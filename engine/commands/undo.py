@@ -13,6 +13,7 @@ from engine.log.entry_view import is_secret, readable
 from engine.model.campaign import Campaign
 from engine.model.changes import Change, apply, inverse, stale
 from engine.model.entries import Entry, Line
+from engine.model.links import as_labels
 from engine.model.seats import GM, ONLOOKER
 from engine.parsing.common_kinds import EntryNumber
 from engine.runtime.draft import Draft
@@ -132,7 +133,9 @@ def _in_the_way(draft: Draft, entry: Entry, later: Entry | None, done: str) -> R
 
 
 def _headline(entry: Entry, reader: str) -> tuple[Span, ...]:
-    lines = [line.spans for line in entry.lines if line.is_for(reader)]
+    """Links become their labels, since a player could read the target of one that is cut short."""
+    own = (line.spans for line in entry.lines if line.is_for(reader))
+    lines = [tuple(Span(as_labels(text), style) for text, style in spans) for spans in own]
     return next((line for line in lines if line[0].style != "rule"), lines[0] if lines else ())
 
 

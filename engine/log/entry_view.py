@@ -8,6 +8,7 @@ from engine.base.lines import Span, Spans, text_of
 from engine.dice.die import Face
 from engine.model.changes import Change
 from engine.model.entries import Entry, Throw, Verdict
+from engine.model.links import LinkFilter, filtered, no_links
 from engine.model.seats import GM, SOMEONE
 from engine.storage.index import Index
 
@@ -80,7 +81,8 @@ def readable(entry: Entry, reader: str, index: Index) -> bool:
     return any(line.is_for(reader) for line in entry.lines)
 
 
-def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
+def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_links) -> EntryView | None:
+    """A player gets the links to pages that `allow` lets through, and only the labels of the rest."""
     if not readable(entry, reader, index):
         return None
     all_seeing = reader == GM
@@ -116,7 +118,7 @@ def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
         if all_seeing or not remark.readers or reader in remark.readers:
             lines.append((Span("» ", "dim"), Span(remark.text, "note")))
 
-    return EntryView(
+    view = EntryView(
         id=entry.id,
         time=entry.time,
         session=entry.session,
@@ -140,6 +142,18 @@ def view_entry(entry: Entry, reader: str, index: Index) -> EntryView | None:
         secret=secret,
         undone=undone,
         revises=[*entry.strikes, *entry.restores, *([entry.link.target] if entry.link else [])],
+    )
+    return view if all_seeing else _with_links_filtered(view, allow)
+
+
+def _with_links_filtered(view: EntryView, allow: LinkFilter) -> EntryView:
+    texts = {key: getattr(view, key) for key in ("command", "again", "note", "outcome")}
+    if not any("[[" in text for text in (view.text, *filter(None, texts.values()))):
+        return view
+    return view._replace(
+        lines=[tuple(Span(filtered(text, allow), style) for text, style in line) for line in view.lines],
+        changes=[change for change in view.changes if "[[" not in f"{change.before} {change.after}"],
+        **{key: text and filtered(text, allow) for key, text in texts.items()},
     )
 
 

@@ -2,15 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from engine.base.errors import Refusal, cause
-from engine.base.lines import Spans
 from engine.base.text import to_json
 from engine.log.entry_view import EntryView
 from engine.log.filters import Query
+from engine.log.markdown_text import escaped, marked
 from engine.log.replies import Progress
 from engine.storage import disk
 from engine.storage.history import History
@@ -33,9 +32,6 @@ _COLUMNS = (
     "undone",
     "text",
 )
-# Besides Markdown's own signs, those that wikis and forges turn into links, mentions, maths or emoji.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$^{}]|(?<=\w):(?=\S)|:(?=\w+:)|(?<=www)\.|@|=(?==)|%(?=%)")
-_BOLD = ("name", "total", "good", "mixed", "bad")
 
 
 def with_progress(pages: Sequence[Iterator[EntryView]], progress: Progress) -> Iterator[EntryView]:
@@ -90,7 +86,7 @@ def _text(entries: Iterable[EntryView]) -> Iterator[str]:
 
 def _markdown(title: str, entries: Iterable[EntryView]) -> Iterator[str]:
     """A recap leaves out what was undone, and the undoing."""
-    yield f"# {_escaped(title)}\n"
+    yield f"# {escaped(title)}\n"
     session = None
     for entry in entries:
         if (
@@ -101,33 +97,16 @@ def _markdown(title: str, entries: Iterable[EntryView]) -> Iterator[str]:
             continue
         if entry.verb == "session" or entry.session != session:
             heading = entry.lines[0][0].text if entry.verb == "session" else f"Session {entry.session}"
-            yield f"\n## {_escaped(heading)}\n\n*{entry.time:%A} {entry.time.day} {entry.time:%B %Y}*\n\n"
+            yield f"\n## {escaped(heading)}\n\n*{entry.time:%A} {entry.time.day} {entry.time:%B %Y}*\n\n"
             session = entry.session
         stamp = f"- {entry.time:%H:%M} "
         for line in entry.lines[entry.verb == "session" :]:
             if line[0].style == "rule":
-                yield f"\n### {_escaped(line[0].text)}\n\n"
+                yield f"\n### {escaped(line[0].text)}\n\n"
                 stamp = f"- {entry.time:%H:%M} "
             else:
-                yield f"{stamp}{_marked(line)}\n"
+                yield f"{stamp}{marked(line)}\n"
                 stamp = "  - "
-
-
-def _marked(line: Spans) -> str:
-    pieces = []
-    for text, style in line:
-        core = text.strip()
-        mark = "**" if style in _BOLD else "*" if style == "note" else ""
-        # Emphasis holds only between letters or digits; beside punctuation its marks might show.
-        mark = mark if core[:1].isalnum() and core[-1:].isalnum() else ""
-        pieces.append(
-            _escaped(text).replace(_escaped(core), f"{mark}{_escaped(core)}{mark}", 1) if core else text
-        )
-    return re.sub(r"^(\d*)([-+]|(?<=\d)[.)])", r"\1\\\2", "".join(pieces).strip())
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(lambda match: f"\\{match[0]}", text)
 
 
 def _csv(entries: Iterable[EntryView]) -> Iterator[str]:

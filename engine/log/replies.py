@@ -5,26 +5,36 @@ from typing import Any, NamedTuple
 
 from engine.base.lines import Spans, text_of
 from engine.log.entry_view import EntryView
+from engine.model.links import as_labels
 
 # Told how much of the work is done, from 0 to 1. It may raise to stop the work.
 Progress = Callable[[float], None]
 
 
 class Reply(NamedTuple):
-    """The entry that a command wrote, or else the `lines` that it has to show."""
+    """The entry that a command wrote, or else the `lines` that it has to show.
+
+    An entry may come with a `page` to read, as a scene's does.
+    """
 
     entry: EntryView | None = None
     title: str = ""
     lines: Sequence[Spans] = ()
     details: Mapping[str, Any] = {}
+    page: "Reply | None" = None
 
     @property
     def text(self) -> str:
         return self.entry.text if self.entry else "\n".join(text_of(line).rstrip() for line in self.lines)
 
+    @property
+    def printed(self) -> str:
+        """Return all of it for a terminal, where a link cannot be followed and so is its label."""
+        return as_labels(f"{self.text}\n\n{self.page.text}" if self.page else self.text)
+
     def to_json(self) -> dict[str, Any]:
         if self.entry:
-            return {"ok": True, **self.entry.to_json()}
+            return {"ok": True, **self.entry.to_json()} | ({"page": self.page.text} if self.page else {})
         nothing = dict.fromkeys(("id", "dice", "total", "outcome"))
         return {"ok": True, **nothing, "text": self.text, "details": dict(self.details)}
 

@@ -60,6 +60,8 @@ class Seat(NamedTuple):
 
 
 HOST = Seat("Game master", "host")
+# What every player sees, and no more.
+PARTY = Seat("party", "watcher")
 
 
 def plays(reader: str, character: Character) -> bool:

@@ -1,7 +1,7 @@
 """Kinds that only the common commands use. Most take several words, so the binder knows each by name."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
@@ -51,6 +51,14 @@ class Words(Text):
     """All the words that are neither keywords nor flags, as one text. `as_typed` keeps any quotes."""
 
     as_typed: bool = False
+    suggest: Callable[[Draft], Sequence[str]] = lambda draft: ()
+
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
+        return self.suggest(cast(Draft, scene))
+
+
+class OneWord(Words):
+    """One word, taken whole. What is suggested is only for completion, and is never matched by its start."""
 
 
 @dataclass(frozen=True)

@@ -143,10 +143,11 @@ def _bare_field(kind: Assignments, words: Sequence[Word], needed: int, draft: Dr
 
 
 def _around_text(command: Command, words: Sequence[Word]) -> Sorted:
-    """Free text may hold anything, so a keyword counts only as its first or last word."""
-    result = Sorted()
+    """Free text may hold anything, so a keyword counts only before it, or as its last word."""
+    result, places_before = Sorted(), len(places_of(command)) - 1
     for at, word in enumerate(words):
-        keyword = _keyword(command, word) if at in (0, len(words) - 1) else None
+        may_be_keyword = len(result.positional) <= places_before or at == len(words) - 1
+        keyword = _keyword(command, word) if may_be_keyword else None
         if keyword and word.assignment and word.assignment[1] == "=":
             result.keywords.append((keyword, word))
         else:

@@ -12,7 +12,7 @@ from engine.base.text import cite, find, fold, is_blank, listing, quote, startin
 from engine.dice.parser import begins_roll, parse_typed
 from engine.model.campaign import SIDES, Character
 from engine.model.order import read_initiative
-from engine.parsing.common_kinds import Notation, Several, Words
+from engine.parsing.common_kinds import Notation, OneWord, Several, Words
 from engine.parsing.expressions import check_begins_roll, check_names_nobody, read_words
 from engine.runtime.draft import Draft
 from engine.runtime.words import Word, as_typed
@@ -70,6 +70,8 @@ def matches(kind: Kind, words: Sequence[Word], draft: Draft, args: Args) -> Iter
             yield from (
                 match._replace(value=match.value.text) for match in _expression(Notation(), words, draft)
             )
+        case OneWord():
+            yield Match(kind.read(words[0].text), (Fit.ANY_TEXT,), words[0].raw)
         case Words():
             text = kind.read(words[0].text if len(words) == 1 and not kind.as_typed else as_typed(words))
             check_can_be_seen(kind, text)

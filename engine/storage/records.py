@@ -54,10 +54,10 @@ class RecordKind:
     """One kind of record, kept by name under `key`: at the top of the file, or else `on_characters`.
 
     `audience` says who besides the game master may see a record; by default, nobody. Of a character's, they
-    must also be allowed the character's sheet. `summary` is a record in a few words, `words` is the text
-    that `find` looks through, and `to_json` is what `show` gives beside the name, if the kind is `shown`.
-    `check` looks over all of a file's records together. Only the first release's keys are `reserved`: any
-    other may be in use as a person's own.
+    must also be allowed the character's sheet. `summary` is a record in a few words. If the kind is `found`,
+    `find` looks through each record's name and `words`. If it is `shown`, `show` gives each record's name and
+    `to_json`. `check` looks over all of a file's records together. Only the first release's keys are
+    `reserved`: any other may be in use as a person's own.
     """
 
     key: str
@@ -68,6 +68,7 @@ class RecordKind:
     on_characters: bool = False
     audience: Callable[[Any], Audience] = lambda record: GM_ONLY
     shown: bool = True
+    found: bool = True
     summary: Callable[[Any], str] = _spelled_out
     words: Callable[[Any], str] = lambda record: ""
     to_json: Callable[[Any], Tree] = _as_json
@@ -120,8 +121,10 @@ def one_value(read: Callable[[Any], Any]) -> Reader:
     return lambda value, where, source: source.faults.read(where, read, value)
 
 
-def table_of(fields: Mapping[str, Callable[[Any], Any]], required: Sequence[str] = ()) -> Reader:
-    """Read a record that is a table. What is false or empty is left out, and unknown keys are kept."""
+def table_of(
+    fields: Mapping[str, Callable[[Any], Any]], required: Sequence[str] = (), defaults: Tree | None = None
+) -> Reader:
+    """Read a record that is a table. What is false or empty gives way to any default, and unknown keys are kept."""
     names = tuple(fields)
 
     def read(value: Any, where: str, source: Source) -> Tree:
@@ -130,6 +133,6 @@ def table_of(fields: Mapping[str, Callable[[Any], Any]], required: Sequence[str]
         kept = {
             name: value for name, value in values.items() if value or (name in required and value is not None)
         }
-        return kept | keys.extra
+        return {**(defaults or {}), **kept, **keys.extra}
 
     return read

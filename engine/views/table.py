@@ -18,7 +18,9 @@ from engine.commands.holders import Holder
 from engine.commands.items import ITEMS, STASH, holdings
 from engine.model import order
 from engine.model.campaign import Character, Fight
+from engine.model.links import as_labels
 from engine.model.seats import knows
+from engine.pages.journal import linked
 from engine.runtime.draft import Draft
 from engine.runtime.report import render
 from engine.views.belongings import ActionView, CounterView, ItemView, view_actions, view_counters, view_items
@@ -149,7 +151,9 @@ def view_table(draft: Draft, name: str, trouble: str | None) -> TableView:
     seat, campaign = draft.seat, draft.campaign
     views = {id: _view_character(draft, who) for id, who in campaign.characters.items() if seat.sees(who)}
     calls = [
-        CallView(views[id], text_of(render(show_call(draft, line), seat.reader)), _call_id(id, line))
+        CallView(
+            views[id], as_labels(text_of(render(show_call(draft, line), seat.reader))), _call_id(id, line)
+        )
         for id, line in campaign.calls.items()
         if draft.controls(campaign.characters[id])
     ]
@@ -196,9 +200,9 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
         return draft.ruleset.describe(draft, actor)
 
     lines = _drawn(draft, fill)
-    lines += _notes(character.notes)
+    lines += _notes(linked(draft, character.notes))
     if draft.controls(character):
-        lines += [(Span("Private: ", "dim"), *line) for line in _notes(character.private)]
+        lines += [(Span("Private: ", "dim"), *line) for line in _notes(linked(draft, character.private))]
     return SheetView(
         fields=fields,
         lines=lines,
@@ -236,7 +240,7 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
                 "notes": character.notes if known else None,
                 "effects": [{"name": effect.name, "rounds": effect.rounds} for effect in seen.effects],
                 "sheet": sheet if known else None,
-                "private": character.private if draft.controls(character) else None,
+                "private": linked(draft, character.private) if draft.controls(character) else None,
                 **(records_json(records) if known else dict.fromkeys(records)),
             }
         )

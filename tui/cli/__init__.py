@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.base.errors import Refusal, cause
-from tui.cli import campaigns, dice, hosting, importing, reading, rulesets
+from tui.cli import campaigns, dice, hosting, importing, reading, recap, rulesets
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -64,6 +64,7 @@ class _Tableside(click.Group):
     commands=[
         *campaigns.COMMANDS,
         *reading.COMMANDS,
+        *recap.COMMANDS,
         *rulesets.COMMANDS,
         *importing.COMMANDS,
         *dice.COMMANDS,

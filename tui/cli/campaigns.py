@@ -84,7 +84,7 @@ def run(
                 leaving = not keep_going
             else:
                 if as_json or reply.text:
-                    click.echo(to_json(reply.to_json()) if as_json else reply.text)
+                    click.echo(to_json(reply.to_json()) if as_json else reply.printed)
                 if reply.entry and reply.entry.offer and not as_json:
                     click.echo(f"Offered: {reply.entry.offer}")
             if game.store.trouble not in (None, told):

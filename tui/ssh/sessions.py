@@ -65,7 +65,7 @@ async def run_one(client: SeatClient, process: Process, limits: SeatLimits) -> N
         if isinstance(answer, Job):
             async with limits.one_job:
                 answer = await asyncio.to_thread(client.finish, answer)
-        say(process, client.finish(answer).text)
+        say(process, client.finish(answer).printed)
 
 
 def say(process: Process, text: str, end: str = "\n", error: bool = False) -> None:

@@ -102,12 +102,13 @@ GM_LINES = [
 ]
 PLAYERS_COMMON = {"roll", "amend", "set", "hurt", "heal", "next", "undo", "redo", "note", "secret", "stats"}
 PLAYERS_COMMON |= {"odds", "answer", "say", "whisper", "help", "quit"}
+PLAYERS_COMMON |= {"item", "give", "counter", "action", "use", "page", "pages", "find", "recap"}
 PLAYERS_OWN = {
-    "tavern-tales": {"check", "attack", "contest", "share", "give"},
+    "tavern-tales": {"check", "attack", "contest", "share", "dying"},
     "myn": {"check", "high", "duel", "reroll", "stand"},
     "tg": {"check", "attack", "defend", "cast"},
 }
-HOSTS = ("save", "open", "export", "edit", "invite", "seats")
+HOSTS = ("save", "open", "export", "edit", "invite", "seats", "import", "vault")
 PROBES = [
     *(
         "{verb} ",

@@ -1,0 +1,138 @@
+"""`find`: one search through all that a seat may know."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engine.api.declarations import Arg, common
+from engine.api.kinds import Args
+from engine.base.errors import Refusal
+from engine.base.lines import Span, Spans
+from engine.base.text import clean, fold, has_word, plain
+from engine.commands.catalogue import Catalogue
+from engine.commands.creatures import CREATURES
+from engine.commands.items import ITEMS, holdings
+from engine.commands.tables import TABLES
+from engine.log.filters import filters_in
+from engine.log.replies import Job, Reply
+from engine.model.campaign import Character
+from engine.model.links import as_labels, filtered
+from engine.model.seats import knows
+from engine.pages.journal import Journal
+from engine.pages.log_search import latest_entries
+from engine.parsing.common_kinds import Verbatim
+from engine.runtime.draft import Draft
+
+_MOST_HITS = 60
+_MOST_ENTRIES = 20
+_EXCERPT = 70
+
+
+class Hit(NamedTuple):
+    """`kind` is page, character, entry, or the noun of a kind of record. `owner` is who has that record."""
+
+    kind: str
+    name: str
+    detail: str = ""
+    owner: str | None = None
+    id: int | None = None
+
+
+@common(
+    "find",
+    "Look through pages, characters, their things, clocks, tables and the log",
+    Arg("words", Verbatim(), "All must be there. Quotes hold a phrase"),
+    role="player",
+)
+def find(draft: Draft, args: Args) -> None:
+    if not fold(args["words"]):
+        raise Refusal("Say what to look for, as in: find innkeeper")
+    draft.answer = Job("Find", lambda progress: _reply(search(draft, args["words"])))
+
+
+def search(draft: Draft, text: str) -> list[Hit]:
+    """Return what has the words in its name, best first; then what has them in its text; then the log's entries."""
+    words = [plain(word) for word in filters_in(clean(text))[:20] if fold(word)]
+    if not words:
+        return []
+    journal, folded = Journal(draft), [fold(word) for word in words]
+
+    def is_named(name: str) -> bool:
+        return all(word in fold(name) for word in folded)
+
+    def rank(hit: Hit) -> tuple[bool, bool, int]:
+        return fold(hit.name) != "".join(folded), not has_word(hit.name, words[0]), len(hit.name)
+
+    named, mentioned = [], []
+    for page in journal.with_name(folded):
+        named.append(Hit("page", journal.title(page), page.kind if journal.is_gm else ""))
+    for hit, body in (*_characters(draft, journal), *_records(draft), *_library(draft)):
+        if is_named(hit.name):
+            named.append(hit)
+        elif body and all(word in plain(f"{hit.name} {body}") for word in words):
+            mentioned.append(hit._replace(detail=_excerpt(body, words)))
+    named.sort(key=rank)
+    titles = {hit.name for hit in named if hit.kind == "page"}
+    for page in journal.holding(words, _MOST_HITS) if len(named) < _MOST_HITS else ():
+        if (title := journal.title(page)) not in titles and len(named) + len(mentioned) < _MOST_HITS:
+            mentioned.append(Hit("page", title, _excerpt(journal.searched_text(page), words)))
+    entries = latest_entries(draft, draft.seat, words, _MOST_ENTRIES)
+    logged = [Hit("entry", f"#{entry.id}", _excerpt(entry.text, words), id=entry.id) for entry in entries]
+    return [*(named + mentioned)[:_MOST_HITS], *logged]
+
+
+def _characters(draft: Draft, journal: Journal) -> Iterator[tuple[Hit, str]]:
+    for who in filter(draft.seat.sees, draft.campaign.characters.values()):
+        texts = [
+            who.notes if knows(draft.seat.reader, who) else "",
+            who.private if draft.controls(who) else "",
+            who.at if draft.seat.is_gm else "",
+        ]
+        yield Hit("character", who.name), filtered("\n".join(texts), journal.allow)
+
+
+def _records(draft: Draft) -> Iterator[tuple[Hit, str]]:
+    for kind in draft.kinds:
+        owners: Sequence[Character | None] = [None]
+        if kind.on_characters:
+            owners = [who for who in draft.campaign.characters.values() if kind.of(who) or kind is ITEMS]
+        for owner in owners if kind.found else ():
+            # Some items are kept by a ruleset alone.
+            records = holdings(draft, owner) if owner and kind is ITEMS else draft.records(kind, owner)
+            for name, record in records.items():
+                summary = kind.describe(record)
+                detail = f"{owner.name} · {summary}" if owner else summary
+                yield Hit(kind.noun, clean(name), detail, owner.name if owner else None), kind.words(record)
+
+
+def _library(draft: Draft) -> Iterator[tuple[Hit, str]]:
+    for kind in (TABLES, CREATURES) if draft.seat.is_gm else ():
+        for name, origin in Catalogue(draft, kind).origins.items():
+            if name not in kind.of(draft.campaign):
+                yield Hit(kind.noun, name, origin), ""
+
+
+def _excerpt(text: str, words: Sequence[str]) -> str:
+    """Return the first line that has one of the words, cut to the part around it."""
+    line = next((line for line in text.split("\n") if any(word in plain(line) for word in words)), "")
+    line = " ".join(clean(as_labels(line)).split())
+    at = max(0, max(plain(line).find(word) for word in words) - _EXCERPT // 3)
+    start = line.rfind(" ", 0, at + 1) + 1 if len(line) > _EXCERPT else 0
+    return (
+        ("…" if start else "")
+        + line[start : start + _EXCERPT]
+        + ("…" if len(line) > start + _EXCERPT else "")
+    )
+
+
+def _reply(hits: Sequence[Hit]) -> Reply:
+    lines: list[Spans] = [
+        (Span(f"{hit.kind:<10} ", "label"), Span(hit.name, "name"), Span(f"  {hit.detail}", "dim"))
+        for hit in hits
+    ]
+    found = [{"kind": hit.kind, "name": hit.name} for hit in hits]
+    return Reply(
+        title="Found", lines=lines or [(Span("Nothing was found.", "dim"),)], details={"hits": found}
+    )
+
+
+COMMANDS = (find,)

@@ -1,0 +1,139 @@
+"""Reading, listing and writing pages."""
+
+from engine.api.declarations import Arg, Keyword
+from engine.api.kinds import Args, Text
+from engine.api.scene import Private
+from engine.base.errors import Refusal
+from engine.base.limits import LINE
+from engine.base.lines import Span, Spans
+from engine.base.text import cite, count, fold, plain
+from engine.commands.audiences import VIEWPOINT, seat_for
+from engine.log.replies import Reply
+from engine.model.campaign import Tree, with_key
+from engine.pages.journal import Journal, vault_of
+from engine.pages.kinds import PAGES
+from engine.pages.note_text import check_length, tidied
+from engine.pages.page_view import PageSummary, preview_page, show_revealed, summarise, view_page
+from engine.pages.secret_parts import public_text
+from engine.parsing.common_kinds import OneWord, Verbatim, Words
+from engine.runtime.draft import Draft
+
+__all__ = ["PAGES", "list_pages", "page_titles", "rewrite_page"]
+
+
+def page_titles(draft: Draft) -> list[str]:
+    return list(dict.fromkeys(page.name for page in Journal(draft).pages))
+
+
+@PAGES.command(
+    "page",
+    "Show a page. With text, make it or add a paragraph",
+    Arg("name", OneWord(LINE, suggest=page_titles), "One word, or in quotes"),
+    Arg("text", Verbatim(), "Markdown, in which [[Name]] is a link", optional=True),
+    Keyword("kind", Text(), "Such as person, place or quest", gm_only=True, label="WORD"),
+    Keyword("as", VIEWPOINT, "Show it as this seat, or party, would get it", gm_only=True, label="SEAT"),
+    role="player",
+)
+def page(draft: Draft, args: Args) -> None:
+    journal, name, text = Journal(draft), args["name"], args["text"] or ""
+    whole = f"{name} {text}".strip()
+    if args["as"]:
+        draft.answer = preview_page(draft, whole, seat_for(draft, args["as"])).reply()
+    elif not journal.is_gm or (not args["kind"] and (not text or journal.named(whole))):
+        draft.answer = view_page(draft, journal, whole).reply()
+    else:
+        _add_paragraph(draft, name, text, args["kind"])
+
+
+def _add_paragraph(draft: Draft, typed: str, paragraph: str, kind: str | None) -> None:
+    name, old = _own_page(draft, typed)
+    part = "secret" if draft.report.readers else "text"
+    text = "\n\n".join(filter(None, (old.get(part, "").rstrip("\n"), paragraph)))
+    new = {**old, part: text} if text else old
+    _keep(draft, name, {"kind": kind, **with_key(new, "kind", None)} if kind else new, paragraph)
+
+
+def rewrite_page(draft: Draft, typed: str, text: str) -> None:
+    """Make a page, or replace its text. What was written under `secret` stays."""
+    name, old = _own_page(draft, typed)
+    draft.report.verb = "page"
+    _keep(draft, name, {**old, "text": text}, "")
+
+
+def _own_page(draft: Draft, typed: str) -> tuple[str, Tree]:
+    journal = Journal(draft)
+    if not journal.named(typed):
+        if any(sign in typed for sign in "[]|#^/"):
+            raise Refusal(f"No link could lead to {cite(typed)}. Leave [ ] | # ^ and / out of a page's name.")
+        return Text().read(typed), {"text": ""}
+    if (found := journal.one(typed)).path:
+        raise Refusal(f"{found.name} is a note of the vault, which Tableside never writes to. Edit it there.")
+    return found.name, PAGES.of(draft.campaign)[found.name]
+
+
+def _keep(draft: Draft, name: str, new: Tree, paragraph: str) -> None:
+    """The paragraph may fall in a secret part, so players hear only that what they can read has changed."""
+    old = PAGES.of(draft.campaign).get(name)
+    check_length(len(new["text"].encode(errors="replace")) + len(new.get("secret", "").encode()))
+    draft.put_record(PAGES, name, new)
+    label = Span("Page " if old else "New page ", "label")
+    draft.report.say_to_gm(label, Span(name, "name"), (": ", Span(paragraph, "note")) if paragraph else "")
+    if old and public_text(tidied(old["text"])) != public_text(tidied(new["text"])):
+        draft.say(Private(None, "", ("The page ", Span(name, "name"), " has changed")))
+
+
+def list_pages(draft: Draft, words: str = "", kind: str | None = None) -> list[PageSummary]:
+    """Return the pages that have every word in their name, by kind and then by name."""
+    journal = Journal(draft)
+    pages = journal.with_name([fold(word) for word in words.split()])
+    summaries = (summarise(journal, page) for page in pages if kind is None or fold(page.kind) == fold(kind))
+    return sorted(summaries, key=lambda page: (plain(page.kind), plain(page.title)))
+
+
+@PAGES.command(
+    "pages",
+    "List the pages that you may read",
+    Arg("words", Words(LINE), "Only those with these in their name", optional=True),
+    Keyword("kind", Text(), "Only those of this kind", gm_only=True, label="WORD"),
+    role="player",
+)
+def pages(draft: Draft, args: Args) -> None:
+    listed = list_pages(draft, args["words"] or "", args["kind"])
+    lines: list[Spans] = []
+    for at, (title, kind, revealed) in enumerate(listed):
+        if kind and (at == 0 or kind != listed[at - 1].kind):
+            lines.append((Span(kind, "rule"),))
+        lines.append(
+            (Span(f"  {title}", "name"), Span(f"  {show_revealed(revealed)}" if revealed else "", "dim"))
+        )
+    if problem := Journal(draft).problem:
+        lines.append((Span(problem, "bad"),))
+    lines = lines or [
+        (
+            Span(
+                "There are no such pages." if args["words"] or args["kind"] else "There are no pages yet.",
+                "dim",
+            ),
+        )
+    ]
+    draft.answer = Reply(title="Pages", lines=lines, details={"pages": [page.title for page in listed]})
+
+
+@PAGES.command(
+    "vault",
+    "Make each Markdown note in a folder a page",
+    Arg("folder", Words(LINE), "From the campaign's own folder; none to stop", label="PATH"),
+    role="host",
+)
+def vault(draft: Draft, args: Args) -> None:
+    stopping = args["folder"] == "none"
+    if stopping and not draft.campaign.vault:
+        raise Refusal("This campaign has no vault.")
+    draft.update(vault="" if stopping else args["folder"].rstrip("/") or "/")
+    if not (found := vault_of(draft)):
+        draft.report.say_to_gm("The vault is no longer read")
+        return
+    notes = found.count_notes()
+    draft.report.say_to_gm(
+        Span("Vault ", "label"), draft.campaign.vault, Span(f" · {count(notes, 'note')}", "dim")
+    )

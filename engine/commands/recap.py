@@ -1,0 +1,53 @@
+"""`recap`: an evening, as a story."""
+
+from collections.abc import Sequence
+
+from engine.api.declarations import Arg, Keyword, common
+from engine.api.kinds import Args
+from engine.base.limits import LINE
+from engine.commands.audiences import VIEWPOINT, seat_for
+from engine.log.filters import Query, filters_in
+from engine.log.recap import Passage, recap
+from engine.log.recap_formats import recap_lines
+from engine.log.replies import Job, Progress, Reply
+from engine.model.seats import PARTY, Seat
+from engine.parsing.common_kinds import Words
+from engine.runtime.draft import Draft
+
+
+def passages_for(draft: Draft, seat: Seat, filters: Sequence[str]) -> list[Passage]:
+    """Tell the last session, unless the filters name others."""
+    query = Query(filters, seat, draft.campaign)
+    if "session" not in query.keys:
+        query = Query([*filters, "session:last"], seat, draft.campaign)
+    players = {who.name for who in draft.campaign.characters.values() if not who.npc}
+    return recap(query.entries(draft.history), players)
+
+
+@common(
+    "recap",
+    "Tell the last evening, as every player saw it",
+    Arg(
+        "filter",
+        Words(LINE, as_typed=True),
+        "Log filters, such as session:2-4",
+        optional=True,
+        label="FILTER...",
+    ),
+    Keyword("as", VIEWPOINT, "Tell it as this seat saw it, or as gm", label="SEAT"),
+    role="player",
+)
+def tell_recap(draft: Draft, args: Args) -> None:
+    seat, filters = seat_for(draft, args["as"]) if args["as"] else PARTY, filters_in(args["filter"] or "")
+
+    def work(progress: Progress) -> Reply:
+        passages = passages_for(draft, seat, filters)
+        is_past = (
+            not filters and draft.history.index.session.number > 1 and not draft.history.index.has_rolled
+        )
+        return Reply(title="Previously" if is_past else "Recap", lines=recap_lines(passages))
+
+    draft.answer = Job("Recap", work)
+
+
+COMMANDS = (tell_recap,)

@@ -1,0 +1,73 @@
+"""Links to pages, as Obsidian writes them: [[Hobb]], [[Hobb|the innkeeper]], [[people/Hobb#Debts]]."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+# An embed is a link. Inside a table, the bar has a backslash before it.
+LINK = re.compile(r"!?\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\]){1,600}?)\]\]")
+_PARTS = re.compile(r"(?P<target>[^#^|]*?)(?:[#^](?P<heading>[^|]*?))?(?:\\?\|(?P<label>.*))?")
+# Other rollers put dice in double brackets, and a slash there parts no folders.
+_DICE = re.compile(r"^/|(?<![^\W\d])[dD]\d")
+
+
+class PageLink(NamedTuple):
+    target: str
+    heading: str = ""
+    given_label: str = ""
+
+    @classmethod
+    def read(cls, inside: str) -> "PageLink":
+        parts = _PARTS.fullmatch(inside)
+        assert parts  # Every group may be empty.
+        target, heading, label = (part.strip() for part in parts.groups(""))
+        return cls(target.removesuffix(".md"), heading, label)
+
+    @property
+    def name(self) -> str:
+        """The target without its folders."""
+        return self.target if _DICE.search(self.target) else self.target.rpartition("/")[2]
+
+    @property
+    def label(self) -> str:
+        return self.given_label or self.name or self.heading
+
+    def to_nothing(self) -> "PageLink":
+        """Return a link with this one's label and no more."""
+        plain = PageLink(self.label)
+        return plain if PageLink.read(self.label).label == self.label else PageLink("", "", self.label)
+
+    def __str__(self) -> str:
+        heading = f"#{self.heading}" if self.heading else ""
+        label = f"|{self.given_label}" if self.given_label else ""
+        return f"[[{self.target}{heading}{label}]]"
+
+
+# Returns a link as a seat may have it, or None if that seat may not read its target.
+LinkFilter = Callable[[PageLink], PageLink | None]
+
+
+def no_links(link: PageLink) -> None:
+    """The filter for a seat of which nothing more is known."""
+
+
+def links_in(text: str) -> Iterator[PageLink]:
+    return (PageLink.read(match[1]) for match in LINK.finditer(text))
+
+
+def filtered(text: str, allow: LinkFilter = no_links) -> str:
+    """Cut each link that is not allowed down to its label, so that it looks like a link to nothing."""
+
+    def rewrite(match: re.Match[str]) -> str:
+        link = PageLink.read(match[1])
+        allowed = allow(link) or link.to_nothing()
+        if allowed == link:
+            return match[0]
+        return str(allowed).replace("|", "\\|") if "\\|" in match[0] else str(allowed)
+
+    return LINK.sub(rewrite, text) if "[[" in text else text
+
+
+def as_labels(text: str) -> str:
+    """Return text to be read where no link can be followed."""
+    return LINK.sub(lambda match: PageLink.read(match[1]).label, text) if "[[" in text else text

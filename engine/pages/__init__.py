@@ -1,0 +1,1 @@
+"""Pages of Markdown, from the campaign file and from a vault, as each seat may read them."""

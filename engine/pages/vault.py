@@ -1,0 +1,168 @@
+"""A folder of Markdown notes, such as an Obsidian vault. It is read where it is, and never written to."""
+
+import os
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from engine.base import limits
+from engine.base.errors import Refusal
+from engine.base.text import clean, fold, plain
+from engine.model.links import links_in
+from engine.pages.front_matter import properties_of
+from engine.pages.note_index import LostIndex, Note, NoteIndex
+from engine.pages.note_list import NoteList
+from engine.pages.note_text import read_note, tidied
+
+_BATCH = 25
+
+
+class Vault:
+    """`problem` says why it has no notes, if there is a reason.
+
+    Until somebody calls `poll`, each use looks at the disk first. From then on a thread does that, so that
+    no seat waits for it.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.problem: str | None = None
+        self._index = NoteIndex(folder)
+        self._indexed: dict[str, Note] | None = None
+        self._notes: NoteList | None = None
+        self._told: NoteList | None = None
+        self._updating = threading.Lock()
+        self._is_listed = threading.Event()
+        self._watcher: threading.Thread | None = None
+
+    def notes(self) -> NoteList:
+        if self._watcher:
+            self._is_listed.wait()
+        else:
+            self.update()
+        return self._notes or NoteList({})
+
+    def count_notes(self) -> int:
+        """Count the notes without reading them, or refuse a folder that cannot be a vault."""
+        stamps = self._stamps()
+        if self.problem:
+            raise Refusal(self.problem)
+        return len(stamps)
+
+    def poll(self) -> bool:
+        """Look at the disk in a thread, unless that is under way. Say whether a note has changed since last asked."""
+        if not (self._watcher and self._watcher.is_alive()):
+            self._watcher = threading.Thread(target=self.update, name="vault", daemon=True)
+            self._watcher.start()
+        told, self._told = self._told, self._notes
+        return told is not self._told
+
+    def update(self) -> None:
+        with self._updating:
+            try:
+                self._update()
+            except LostIndex:
+                self._indexed = None
+                self._update()
+            finally:
+                self._is_listed.set()
+
+    def holding(self, words: Collection[str], most: int) -> list[str]:
+        """Return the paths of some notes that have every word. It waits if the vault is still being read."""
+        if not (self._notes and self._notes.is_complete):
+            self.update()
+        try:
+            return self._index.holding(words, most)
+        except LostIndex:
+            self._indexed = None
+            self.update()
+            return self._index.holding(words, most)
+
+    def read(self, path: str) -> str:
+        if not self._is_inside(self.folder / path):
+            raise Refusal("That note is no longer in the vault.")
+        return tidied(read_note(self.folder / path))
+
+    def _update(self) -> None:
+        stamps = self._stamps()
+        if self._indexed is None:
+            self._indexed = self._index.notes()
+        known = self._indexed
+        stale = [path for path, stamp in stamps.items() if path not in known or known[path].stamp != stamp]
+        if gone := known.keys() - stamps.keys():
+            self._index.forget(gone)
+        if self._notes and self._notes.is_complete and not stale and not gone:
+            return
+        known = {path: known.get(path) or Note(path, "") for path in stamps}
+        if len(stale) > _BATCH:  # Their names will do for now.
+            self._notes = NoteList(dict(known), is_complete=False)
+            self._is_listed.set()
+        for start in range(0, len(stale), _BATCH):
+            batch = [self._summary(path, stamps[path]) for path in stale[start : start + _BATCH]]
+            self._index.put(batch)
+            known |= {note.path: note for note, _ in batch}
+        self._indexed, self._notes = known, NoteList(known)
+
+    def _summary(self, path: str, stamp: str) -> tuple[Note, str]:
+        try:
+            text = self.read(path)
+        except Refusal:
+            text = ""  # Opening it will say why.
+        names = dict.fromkeys(fold(link.name) for link in links_in(text))
+        return Note(path, stamp, *properties_of(text), "\n".join(["", *names, ""])), plain(text)
+
+    def _stamps(self) -> Mapping[str, str]:
+        stamps: dict[str, str] = {}
+        problem = (
+            None if self.folder.is_dir() else f"There is no folder {self.folder}, so the vault has no pages."
+        )
+        for path, entry in self._walk():
+            if len(stamps) == limits.NOTES:
+                stamps, problem = (
+                    {},
+                    f"The vault is past the limit of {limits.NOTES:,} notes. Name a folder inside it.",
+                )
+                break
+            with suppress(OSError):
+                status = entry.stat()
+                stamps[path] = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        self.problem = problem
+        return stamps
+
+    def _walk(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        """Yield each note. A linked folder is either outside the vault, or is met under its own name too."""
+        folders = [""]
+        while folders:
+            folder = folders.pop()
+            with suppress(OSError), os.scandir(self.folder / folder) as entries:
+                for entry in entries:
+                    name = entry.name
+                    if name.startswith(".") or name != clean(name):
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(f"{folder}{name}/")
+                    elif name.lower().endswith(".md") and (
+                        entry.is_file(follow_symlinks=False) or self._is_inside(Path(entry))
+                    ):
+                        yield folder + name, entry
+
+    def _is_inside(self, file: Path) -> bool:
+        real = Path(os.path.realpath(file))
+        if not (real.is_relative_to(self.folder) and real.is_file()):
+            return False
+        return not any(part.startswith(".") for part in real.relative_to(self.folder).parts)
+
+
+class Vaults:
+    """The vault that a campaign names, kept from one command to the next."""
+
+    def __init__(self, beside: Path) -> None:
+        self._beside = beside
+        self._last: Vault | None = None
+
+    def at(self, written: str) -> Vault:
+        folder = Path(os.path.realpath(self._beside / os.path.expanduser(written)))  # noqa: PTH111 (it never raises)
+        if not (self._last and self._last.folder == folder):
+            self._last = Vault(folder)
+        return self._last

@@ -1,0 +1,30 @@
+"""The recap, for a file or a message to the group."""
+
+from pathlib import Path
+
+import click
+
+from tui.cli import options
+from tui.cli.opening import open_game, sit
+
+
+@click.command()
+@options.file
+@click.argument("filters", metavar="[FILTER]...", nargs=-1)
+@click.option(
+    "--format", type=click.Choice(["text", "md", "html"]), default="text", help="html is one whole file."
+)
+@click.option("--as", "seat", metavar="SEAT", default="party", help="Tell it as this seat saw it, or as gm.")
+def recap(file: Path, filters: tuple[str, ...], format: str, seat: str) -> None:
+    """Tell the last evening as a story: by default, what every player saw.
+
+    The FILTERs are those of `tableside log`, such as session:2-4.
+    """
+    from engine.log.recap_formats import write_recap
+
+    with open_game(file, seat, writable=False) as game:
+        passages = sit(game, None if seat == "gm" else seat).journal.recap(filters)
+        click.echo(write_recap(format, game.title, passages), nl=False)
+
+
+COMMANDS = (recap,)

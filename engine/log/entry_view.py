@@ -147,13 +147,14 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
 
 
 def _with_links_filtered(view: EntryView, allow: LinkFilter) -> EntryView:
-    texts = {key: getattr(view, key) for key in ("command", "again", "note", "outcome")}
+    texts: dict[str, Any] = {key: getattr(view, key) for key in ("command", "again", "note", "outcome")}
     if not any("[[" in text for text in (view.text, *filter(None, texts.values()))):
         return view
+    texts = {key: text and filtered(text, allow) for key, text in texts.items()}
     return view._replace(
         lines=[tuple(Span(filtered(text, allow), style) for text, style in line) for line in view.lines],
         changes=[change for change in view.changes if "[[" not in f"{change.before} {change.after}"],
-        **{key: text and filtered(text, allow) for key, text in texts.items()},
+        **texts,
     )
 
 

@@ -237,7 +237,7 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
         characters.append(
             {
                 **{key: getattr(seen, key) for key in _PLAIN_IN_JSON},
-                "notes": character.notes if known else None,
+                "notes": linked(draft, character.notes) if known else None,
                 "effects": [{"name": effect.name, "rounds": effect.rounds} for effect in seen.effects],
                 "sheet": sheet if known else None,
                 "private": linked(draft, character.private) if draft.controls(character) else None,

@@ -194,6 +194,8 @@ class Game:
         """Log what a person changed in the file, or in a copy of it. Say whether they changed a value."""
         draft = self.draft(HOST)
         draft.campaign = hand_edits.merge(self.campaign, before or document.campaign, document)
+        if self.store.writable:
+            draft.notice_healing()
         changes = diff(self.campaign, draft.campaign)
         lost = hand_edits.overtaken(draft.campaign, before, document) if before else []
         if self.store.writable and diff(document.campaign, draft.campaign):

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from engine.base.errors import Refusal
-from engine.base.text import cite, clean, fold, plain, starting
+from engine.base.text import advice, cite, clean, fold, plain, starting
 from engine.log.entry_view import EntryView, view_entry
 from engine.model.campaign import Campaign, new_id
 from engine.model.entries import Entry
 from engine.model.seats import Seat
 from engine.storage.history import History
 
+KEYS = ("who", "verb", "rules", "outcome", "session", "tag", "not")
 # Words that a view adds to an entry, and that its stored record therefore lacks.
 _LABELS = "amends typed seeded secret undone"
+_SESSIONS = re.compile(r"([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?")
 
 
 def filters_in(text: str) -> list[str]:
@@ -20,28 +24,52 @@ def filters_in(text: str) -> list[str]:
     return [word.replace('"', "") for word in re.findall(r'(?:[^\s"]|"[^"]*"?)+', text)]
 
 
+def facts_of(view: EntryView) -> set[tuple[str, str]]:
+    """Return what the keyed filters look at, as pairs of a key and a value."""
+    outcomes = (view.outcome, *(verdict.outcome for verdict in view.verdicts))
+    names = (span.text for line in view.lines for span in line if span.style == "name" and view.about)
+    return {
+        ("verb", view.verb),
+        ("rules", view.rules),
+        ("session", str(view.session)),
+        *(("who", id) for id in view.about),
+        *(("name", fold(name)) for name in names),
+        *(("outcome", fold(outcome)) for outcome in outcomes if outcome),
+        *(("tag", fold(tag)) for tag in view.tags),
+    }
+
+
+class _Filter(NamedTuple):
+    """Finds the entries with a fact that it `accepts`, or else with its `words`. Their records hold `needles`."""
+
+    accepts: Callable[[str, str], bool] | None = None
+    words: str = ""
+    needles: Sequence[str] = ()
+    negated: bool = False
+
+    def matches(self, view: EntryView) -> bool:
+        if self.accepts:
+            return any(self.accepts(*fact) for fact in facts_of(view)) != self.negated
+        return (self.words in plain(view.text)) != self.negated
+
+
 class Query:
+    """`keys` are the filters' keys. `unknown` tells of each that is none, and so is searched for as a word."""
+
     def __init__(self, filters: Sequence[str], seat: Seat, campaign: Campaign) -> None:
         self._seat = seat
         self._campaign = campaign
-        self._tests: list[Callable[[EntryView], bool]] = []
-        self._needles: list[str] = []
-        keyed = {
-            "who": self._who,
-            "rules": self._rules,
-            "outcome": self._outcome,
-            "session": self._session,
-            "tag": self._tag,
-        }
-        for text in dict.fromkeys(map(clean, filters)):
-            key, colon, value = text.partition(":")
-            if not colon or key.lower() not in keyed:
-                self._words(text)
-            elif value.strip():  # One that is still being typed matches everything.
-                keyed[key.lower()](value.strip())
+        self._last_session = 0  # Until the log is read, `session:last` is that of any new entry.
+        self._wants_last_session = False
+        self.keys: set[str] = set()
+        self.unknown: list[str] = []
+        self._filters = [found for text in dict.fromkeys(map(clean, filters)) if (found := self._read(text))]
 
     def matches(self, view: EntryView) -> bool:
-        return all(test(view) for test in self._tests)
+        return all(filter.matches(view) for filter in self._filters)
+
+    def entries(self, history: History, backwards: bool = False) -> Iterator[EntryView]:
+        return chain.from_iterable(self.pages(history, backwards))
 
     def pages(
         self, history: History, backwards: bool = False, after: int = 0, before: int | None = None
@@ -50,49 +78,98 @@ class Query:
             views = (view_entry(entry, self._seat.reader, history.index) for entry in entries)
             return (view for view in views if view and self.matches(view))
 
-        remarked = set(history.index.remarks) if self._needles else set()
-        pages = history.pages(self._needles, backwards=backwards, after=after, before=before, also=remarked)
+        if self._wants_last_session:
+            self._last_session = _last_session(history, self._seat)
+        needles = [needle for filter in self._filters if not filter.negated for needle in filter.needles]
+        remarked = set(history.index.remarks) if needles else set()
+        pages = history.pages(needles, backwards=backwards, after=after, before=before, also=remarked)
         return [matching(page) for page in pages]
 
-    def _words(self, text: str) -> None:
-        wanted = plain(text)
-        self._tests.append(lambda view: wanted in plain(view.text))
-        # A record keeps a line in pieces, which part at punctuation: "Mira" and "'s turn".
-        self._needles += [word for word in re.findall(r"[^\W_]+", wanted) if word not in _LABELS]
+    def _read(self, text: str) -> _Filter | None:
+        """Return None for a filter that is still being typed, which matches everything."""
+        negated = False
+        while text[:4].lower() == "not:":
+            text, negated = text[4:], not negated
+        key, colon, value = text.partition(":")
+        key, value = key.lower(), value.strip()
+        if not colon or key not in KEYS:
+            if colon and key.isalpha() and not text[len(key) + 1 :].startswith((" ", "/")):
+                self.unknown.append(f"{cite(key)} is no filter, so it is sought as text. {advice(key, KEYS)}")
+            return _words(text)._replace(negated=negated) if text else None
+        if not value:
+            return None
+        self.keys.add(key)
+        readers = {
+            "who": self._who,
+            "verb": _verb,
+            "rules": _rules,
+            "outcome": _outcome,
+            "session": self._session,
+            "tag": _tag,
+        }
+        return readers[key](value)._replace(negated=negated)
 
-    def _who(self, name: str) -> None:
-        characters = self._campaign.characters
-        visible = {it.name: id for id, it in characters.items() if self._seat.sees(it)}
-        names = [it for it in visible if fold(it) == fold(name)] or starting(name.rstrip("*"), visible)
-        ids = {visible[it] for it in names}
-        # Someone who has been removed since is found by the id that their name would have made.
-        past = fold(new_id(name.rstrip("*")))
+    def _who(self, typed: str) -> _Filter:
+        characters, name = self._campaign.characters, typed.rstrip("*")
+        visible = {character.name: id for id, character in characters.items() if self._seat.sees(character)}
+        names = [known for known in visible if fold(known) == fold(typed)] or starting(name, visible)
+        ids = {visible[known] for known in names}
 
-        def is_meant(id: str) -> bool:
-            stem = fold(id.partition("~")[0])
-            return id in ids or (
-                id not in characters and (stem.startswith(past) if "*" in name else stem == past)
-            )
+        def is_meant(found: str, wanted: str) -> bool:
+            return found.startswith(wanted) if "*" in typed else found == wanted
 
-        self._tests.append(lambda view: any(map(is_meant, view.about)))
-        self._needles.append("about = ")
+        # An id is made from someone's first name, which players may never have known. They find whoever has
+        # been removed only by a name that the entry shows them.
+        shown, stem = fold(name), fold(new_id(name))
 
-    def _rules(self, name: str) -> None:
-        self._tests.append(lambda view: fold(view.rules).startswith(fold(name)))
+        def accepts(key: str, value: str) -> bool:
+            if key == "who" and value not in characters and self._seat.is_gm:
+                return is_meant(fold(value.partition("~")[0]), stem)
+            return (key == "who" and value in ids) or (key == "name" and is_meant(value, shown))
 
-    def _outcome(self, text: str) -> None:
-        def same(outcome: str | None) -> bool:
-            return outcome is not None and fold(outcome) == fold(text)
+        return _Filter(accepts, needles=["about = "])
 
-        self._tests.append(lambda view: same(view.outcome) or any(same(it.outcome) for it in view.verdicts))
-        self._needles += ["outcome = "]
+    def _session(self, text: str) -> _Filter:
+        if text.lower() == "last":
+            self._wants_last_session = True
+            return _having("session", lambda number: self._last_session in (0, int(number)))
+        if not (match := _SESSIONS.fullmatch(text)):
+            raise Refusal(f"{cite(text)} is not a session. Try session:3, session:2-4 or session:last.")
+        first, last = sorted((int(match[1]), int(match[2] or match[1])))
+        needles = [f"session = {first}"] if first == last else []
+        return _having("session", lambda number: first <= int(number) <= last, needles)
 
-    def _session(self, number: str) -> None:
-        if not (number.isascii() and number.isdigit() and len(number) < 10):
-            raise Refusal(f"{cite(number)} is not a session's number. Try session:3.")
-        self._tests.append(lambda view: view.session == int(number))
-        self._needles.append(f"session = {int(number)}")
 
-    def _tag(self, tag: str) -> None:
-        self._tests.append(lambda view: fold(tag) in map(fold, view.tags))
-        self._needles.append("tags = ")
+def _last_session(history: History, seat: Seat) -> int:
+    """Return the newest session that has more than its title, as far as this seat knows."""
+    views = (view_entry(entry, seat.reader, history.index) for entry in history.standing() if entry.undoable)
+    played = (view.session for view in views if view and view.verb != "session")
+    return next(played, history.index.session.number)
+
+
+def _having(wanted: str, test: Callable[[str], bool], needles: Sequence[str] = ()) -> _Filter:
+    return _Filter(lambda key, value: key == wanted and test(value), needles=needles)
+
+
+def _words(text: str) -> _Filter:
+    words = plain(text)
+    # A record keeps a line in pieces, which part at punctuation: "Mira" and "'s turn".
+    return _Filter(words=words, needles=[word for word in re.findall(r"[^\W_]+", words) if word not in _LABELS])
+
+
+def _verb(typed: str) -> _Filter:
+    """`verb:fight` finds both `fight start` and `fight end`."""
+    wanted = fold(typed.lstrip("/"))
+    return _having("verb", lambda verb: wanted in (fold(verb.lstrip("/")), fold(verb.partition(" ")[0])))
+
+
+def _rules(name: str) -> _Filter:
+    return _having("rules", lambda rules: fold(rules).startswith(fold(name)))
+
+
+def _outcome(text: str) -> _Filter:
+    return _having("outcome", lambda outcome: outcome == fold(text), ["outcome = "])
+
+
+def _tag(text: str) -> _Filter:
+    return _having("tag", lambda tag: tag == fold(text.lstrip("#")) or tag == fold(text))

@@ -1,5 +1,6 @@
 """An entry of the history: one command, with all that is needed to show it and to undo it."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -8,6 +9,11 @@ from engine.base.lines import Spans
 from engine.dice.die import Face
 from engine.model.campaign import Tree
 from engine.model.changes import Change
+
+# "#3" is a number and "C#" a word, so a tag begins with a letter and follows no letter.
+_HASHTAG = re.compile(r"(?<![\w#/&])#([^\W\d_](?:[\w-]*\w)?)")
+# With any roll, these show that a session has been played.
+PLAYING_VERBS = ("scene", "tick", "reveal")
 
 
 class Line(NamedTuple):
@@ -56,7 +62,10 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """The fields are specified in docs/formats.md."""
+    """The fields are specified in docs/history-format.md. Here an entry, or one that it names, has its number.
+
+    The last two are not stored: the `format` of its file, and an `aside` on how it came to be in this log.
+    """
 
     id: int
     time: datetime
@@ -90,6 +99,17 @@ class Entry:
     strikes: tuple[int, ...] = ()
     restores: tuple[int, ...] = ()
     memo: Tree = field(default_factory=dict)
+
+    format: int = 2
+    aside: str | None = None
+
+    @property
+    def hashtags(self) -> list[str]:
+        return _HASHTAG.findall(self.note) if self.note else []
+
+    @property
+    def is_play(self) -> bool:
+        return bool(self.throws or self.verdicts) or self.verb in PLAYING_VERBS
 
     @property
     def undoable(self) -> bool:

@@ -26,7 +26,7 @@ _WHOLE = re.compile(rb"\nend = \d+\r?\n")
 _ID = re.compile(rb"\[\[entry\]\]\r?\nid = (\d{1,18})\r?\n")
 _LAST_ID = 10**17
 _STYLES = get_args(Style)
-_FIELDS = [field.name for field in fields(Entry)]
+_FIELDS = [field.name for field in fields(Entry) if field.name not in ("format", "aside")]
 
 
 class Mark(NamedTuple):

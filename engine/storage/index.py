@@ -62,7 +62,7 @@ class Index:
         self.digest = entry.memo.get("digest", self.digest)
         if entry.changes:
             self.unsaved.append(entry.id)
-        if entry.throws or entry.verdicts:
+        if entry.is_play:
             self.last_roll = entry.id
         self.struck.update(entry.strikes)
         self.struck.difference_update(entry.restores)

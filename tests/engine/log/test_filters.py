@@ -45,6 +45,11 @@ def found(play, text):
         ("tag:firstblood", [3]),
         ("tag:first", []),
         ("who: added", [1, 2]),
+        ("session:2-9 verb:check", [7]),
+        ("session:last who:zoe", [7, 9, 10]),
+        ("verb:ADD not:wolf", [1]),
+        ("session:1 not:who:wolf", [1]),
+        ("not:not:verb:tag not:", [8]),
     ],
 )
 def test_filters(play, text, ids):
@@ -65,4 +70,30 @@ def test_who_follows_a_renaming_and_a_removal(play):
 
 def test_a_session_is_a_number(play):
     with pytest.raises(Refusal, match="session:3"):
-        found(play, "session:last")
+        found(play, "session:next")
+
+
+def test_the_last_session_has_more_than_its_title(play):
+    play("session The tower")
+    assert found(play, "session:last verb:session") == [5]
+    play("secret note The stairs are trapped")
+    assert found(play, "session:last") == [12, 13]
+    assert {entry["session"] for entry in play.log("session:last", seat="Zoë")} == {2}
+
+
+def test_an_unknown_key_is_told_of_and_sought_as_text(play):
+    play("note see woh:zoe at 10:30")
+    query = play.client().query(["not:woh:zoe", "10:30", "https://example.org", "On: 7"])
+    (told,) = query.unknown
+    assert told.startswith('"woh" is no filter, so it is sought as text. Try who, verb')
+    assert found(play, "woh:zoe") == [12]
+
+
+def test_a_player_finds_someone_removed_only_by_a_name_that_they_were_shown(play):
+    for line in ("add Dracula npc hidden", "rename Dracula Stranger", "set Stranger hidden=false"):
+        play(line)
+    rolled = play("check Stranger")["id"]
+    play("remove Stranger")
+    assert play.log("who:dracula", seat="Zoë") == play.log("who:drac*", seat="Zoë") == []
+    assert rolled in [entry["id"] for entry in play.log("who:stranger", seat="Zoë")]
+    assert rolled in found(play, "who:dracula")

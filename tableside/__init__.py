@@ -15,10 +15,11 @@ from engine.app.table import Table
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Style
 from engine.dice.die import Die
+from engine.plugins.state_commands import state_command
 
 __all__ = [
     "FACES", "FOE_DICE", "WHO", "Actor", "Arg", "Args", "Choice", "Command", "Dice", "Die", "Field", "Flag",
     "Formula", "Keyword", "Kind", "ListOf", "Number", "Part", "Pool", "Record", "Refusal", "Result", "Ruleset",
     "Scene", "Span", "Style", "Table", "TableOf", "Text", "Thrown", "Who", "check_ruleset", "command",
-    "private", "show_outcome", "show_sum",
+    "private", "show_outcome", "show_sum", "state_command",
 ]  # fmt: skip

@@ -98,7 +98,7 @@ class Actor:
     @property
     def counters(self) -> Mapping[str, int]:
         """The numbers that `counter` gave them."""
-        counters = getattr(self._draft.consult(self._character), "counters", {})
+        counters = self._draft.consult(self._character).counters
         return {name: counter.value for name, counter in counters.items()}
 
     @property

@@ -9,13 +9,14 @@ from typing import Any
 from engine.api.scene import Scene
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import advice, cite, clean, find, fold
+from engine.base.text import advice, cite, clean, find, fold, visible
+from engine.dice.grammar import plain_signs
 from engine.dice.parser import looks_like_dice, parse
 
 Args = Mapping[str, Any]
 """A command's arguments by name. While a line is being read, it has those that came before."""
 
-_WHOLE = re.compile(r"([+-]?) ?(\d{1,20})(?:\.0*)?")
+_WHOLE = re.compile(r"([+-]?) ?([1-9]\d{0,2}(?:,\d{3}){1,5}|\d{1,20})(?:\.0{0,2})?")
 
 
 class Kind:
@@ -46,11 +47,11 @@ class Number(Kind):
     signed: bool = False
 
     def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> int:
-        if not (match := _WHOLE.fullmatch(str(value).strip().replace("−", "-"))):
+        if not (match := _WHOLE.fullmatch(plain_signs(visible(str(value)).strip()))):
             raise Refusal(
                 f"{cite(value)} is not a whole number, such as {min(max(3, self.least), self.most)}."
             )
-        number = int(match[1] + match[2])
+        number = int(match[1] + match[2].replace(",", ""))
         if number < self.least:
             raise Refusal(f"{number} is too low: the least is {self.least:,}.")
         if number > self.most:

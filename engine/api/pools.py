@@ -120,10 +120,6 @@ class Formula:
     def _expression(self) -> Expression:
         return parse(self.notation) if isinstance(self.notation, str) else self.notation
 
-    @property
-    def _interest(self) -> Interest:
-        return Interest()
-
     def _throw(self, source: DiceSource, draw: Callable[[Die], Face]) -> Thrown:
         faces: list[Face] = []
 
@@ -139,7 +135,7 @@ class Formula:
 
     def _weigh(self, budget: Budget) -> tuple[Mapping[Any, int], Fraction]:
         if self.with_faces:
-            return tally_chances(self._expression.root, self.values, self._interest, budget)
+            return tally_chances(self._expression.root, self.values, Interest(), budget)
         from engine.dice.chances import chances
 
         return chances(self._expression.root, self.values, budget)

@@ -9,6 +9,7 @@ from engine.api.ruleset import PluginFailure, Ruleset
 from engine.base.text import advice, cite, fold
 from engine.commands.effects import modifier_keywords
 from engine.commands.encounters import ENCOUNTERS
+from engine.commands.tables import check_braces
 from engine.model.campaign import Campaign, Character, Tree
 from engine.runtime.draft import Draft
 from engine.storage.faults import Faults
@@ -60,6 +61,7 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
             check_sheet(f"characters[{cite(character.name)}]", character.extra)
         if since is None:
             _audit_effects(campaign, ruleset, faults)
+            check_braces(draft, faults)
             for title, members in ENCOUNTERS.of(campaign).items():
                 for member in members:
                     check_sheet(f"encounters.{title}[{cite(member['name'])}]", member)

@@ -36,7 +36,7 @@ def find_problems(ruleset: object, name: str) -> Iterator[str]:
         for twin in _repeated(command.name for command in ruleset.commands):
             yield f"It declares the command {twin} twice."
         for command in ruleset.commands:
-            yield from _of_command(command)
+            yield from command_problems(command)
 
 
 def _of_shape(ruleset: Ruleset) -> Iterator[str]:
@@ -46,7 +46,7 @@ def _of_shape(ruleset: Ruleset) -> Iterator[str]:
             yield f"Its {key} is not text."
     for key, member in _LISTS.items():
         members = getattr(ruleset, key)
-        if not isinstance(members, Sequence) or not all(isinstance(it, member) for it in members):
+        if not isinstance(members, Sequence) or not all(isinstance(each, member) for each in members):
             yield f"Its {key} must be a list of {member.__name__}."
     if not isinstance(ruleset.public_details, list | tuple | set | frozenset):
         yield "Its public_details must be a list of keys."
@@ -60,12 +60,23 @@ def _of_shape(ruleset: Ruleset) -> Iterator[str]:
 def _of_name(ruleset: Ruleset, name: str) -> Iterator[str]:
     if ruleset.name != name:
         yield f"It calls itself {ruleset.name}, but is registered as {name}."
+    yield from name_problems(name)
+    if not ruleset.title.strip():
+        yield "It has no title."
+
+
+def name_problems(name: str) -> Iterator[str]:
     if not name or slug(name) != name:
         yield "Its name must be lower-case words joined by hyphens."
     if find(name, (*CHARACTER_KEYS, "count")):
         yield f"Its name, {name}, is that of a field that every character has."
-    if not ruleset.title.strip():
-        yield "It has no title."
+
+
+def field_problems(name: str, on_sheet: bool) -> Iterator[str]:
+    if not _TYPABLE.fullmatch(name):
+        yield f"Its field {cite(name)} has a name that cannot be typed."
+    elif on_sheet and find(name, (*CHARACTER_KEYS, "count")):
+        yield f"Its sheet has {name}, a field that every character has already."
 
 
 def _of_fields(ruleset: Ruleset) -> Iterator[str]:
@@ -73,10 +84,7 @@ def _of_fields(ruleset: Ruleset) -> Iterator[str]:
         spellings = [name for field in fields for name in (field.name, *field.aliases)]
         yield from (f"It declares the field {twin} twice." for twin in _repeated(spellings))
         for name in spellings:
-            if not _TYPABLE.fullmatch(name):
-                yield f"Its field {cite(name)} has a name that cannot be typed."
-            elif fields is ruleset.sheet and find(name, (*CHARACTER_KEYS, "count")):
-                yield f"Its sheet has {name}, a field that every character has already."
+            yield from field_problems(name, on_sheet=fields is ruleset.sheet)
         for field in fields:
             if not isinstance(field.kind, Kind):
                 yield f"Its field {field.name} has no Kind."
@@ -86,13 +94,13 @@ def _of_fields(ruleset: Ruleset) -> Iterator[str]:
                 yield f"The default of its field {field.name} is not plain data: {error}."
 
 
-def _of_command(command: Command) -> Iterator[str]:
+def command_problems(command: Command) -> Iterator[str]:
     if not re.fullmatch(r"[\w-]+( [\w-]+)?", command.name) or looks_like_dice(command.name):
         yield f"Its command {cite(command.name)} must be one word or two, and not dice."
     elif verb := find(command.name.split()[0], RESERVED):
         yield f"Its command {command.name} takes the common verb {verb}."
     if not isinstance(command.help, str) or not all(
-        isinstance(it, Arg | Keyword) for it in command.arguments
+        isinstance(argument, Arg | Keyword) for argument in command.arguments
     ):
         yield f"Its command {command.name} needs a line of help, and then an Arg or a Keyword for each argument."
         return

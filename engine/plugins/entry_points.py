@@ -10,7 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.base.text import clean
+
 GROUP = "tableside.rulesets"
+BUNDLED = "bundled"
 
 
 class EntryPoint(NamedTuple):
@@ -19,6 +22,10 @@ class EntryPoint(NamedTuple):
     package: str
     name: str
     target: str
+
+    @property
+    def origin(self) -> str:
+        return BUNDLED if self.package == "tableside" else clean(f"package {self.package}")
 
 
 def entry_points() -> Iterator[EntryPoint]:

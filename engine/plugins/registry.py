@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,20 +12,22 @@ from typing import NoReturn, cast
 
 from engine.api.declarations import Command
 from engine.api.ruleset import INTERFACE, Ruleset
-from engine.api.scene import Scene
+from engine.api.scene import Scene, private
 from engine.base.errors import Refusal, cause
 from engine.base.folders import config_folder
+from engine.base.lines import Span
 from engine.base.text import advice, cite, clean, closest, find, fold
 from engine.commands import common_commands
 from engine.parsing.binder import Binder
 from engine.plugins.declaration_checks import find_problems
-from engine.plugins.entry_points import EntryPoint, entry_points
+from engine.plugins.entry_points import BUNDLED, EntryPoint, entry_points
 from engine.plugins.guards import guarded
+from engine.plugins.ruleset_names import name_in
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import by_words
 from engine.runtime.words import split
 
-_BUNDLED = "bundled"
+_GIVEN = "given"
 
 
 @dataclass
@@ -37,6 +39,8 @@ class Source:
     make: Callable[[], object]
     ruleset: Ruleset | None = None
     failure: str | None = None
+    path: Path | None = None
+    last_good: Ruleset | None = None
 
     def load(self) -> Ruleset | None:
         if self.ruleset or self.failure:
@@ -55,17 +59,51 @@ class Source:
 
 
 class Registry:
-    """A name goes to its first claimant: bundled, then packages, then `folder`'s files, then the user's."""
+    """A name goes to its first claimant: bundled code, packages, `folder`'s files, the user's, bundled files.
+
+    Bundled files come last because they came later: people may have been using their names already.
+    """
 
     def __init__(self, folder: Path | None = None, extra: Collection[Ruleset] = ()) -> None:
-        self.sources = [*map(_given, extra), *_packages(), *_files(folder, config_folder())]
+        self._installed = [*map(_given, extra), *_packages()]
+        self._folders = list(
+            {os.path.realpath(each): each for each in (folder, config_folder()) if each}.values()
+        )
+        self._stamps = _stamps(self._folders)
+        self._files = {path: _from_file(path) for path in self._stamps}
+        self._bundled_files = [_bundled(name, path) for name, path in bundled_files().items()]
+        self._sort_out()
+
+    def _sort_out(self) -> None:
+        first_bundled = [source for source in self._installed if source.origin in (_GIVEN, BUNDLED)]
+        others = [*self._installed[len(first_bundled) :], *self._files.values()]
+        taken = {fold(source.name) for source in (*first_bundled, *others)}
+        later_bundled = [source for source in self._bundled_files if fold(source.name) not in taken]
+        self.sources: list[Source] = []
         self.missing: dict[str, str] = {}
         self._by_name: dict[str, Source] = {}
         self._stand_ins: dict[str, Ruleset] = {}
         self._commands: dict[str, Mapping[str, Command]] = {}
-        for source in self.sources:
+        for source in (*first_bundled, *later_bundled, *others):
             if (first := self._by_name.setdefault(fold(source.name), source)) is not source:
-                source.failure = f"The name {source.name} is taken ({first.origin})."
+                source = replace(
+                    source, ruleset=None, failure=f"The name {source.name} is taken ({first.origin})."
+                )
+            self.sources.append(source)
+
+    def refresh(self) -> bool:
+        """Take in the ruleset files that were added, changed or removed, and say whether any was."""
+        stamps = _stamps(self._folders)
+        if stamps == self._stamps:
+            return False
+        old = self._files
+        self._files = {
+            path: old[path] if stamp == self._stamps.get(path) else _changed(path, old.get(path))
+            for path, stamp in stamps.items()
+        }
+        self._stamps = stamps
+        self._sort_out()
+        return True
 
     @property
     def names(self) -> list[str]:
@@ -113,7 +151,7 @@ class Registry:
 
 
 def _given(ruleset: Ruleset) -> Source:
-    return Source(ruleset.name, "given", lambda: ruleset)
+    return Source(ruleset.name, _GIVEN, lambda: ruleset)
 
 
 def _packages() -> list[Source]:
@@ -121,21 +159,62 @@ def _packages() -> list[Source]:
     found: dict[tuple[str, str], Source] = {}
     for source in map(_from_package, entry_points()):
         found.setdefault((source.origin, source.name), source)
-    return sorted(found.values(), key=lambda source: (source.origin != _BUNDLED, source.origin))
+    return sorted(found.values(), key=lambda source: (source.origin != BUNDLED, source.origin))
 
 
 def _from_package(point: EntryPoint) -> Source:
-    origin = _BUNDLED if point.package == "tableside" else clean(f"package {point.package}")
     failure = None if point.target else "Its list of entry points is damaged. Install it again."
-    return Source(clean(point.name), origin, partial(resolve_name, point.target), failure=failure)
+    return Source(clean(point.name), point.origin, partial(resolve_name, point.target), failure=failure)
 
 
-def _files(*folders: Path | None) -> Iterator[Source]:
-    for folder in {os.path.realpath(it): it for it in folders if it}.values():
-        for path in sorted((folder / "rulesets").glob("[!.]*.toml")):
-            from engine.plugins.toml_rulesets import load_ruleset, name_in  # Most tables start without.
+def bundled_files() -> dict[str, Path]:
+    """Each is named for its game, so none is read until it is played."""
+    return {path.stem: path for path in sorted(Path(__file__).parents[1].glob("rulesets/*.toml"))}
 
-            yield Source(name_in(path), clean(str(path)), partial(load_ruleset, path))
+
+def _bundled(name: str, path: Path) -> Source:
+    return Source(name, BUNDLED, partial(_load_file, path), path=path)
+
+
+def _stamps(folders: Iterable[Path]) -> dict[Path, tuple[int, ...]]:
+    """Return each ruleset file in these folders, with what changes when it is saved."""
+    stamps: dict[Path, tuple[int, ...]] = {}
+    for folder in folders:
+        with suppress(OSError, ValueError), os.scandir(folder / "rulesets") as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name):
+                if entry.name.endswith(".toml") and not entry.name.startswith("."):
+                    stamps[Path(entry)] = _stamp(entry)
+    return stamps
+
+
+def _stamp(entry: os.DirEntry[str]) -> tuple[int, ...]:
+    try:
+        status = entry.stat()
+    except OSError:
+        return ()  # Reading it will say what is wrong.
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _from_file(path: Path) -> Source:
+    return Source(name_in(path), clean(str(path)), partial(_load_file, path), path=path)
+
+
+def _load_file(path: Path) -> Ruleset:
+    from engine.plugins.toml_rulesets import load_ruleset  # Most tables start without.
+
+    return load_ruleset(path)
+
+
+def _changed(path: Path, old: Source | None) -> Source:
+    """A fault in a file that is in play must not stop the game, so its last good version goes on."""
+    new = _from_file(path)
+    if not old or not (good := old.last_good or old.ruleset) or new.load():
+        return new
+    notice = Span(
+        f"{clean(path.name)} has a fault, so its last good version is in play. {new.failure}", "bad"
+    )
+    noticing = replace(good, panel=lambda scene: [private("gm", notice), *good.panel(scene)])
+    return replace(old, ruleset=noticing, last_good=good)
 
 
 def _stand_in(name: str) -> Ruleset:

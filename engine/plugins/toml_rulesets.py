@@ -1,201 +1,250 @@
-"""Reads a ruleset without code from its TOML file, and names every fault in it. Nothing is evaluated."""
+"""Reads a ruleset without code from its TOML file, and names every fault in it. Nothing in it is run."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from engine.api.declarations import Command, Field
-from engine.api.kinds import Number, Text
+from engine.api.declarations import Command
+from engine.api.kinds import Flag, Text
 from engine.api.ruleset import INTERFACE, Ruleset
-from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import advice, cite, clean, closest, find, listing, slug
-from engine.dice.parser import parse
-from engine.dice.syntax import Expression
+from engine.base.text import find, fold, listing, slug
 from engine.model.campaign import Tree
-from engine.model.tables import extent, holes
-from engine.plugins.toml_rolls import STAT, Outcome, Roll
-from engine.storage.decoding import read_toml
-from engine.storage.faults import Faults, Keys
+from engine.plugins.declaration_checks import command_problems, field_problems, name_problems
+from engine.plugins.entry_points import entry_points
+from engine.plugins.ruleset_names import name_in, name_of
+from engine.plugins.state_commands import state_command
+from engine.plugins.toml_games import hooks, limits
+from engine.plugins.toml_games.command_reader import read_command, read_steps
+from engine.plugins.toml_games.commands import FileCommand
+from engine.plugins.toml_games.formula_checks import NUMERIC, ROLLABLE
+from engine.plugins.toml_games.formulas import Sort
+from engine.plugins.toml_games.names import MAIN_POOL, STAT, Game, Names, Written
+from engine.plugins.toml_games.rolls import Pool, Roll
+from engine.plugins.toml_games.ruleset_file import FORMAT, RulesetFile, TooMuch
+from engine.plugins.toml_games.trials import check_at_defaults, try_outcomes
+from engine.plugins.toml_games.values import Declared, read_counter, read_field, read_line
+from engine.storage.faults import Faults, table_at
+from engine.storage.table_reader import read_table
 
-T = TypeVar("T")
-
-FORMAT = 1
 _OWN_KEYS = ("title", "initiative", "sheet", "counters", "rolls")
 _TOP_KEYS = ("format", "name", "help", *_OWN_KEYS)
-_ROLL_KEYS = ("dice", "help", "outcomes", "arguments", "variants")
-_COUNTER_KEYS = ("start", "min", "max")
-_IN_EVERY_ROLL = ("who", STAT, "mod", "dice", "note", "secret")
-_SAMPLE = 10  # Stands for a required argument while bands are checked.
+_LATER_OWN_KEYS = (
+    "starting-hp",
+    "badge",
+    "other-fields",
+    "derived",
+    "shared",
+    "formulas",
+    "commands",
+    "events",
+)
+_EVENTS = ("turn-start", "healed", "fight-end")
 
 
 def is_ruleset_file(tree: Tree) -> bool:
-    return not find("rules", tree) and any(find(key, tree) for key in _OWN_KEYS)
-
-
-def name_in(path: Path) -> str:
-    """Return the name that a file claims, or failing that its stem."""
-    try:
-        return _name(read_toml(path), path)
-    except Refusal:
-        return _name({}, path)
+    return not find("rules", tree) and any(find(key, tree) for key in (*_OWN_KEYS, *_LATER_OWN_KEYS))
 
 
 def load_ruleset(path: Path) -> Ruleset:
-    faults = Faults(path)
-    ruleset = read_ruleset(path, faults)
+    ruleset, faults = _read(path, thorough=False)
     faults.check()
+    assert ruleset is not None
     return ruleset
 
 
+def check_file(path: Path) -> Faults:
+    """Name every fault, with those that only trying each roll can find."""
+    faults, name = _read(path, thorough=True)[1], name_in(path)
+    for point in entry_points():
+        if point.name == name:
+            with suppress(TooMuch):
+                faults.error("name", f"The name {name} is taken ({point.origin}). Choose another.")
+    return faults
+
+
 def read_ruleset(path: Path, faults: Faults) -> Ruleset:
-    """Return the ruleset in a file, which is fit to play only if `faults` is given no error."""
-    tree = read_toml(path)
-    top = _keys(tree, "", _TOP_KEYS, faults)
-    top.check_format(FORMAT)
-    name = _name(tree, path)
-    written_name = top.get("name", Text().read)
-
-    stats = [_stat(key, value, faults) for key, value in top.table("sheet").items()]
-    sheet = [*stats, *(_counter(key, value, faults) for key, value in top.table("counters").items())]
-    defaults = {field.name: field.default for field in sheet}
-    if find(STAT, defaults):
-        faults.error("sheet", "@stat means the field that a command names, so no field can be called stat.")
-
-    rolls = top.table("rolls").items()
-    commands = [_command(key, roll, [it.name for it in stats], defaults, faults) for key, roll in rolls]
-    initiative = Roll("initiative", top.get("initiative", _expression) or parse("1d20"))
-    _check_roll(initiative, defaults, "initiative", faults)
-    return Ruleset(
-        interface=INTERFACE,
-        name=name,
-        title=top.get("title", Text().read) or written_name or name,
-        help=top.get("help", Text(limits.LINE).read) or "",
-        commands=[it for it in commands if it],
-        initiative=initiative.as_initiative,
-        sheet=sheet,
-    )
+    faults.found += check_file(path).found
+    return Ruleset(interface=INTERFACE, name="checked", title="Checked", commands=())
 
 
-def _name(tree: Tree, path: Path) -> str:
-    name = tree.get(find("name", tree) or "")
-    return slug(name if isinstance(name, str) else "") or slug(path.stem) or clean(path.stem)
+def _read(path: Path, thorough: bool) -> tuple[Ruleset | None, Faults]:
+    reader = _Reader(file := RulesetFile(path))
+    with suppress(TooMuch):
+        ruleset = reader.read()
+        if thorough:
+            try_outcomes(file, reader.commands)
+        return ruleset, file
+    return None, file
 
 
-def _keys(table: object, where: str, known: tuple[str, ...], faults: Faults) -> Keys:
-    """Unlike a campaign, a ruleset has no use for keys of its owner's own, so each gets a warning."""
-    keys = Keys(table, where, known, faults)
-    for key in keys.unknown:
-        if not closest(key, known, likeness=0.8):  # Keys has warned of those.
-            faults.warn(keys.at(key), f"This is not read. The keys here are {listing(known, 'and')}.")
-    return keys
+class _Reader:
+    def __init__(self, file: RulesetFile) -> None:
+        self.file = file
+        self.game = Game(file)
+        self.commands: dict[str, FileCommand] = {}
+        self._taken: set[str] = set()
+
+    def read(self) -> Ruleset:
+        file, game = self.file, self.game
+        self.top = top = file.keys(file.tree, "", _TOP_KEYS, (*_LATER_OWN_KEYS, "tables"))
+        top.check_format(FORMAT)
+        name, written_name = name_of(file.tree, file.path), top.get("name", Text().read)
+        for problem in name_problems(name):
+            file.error("name", problem)
+        self.read_sheet()
+        groups = file.each(top, "shared", self.read_group)
+        tables = file.each(top, "tables", lambda name, table, where: read_table(table, where, file) or {})
+        game.tables = list(top.table("tables"))
+        game.formulas = file.each(top, "formulas", self.written)
+        self.read_derived()
+        commands = self.read_commands()
+        commands += [self.group_command(group, values, commands) for group, values in groups.items()]
+        ruleset = Ruleset(
+            interface=INTERFACE,
+            name=name,
+            title=top.get("title", Text().read) or written_name or name,
+            help=top.get("help", read_line) or "",
+            commands=commands,
+            sheet=[
+                *(declared.as_field() for declared in game.fields.values()),
+                *(hooks.derived_field(name, formula) for name, formula in game.derived.items()),
+            ],
+            other_fields=game.other_fields.reader if game.other_fields else None,
+            state=[declared.as_field() for declared in game.shared.values()],
+            public_details=("damage",),
+            tables=tables,
+            describe=partial(hooks.describe, game),
+            panel=partial(hooks.panel, groups),
+            **self.read_hooks(),
+        )
+        for unused, written in game.formulas.items():
+            # One that a faulty command never got to may well need that command's arguments.
+            if written.where not in game.used and not file.failures:
+                file.read(written.where, partial(Names(game).read_named, unused), written)
+        return ruleset
+
+    def claim(self, name: str, where: str, on_sheet: bool) -> None:
+        """Make sure that a name of the whole game can be typed, and means one thing."""
+        problems = list(field_problems(name, on_sheet))
+        if fold(name) == STAT:
+            problems.append("@stat means the field that a command names, so no field can be called stat.")
+        if fold(name) in self._taken:
+            problems.append(f"It declares the field {name} twice.")
+        for problem in problems[:1]:
+            self.file.error(where, problem)
+        self._taken.add(fold(name))
+        self.file.limit(where, self._taken, limits.FIELDS, "field")
+
+    def written(self, name: str, value: object, where: str) -> Written:
+        self.claim(name, where, on_sheet=where.startswith("derived"))
+        return Written(value, where)
+
+    def read_fields(
+        self, table: Tree, where: str, reader: Callable[[RulesetFile, str, object, str], Declared]
+    ) -> dict[str, Declared]:
+        """One that is at fault stands as a number, so that the formulas which use it can still be checked."""
+        fields = {}
+        for key, value in table.items():
+            name, place = key.strip(), f"{where}.{key}"
+            self.claim(name, place, on_sheet=not where.startswith("shared"))
+            declared = self.file.read(place, lambda value: reader(self.file, name, value, place), value)  # noqa: B023
+            fields[name] = declared or Declared(name, "number", 0)
+        return fields
+
+    def read_sheet(self) -> None:
+        game, top = self.game, self.top
+        game.fields = self.read_fields(top.table("sheet"), "sheet", read_field)
+        game.stats = [name for name, declared in game.fields.items() if declared.kind == "number"]
+        game.fields |= self.read_fields(top.table("counters"), "counters", read_counter)
+        game.other_fields = top.get(
+            "other-fields", lambda value: read_field(self.file, "", value, "other-fields")
+        )
+
+    def read_derived(self) -> None:
+        game, file = self.game, self.file
+        game.to_derive = file.each(self.top, "derived", self.written)
+        for name, written in game.to_derive.items():
+            file.read(written.where, game.derive, name)
+        terms = sum(formula.size for formula in game.derived.values())
+        file.limit("derived", range(terms), limits.DERIVED_TERMS, "term")
+
+    def read_group(self, group: str, value: object, where: str) -> Sequence[Declared]:
+        table = dict(table_at(value, where, self.file))
+        public = self.file.read(f"{where}.public", Flag().read, table.pop(find("public", table) or "", False))
+        values = self.read_fields(table, where, read_field)
+        if not values and isinstance(value, Mapping):
+            raise Refusal("It has no values. Add one, such as: heat = 0")
+        values = {name: replace(declared, secret=not public) for name, declared in values.items()}
+        self.game.shared |= values
+        return list(values.values())
+
+    def group_command(self, group: str, values: Sequence[Declared], others: Sequence[Command]) -> Command:
+        help = f"Change {listing(value.name for value in values)}, as in: {slug(group)} {values[0].name}+=1"
+        fields = [value.as_field() for value in values]
+        command = state_command(slug(group), help, fields, public=not values[0].secret)
+        self.check_command(command, others, f"shared.{group}")
+        return command
+
+    def check_command(self, command: Command, others: Sequence[Command], where: str) -> None:
+        for problem in command_problems(command):
+            self.file.error(where, problem)
+        if find(command.name, (other.name for other in others)):
+            self.file.error(where, f"It declares the command {command.name} twice.")
+
+    def read_commands(self) -> list[Command]:
+        file, game = self.file, self.game
+        sections = {section: self.top.table(section) for section in ("rolls", "commands")}
+        game.rolls = [slug(name) for name in sections["rolls"]]
+        tables = [table for section in sections.values() for table in section.values()]
+        file.limit("rolls", tables, limits.COMMANDS, "command")
+        game.argument_names = [name for table in tables for name in _argument_names(table)]
+        declared: list[Command] = []
+        for section, commands in sections.items():
+            for name, table in commands.items():
+                where = f"{section}.{name}"
+                if not (command := read_command(game, name, table, where, rolls=section == "rolls")):
+                    continue
+                self.commands[where] = command
+                # A roll that can be refused need not be possible at the defaults.
+                if command.roll and not any("refuse" in step.verbs for step in command.before):
+                    check_at_defaults(file, command.roll, where)
+                self.check_command(declaration := command.declare(), declared, where)
+                declared.append(declaration)
+        return declared
+
+    def read_hooks(self) -> dict[str, Any]:
+        """Return the functions that the file gives its ruleset, by the names that Ruleset has for them."""
+        game, top, found = self.game, self.top, dict[str, Any]()
+        for key, hook, sorts in (
+            ("starting-hp", hooks.starting_hp, ROLLABLE),
+            ("badge", hooks.badge, (*NUMERIC, Sort.WORD)),
+        ):
+            names = Names(game)
+            if formula := top.get(key, partial(names.read, where=key, sorts=sorts)):
+                found[hook.__name__] = partial(hook, formula, names)
+        if (dice := top.values.get("initiative", "1d20")) is not False:
+            names = Names(game)
+            if formula := self.file.read(
+                "initiative", partial(names.read, where="initiative", sorts=ROLLABLE), dice
+            ):
+                check_at_defaults(self.file, roll := Roll({MAIN_POOL: Pool(formula)}), "initiative")
+                found["initiative"] = partial(hooks.initiative, roll, names)
+        events = self.file.keys(top.values.get("events", {}), "events", _EVENTS)
+        # Healing in answer to healing would never end, and only healing can be refused.
+        for key, hook_name, event, forbidden in (
+            ("turn-start", "on_turn_start", hooks.on_event, "refuse"),
+            ("healed", "on_heal", hooks.on_event, "heal"),
+            ("fight-end", "on_fight_end", hooks.on_fight_end, "refuse"),
+        ):
+            names = Names(game)
+            found[hook_name] = partial(event, read_steps(events, key, names, [forbidden]), names)
+        return found
 
 
-def _each(keys: Keys, section: str, reader: Callable[[object], T]) -> dict[str, T]:
-    """Read every value of a table, leaving out those that are at fault."""
-    values = {}
-    for key, value in keys.table(section).items():
-        try:
-            values[Text().read(key)] = reader(value)
-        except Refusal as refusal:
-            keys.faults.error(f"{keys.at(section)}.{key}", str(refusal))
-    return values
-
-
-def _stat(name: str, value: object, faults: Faults) -> Field:
-    default = faults.read(f"sheet.{name}", Number().read, value) or 0
-    return Field(name.strip(), Number(signed=default == 0), default)
-
-
-def _counter(name: str, value: object, faults: Faults) -> Field:
-    table = value if isinstance(value, Mapping) else {"start": value}
-    keys = _keys(table, f"counters.{name}", _COUNTER_KEYS, faults)
-    least = keys.get("min", Number().read) or 0
-    most = keys.get("max", Number(least).read)
-    kind = Number(least, limits.NUMBER if most is None else most)
-    start = keys.get("start", kind.read)
-    if start is None:
-        start = max(kind.least, min(0, kind.most))
-    about = f"A counter, from {least} " + ("up" if most is None else f"to {most}")
-    return Field(name.strip(), kind, start, about)
-
-
-def _command(
-    name: str, tree: object, stats: Sequence[str], defaults: Mapping[str, int], faults: Faults
-) -> Command | None:
-    where = f"rolls.{name}"
-    keys = _keys(tree, where, _ROLL_KEYS, faults)
-    dice = keys.get("dice", _expression, required=isinstance(tree, Mapping))
-    help = keys.get("help", Text(limits.LINE).read)
-    errors = len(faults.errors)
-    arguments = _each(keys, "arguments", _default)
-    variants = _each(keys, "variants", _expression)
-    outcomes = [Outcome(key, *ends) for key, ends in _each(keys, "outcomes", _band).items()]
-    for key in (*arguments, *variants):
-        if find(key, _IN_EVERY_ROLL):
-            faults.error(where, f"Every roll has {key} already. Call it something else.")
-        elif key in arguments and find(key, defaults):
-            faults.error(where, f"@{key} would be both an argument and a field of the sheet. Rename one.")
-    if not dice or len(faults.errors) > errors:
-        return None  # What is missing would only be reported again, as a gap or an unknown reference.
-
-    roll = Roll(slug(name), dice, variants, arguments, outcomes)
-    samples = {**defaults, **{key: _SAMPLE if it is None else it for key, it in arguments.items()}}
-    if stats:
-        samples[STAT] = defaults[stats[0]]
-    _check_roll(roll, samples, where, faults)
-    return roll.as_command(help or f"Roll {dice.text}", stats)
-
-
-def _expression(value: object) -> Expression:
-    return parse(Text(limits.LINE).read(value))
-
-
-def _default(value: object) -> int | None:
-    if value == "required":
-        return None
-    try:
-        return Number().read(value)
-    except Refusal as refusal:
-        raise Refusal(f'{refusal} Give its default, or "required".') from None
-
-
-def _band(value: object) -> tuple[Expression | None, Expression | None]:
-    text = Text(limits.LINE).read(value)
-    if not text or re.fullmatch(r"\d+\s*[-–]\s*\d+|\d+\+|[<>].*", text):
-        raise Refusal(f'{cite(text)} is not a band. Write it as "7..9", "..6" or "10..".')
-    first, dots, last = text.partition("..")
-    low, high = (parse(end) if end.strip() else None for end in (first, last if dots else first))
-    if any(end and end.has_dice for end in (low, high)):
-        raise Refusal("The ends of a band cannot be rolled.")
-    return low, high
-
-
-def _check_roll(roll: Roll, samples: Mapping[str, int], where: str, faults: Faults) -> None:
-    """Check a roll as it would be made with these values, and with each that moves a band one higher."""
-    if unknown := sorted(name for name in roll.references if not find(name, samples)):
-        for name in unknown:
-            faults.error(where, f"@{name} is neither on the sheet nor an argument. {advice(name, samples)}")
-        return
-    misfits = faults.read(where, partial(_misfits, roll), samples)
-    for misfit in misfits or ():
-        faults.error(f"{where}.outcomes", f"The bands do not fit: {misfit}.")
-    if misfits != []:
-        return
-    for name in sorted({Text.among(it, samples) for outcome in roll.outcomes for it in outcome.references}):
-        moved = {**samples, name: samples[name] + 1}
-        for misfit in faults.read(where, partial(_misfits, roll), moved) or ():
-            faults.warn(f"{where}.outcomes", f"When @{name} is {moved[name]}, {misfit}.")
-
-
-def _misfits(roll: Roll, known: Mapping[str, int]) -> list[str]:
-    values = roll.values(known)
-    totals = [end for dice in (roll.dice, *roll.variants.values()) for end in extent(dice.root, values)]
-    bands = [outcome.band(values) for outcome in roll.outcomes]
-    if backwards := [f"{cite(band.text)} runs backwards" for band in bands if band.high < band.low]:
-        return backwards
-    # A sheet can move a total anywhere, so a gap between two bands matters even where the defaults skip it.
-    totals += [end for band in bands for end in (band.low, band.high) if abs(end) < limits.TOTAL]
-    return list(holes(bands, range(min(totals), max(totals) + 1))) if bands else []
+def _argument_names(command: object) -> Sequence[str]:
+    arguments = command.get(find("arguments", command)) if isinstance(command, Mapping) else None
+    return list(arguments) if isinstance(arguments, Mapping) else []

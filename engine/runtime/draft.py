@@ -188,7 +188,7 @@ class Draft(Scene):
         bonuses: Counter[str] = Counter()
         for effect in character.effects.values():
             if effect.rules == ruleset.name:
-                bonuses.update(getattr(effect, "fields", {}))
+                bonuses.update(effect.fields)
         add_effects(sheet, bonuses, ruleset.sheet, ruleset.other_fields)
         derive_fields(sheet, ruleset.sheet, bonuses)
         return sheet
@@ -414,9 +414,7 @@ class Draft(Scene):
 
     def set(self, who: Actor, field: str, value: Any) -> None:
         character, ruleset = who._character, self.ruleset
-        if type(value) is int and any(
-            getattr(effect, "fields", None) for effect in character.effects.values()
-        ):
+        if type(value) is int and any(effect.fields for effect in character.effects.values()):
             declared = field_named(field, ruleset.sheet)
             base, now = self.stored_sheet(character), self.sheet_now(character)
             name = declared.name if declared else find(field, base) or field
@@ -431,13 +429,10 @@ class Draft(Scene):
         self.put(replace(character, extra=with_key(character.extra, ruleset.name, sheet)))
 
     def set_counter(self, who: Actor, name: str, value: int) -> None:
-        character: Any = who._character
+        character = who._character
         if not (key := find(name, who.counters)):
             raise Refusal(f"{who.name} has no counter {cite(name)}. {advice(name, who.counters)}")
-        counter = character.counters[key]
-        most = limits.NUMBER if counter.max is None else counter.max
-        changed = replace(counter, value=max(0, min(index(value), most)))
-        self.put(replace(character, counters={**character.counters, key: changed}))
+        self.put(character.with_counter(key, character.counters[key].at(index(value))))
 
     def keep(self, key: str, value: Any) -> None:
         name, state = self.ruleset.name, self.campaign.state

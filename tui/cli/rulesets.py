@@ -1,30 +1,56 @@
-"""Listing the rulesets."""
+"""Listing the rulesets, and copying one to start from."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from engine.base.errors import Refusal, cause
+from engine.base.text import advice, cite, clean, find
 from tui.cli import options
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()
 @click.argument("file", type=options.PATH, required=False)
-def rulesets(file: Path | None) -> None:
+@click.option(
+    "--copy", "name", metavar="NAME", help="Write a bundled TOML game into rulesets/, to start from."
+)
+def rulesets(file: Path | None, name: str | None) -> None:
     """List the rulesets, their origin, and any that failed to load.
 
     Those in rulesets/ beside FILE are included; without FILE, those in ./rulesets.
     """
     from engine.plugins.registry import Registry
 
-    sources = Registry(file.parent if file else Path()).sources
+    folder = Path() if file is None else file if file.is_dir() else file.parent
+    if name is not None:
+        path = _copy(name, folder / "rulesets")
+        click.echo(
+            f"Wrote {clean(str(path))}. The campaigns beside that folder now play by it, so edit away."
+        )
+        return
+    sources = Registry(folder).sources
     width = max(len(source.name) for source in sources)
     for source in sources:
         state = f"ready: {ruleset.title}" if (ruleset := source.load()) else f"FAILED: {source.failure}"
         click.echo(f"{source.name:<{width}}  {source.origin}  {state}")
+
+
+def _copy(name: str, folder: Path) -> Path:
+    from engine.plugins.registry import bundled_files
+
+    bundled = bundled_files()
+    if not (found := find(name, bundled)):
+        raise Refusal(f"No bundled game in TOML is called {cite(name)}. {advice(name, bundled)}")
+    path = folder / bundled[found].name
+    if path.exists():
+        raise Refusal(f"{path} is there already. Edit it, or move it away first.")
+    try:
+        folder.mkdir(exist_ok=True)
+        with path.open("xb") as copy:
+            copy.write(bundled[found].read_bytes())
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {cause(error)}.") from None
+    return path
 
 
 COMMANDS = (rulesets,)

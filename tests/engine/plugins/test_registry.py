@@ -105,7 +105,17 @@ def test_the_rulesets_command_shows_each_origin_and_state(site, tmp_path):
     (tmp_path / "rulesets" / "torn.toml").write_text('name = "torn')
     done = tableside("rulesets", env=with_path(site))
     rows = {line.split()[0]: line for line in done.stdout.splitlines()}
-    assert set(rows) == {"tavern-tales", "myn", "tg", "sound", "quits", "torn"}
+    assert set(rows) == {
+        "tavern-tales",
+        "myn",
+        "tg",
+        "fifth",
+        "forged",
+        "ironsworn",
+        "sound",
+        "quits",
+        "torn",
+    }
     assert re.search("bundled +ready", rows["tg"])
     assert re.search("package game-sound +ready", rows["sound"])
     assert re.search("package game-quits +FAILED: SystemExit: no licence", rows["quits"])

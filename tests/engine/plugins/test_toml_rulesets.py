@@ -99,7 +99,7 @@ def test_a_fault_is_named_once_and_keeps_the_ruleset_from_loading(write, tmp_pat
     [
         (b'name = "mine', "line 1"),
         (b"\x89PNG\r\n\x1a\n\xff\x81", "not readable text"),
-        (b"format = 2\n[sheet]", "Upgrade Tableside"),
+        (b"format = 3\n[sheet]", "Upgrade Tableside"),
         (b"title = " + b"[" * 2000 + b"]" * 2000, "nests more than"),
         (b"#" * 2_000_001, "past the limit"),
     ],

@@ -1,0 +1,158 @@
+"""The syntax tree of a formula. Sums and products are those of dice notation, with more kinds of term."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from engine.base import limits
+from engine.dice.syntax import Chain, Group, Node, Wrapped
+
+
+class Sort(Enum):
+    """What a term comes to. The value is what messages call it."""
+
+    NUMBER = "a number"
+    TRUTH = "a condition"
+    WORD = "a word"
+    CHARACTER = "a character"
+    DICE = "dice"
+    NOTHING = "none"
+
+
+class Source(Enum):
+    """Where the value of an @name is found."""
+
+    ARGUMENT = auto()
+    SHEET = auto()
+    STATUS = auto()  # What every character has, such as hit points.
+    STAT = auto()  # The field that an argument names.
+    CLOCK = auto()
+    SHARED = auto()
+    POOL = auto()
+    TOTAL = auto()
+    OUTCOME = auto()
+    ROLLED = auto()  # Named by a step that rolls.
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values that an @name can have, and a `usual` one to try a roll with."""
+
+    sort: Sort
+    usual: int | str = 0
+    least: int = -limits.NUMBER
+    most: int = limits.NUMBER
+    words: Sequence[str] = ()
+    optional: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    """An @name that is not itself a formula. `label` is how it was written.
+
+    `name` is a field or a part of `holder`, which is an argument or a pool.
+    """
+
+    label: str
+    source: Source
+    holder: str
+    name: str
+    domain: Domain
+    secret: bool = False
+
+    @property
+    def key(self) -> tuple[Source, str, str]:
+        return self.source, self.holder, self.name
+
+
+class Literal(NamedTuple):
+    value: bool | str | None
+
+
+class Compare(NamedTuple):
+    sign: str
+    left: "Term"
+    right: "Term"
+
+
+class Logic(NamedTuple):
+    """`and`, `or`, or with one part, `not`."""
+
+    word: str
+    parts: tuple["Term", ...]
+
+
+class When(NamedTuple):
+    """A run of `if … then … else`, flat so that a long one needs no deep recursion."""
+
+    cases: tuple[tuple["Term", "Term"], ...]
+    otherwise: "Term"
+
+
+class Call(NamedTuple):
+    function: str
+    arguments: tuple["Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Faces:
+    """A question about a pool's faces: `highest`, `lowest`, `alike`, or a `count` of those that pass a test."""
+
+    function: str
+    pool: Input
+    sign: str = ""
+    against: "Formula | None" = None
+
+
+class Throw(NamedTuple):
+    """Dice, as pieces of notation with formulas among them: `(@pool)d6` or `1d@step!`."""
+
+    size: "Term | None"
+    pieces: tuple["str | Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """A checked formula. `size` and `depth` count the formulas that it names as if they were written out."""
+
+    label: str
+    text: str
+    term: "Term"
+    sort: Sort
+    words: Sequence[str]
+    inputs: Sequence[Input]
+    faces: Sequence[Faces]
+    size: int
+    depth: int
+
+    def reads(self, *sources: Source) -> list[Input]:
+        every = (*self.inputs, *(question.pool for question in self.faces))
+        return [input for input in every if input.source in sources]
+
+
+Term = Node | Input | Literal | Compare | Logic | When | Call | Faces | Throw | Formula
+
+
+def parts_of(term: Term) -> Iterable[Term]:
+    """Return the terms directly inside one. A formula that is named counts as having none."""
+    match term:
+        case Chain():
+            return term.terms
+        case Wrapped():
+            return (term.inner,)
+        case Group():
+            return term.members
+        case Compare():
+            return term.left, term.right
+        case Logic():
+            return term.parts
+        case When():
+            return (*(part for case in term.cases for part in case), term.otherwise)
+        case Call():
+            return term.arguments
+        case Faces():
+            return (term.against,) if term.against else ()
+        case Throw():
+            return [piece for piece in (term.size, *term.pieces) if not isinstance(piece, str | None)]
+    return ()

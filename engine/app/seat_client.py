@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from engine.api.declarations import Command
 from engine.app.file_commands import FILE_COMMANDS
@@ -28,8 +29,23 @@ from engine.parsing.forecast import Forecast, foresee
 from engine.parsing.help import ruleset_help
 from engine.runtime.hand_edits import describe
 from engine.runtime.words import split
-from engine.views.table import CharacterView, SheetView, TableView, key_of, show_json, view_sheet, view_table
+from engine.views.cautions import cautions
+from engine.views.choices import Choices
+from engine.views.table import (
+    CallView,
+    CharacterView,
+    SheetView,
+    TableView,
+    key_of,
+    show_json,
+    view_sheet,
+    view_table,
+)
 from engine.views.text import show_text
+
+# Where the players' marker stood when each seat last ended a turn. It stays there while a hidden character
+# acts, and this outlasts a client, since a phone reconnects all the time.
+_ENDED: WeakKeyDictionary[Game, dict[Seat, tuple[str, int] | None]] = WeakKeyDictionary()
 
 
 class SeatClient:
@@ -43,8 +59,6 @@ class SeatClient:
         self.seat = seat
         self.journal = JournalClient(game, seat)
         self.selected: str | None = None
-        # Where the players' marker stayed when this seat last ended its turn, because a hidden one followed.
-        self._ended: tuple[str, int] | None = None
 
     @property
     def actor(self) -> str | None:
@@ -53,6 +67,7 @@ class SeatClient:
         return key_of(character) if character else None
 
     def submit(self, line: str) -> Reply | Job | Request:
+        before = self._game.campaign.fight
         try:
             answer = self._game.submit(line, self.seat, self._default())
         except Refusal as refusal:
@@ -61,17 +76,20 @@ class SeatClient:
             return FILE_COMMANDS[answer.verb](self._game, answer.args)
         if isinstance(answer, Reply) and answer.entry:
             answer = answer._replace(entry=self._linked(answer.entry), page=self._page_of_scene(answer.entry))
-        if isinstance(answer, Reply) and answer.entry and answer.entry.verb == "next":
-            fight = self._game.campaign.fight
-            self._ended = fight.shown if fight else None
+        fight = self._game.campaign.fight
+        if fight and before and fight.turn != before.turn:
+            _ENDED.setdefault(self._game, {})[self.seat] = fight.shown
         return answer
 
-    def answer(self, call_id: str, arguments: str = "") -> Reply | Job | Request:
-        """Make a roll that was called for, unless that call has been withdrawn or replaced."""
+    def call(self, call_id: str) -> CallView:
+        """Return a roll that was called for, unless that call has been withdrawn or replaced."""
         self._game.refresh()
-        if not (call := next((call for call in self.view().calls if call.id == call_id), None)):
-            raise Refusal("That roll is no longer being called for.")
-        return self.submit(f"{call.answer} {arguments}")
+        if call := next((call for call in self.view().calls if call.id == call_id), None):
+            return call
+        raise Refusal("That roll is no longer being called for.")
+
+    def answer(self, call_id: str, arguments: str = "") -> Reply | Job | Request:
+        return self.submit(f"{self.call(call_id).answer} {arguments}")
 
     def run(self, line: str) -> Reply:
         return self.finish(self.submit(line))
@@ -117,9 +135,8 @@ class SeatClient:
         fight = self._game.campaign.fight
         if not (fight and view.turn and view.turn.mine):
             return None
-        has_ended = (
-            view.turn.key != key_of(self._game.campaign.characters[fight.turn]) and fight.shown == self._ended
-        )
+        is_hidden_turn = view.turn.key != key_of(self._game.campaign.characters[fight.turn])
+        has_ended = is_hidden_turn and fight.shown == _ENDED.get(self._game, {}).get(self.seat)
         return None if has_ended else view.turn
 
     def entry_actions(self, entry: EntryView) -> list[str]:
@@ -185,7 +202,11 @@ class SeatClient:
 
     @property
     def commands(self) -> list[Command]:
-        return [it for it in self._game.draft(self.seat).commands.values() if self.seat.may(it.role)]
+        return [
+            command
+            for command in self._game.draft(self.seat).commands.values()
+            if self.seat.may(command.role)
+        ]
 
     @property
     def macros(self) -> Mapping[str, str]:
@@ -203,7 +224,8 @@ class SeatClient:
         return listed
 
     def describe(self, changes: Sequence[Change]) -> list[str]:
-        names = {id: it.name for id, it in self._game.campaign.characters.items() if self.seat.sees(it)}
+        visible = filter(self.seat.sees, self._game.campaign.characters.values())
+        names = {character.id: character.name for character in visible}
         return [describe(change, names) for change in changes]
 
     def complete(self, line: str) -> Hint:
@@ -218,6 +240,14 @@ class SeatClient:
             return foresee(self._game.draft(self.seat, self._default()), split(line))
         except Refusal:
             return None
+
+    def cautions(self, line: str) -> list[str]:
+        """Return what should be known before this line is run, such as that its target is down."""
+        return cautions(self._game.draft(self.seat, self._default()), line)
+
+    def choices(self, verb: str) -> Choices:
+        """Return what `draw`, `spawn` or `encounter` can be given."""
+        return Choices(self._game.draft(self.seat), verb)
 
     def rules_help(self) -> list[Spans]:
         return ruleset_help(self._game.draft(self.seat))
@@ -238,14 +268,8 @@ class SeatClient:
         return None
 
     def _character(self, key: str | None) -> Character | None:
-        return next(
-            (
-                it
-                for it in self._game.campaign.characters.values()
-                if key_of(it) == key and self.seat.sees(it)
-            ),
-            None,
-        )
+        visible = filter(self.seat.sees, self._game.campaign.characters.values())
+        return next((character for character in visible if key_of(character) == key), None)
 
     def _default(self) -> Character | None:
         """A player may look at anyone, but acts as one of their own."""

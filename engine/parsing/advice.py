@@ -11,7 +11,7 @@ from engine.api.kinds import Args, Choice, Who
 from engine.api.ruleset import blamed_on
 from engine.base import limits
 from engine.base.errors import PrivateRefusal, Refusal
-from engine.base.text import clean, find, quote
+from engine.base.text import clean, find, fold, quote
 from engine.dice.source import DiceSource
 from engine.model.campaign import Character
 from engine.parsing.binder import Binder
@@ -40,13 +40,15 @@ def advise(draft: Draft, phrase: Phrase, begun: Phrase | None, options: Sequence
     try:
         return Advice(_standing(draft.scratch(draft.selected), phrase, ()))
     except Refusal as refusal:
-        if begun is None or not (options or phrase.words[-1].text.endswith("=")):
+        last = phrase.words[-1].text
+        is_unfinished = last.endswith("=") or any(fold(option.strip('"')) != fold(last) for option in options)
+        if begun is None or not is_unfinished:
             return Advice(_reason(draft, refusal), refused=True)
     if not begun.words:
         command = draft.commands.get(options[0]) if len(options) == 1 else None
         return Advice(clean(command.help) if command else "")
     with suppress(Refusal):
-        return Advice(_standing(draft.scratch(draft.selected), begun, options or [phrase.words[-1].text]))
+        return Advice(_standing(draft.scratch(draft.selected), begun, options or [last]))
     return Advice()
 
 

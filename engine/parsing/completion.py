@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from engine.api.declarations import Command
-from engine.api.kinds import Args
+from engine.api.kinds import Args, Flag
 from engine.api.ruleset import blamed_on
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -146,15 +146,19 @@ def roll_in(draft: Draft, line: str) -> tuple[Command, Args]:
 
 def _keywords(draft: Draft, command: Command, args: Args, partial: str) -> Iterator[str]:
     kinds = {key.name: key.kind for key in allowed(command, draft.seat) if key in command.keywords}
+    bare = [keyword.name for keyword in command.keywords if keyword._bare is not None]
     for arg in command.positional:
         if isinstance(arg.kind, Assignments):
             who = args["who"] if command.name == "set" and "who" in args else None
-            kinds |= {name: setting.field.kind for name, setting in arg.kind.settings(draft, who).items()}
+            fields = {name: setting.field.kind for name, setting in arg.kind.settings(draft, who).items()}
+            bare += [
+                name for name, kind in fields.items() if isinstance(kind, Flag) and arg.kind.may_be_bare(name)
+            ]
+            kinds |= fields
     key, equals, _ = partial.partition("=")
     if equals:
         if name := find(key, kinds):
             yield from (f"{key}={value}" for value in typed_choices(draft, name, kinds[name], args))
         return
-    bare = [keyword.name for keyword in command.keywords if keyword._bare is not None]
     yield from (name if name in bare else f"{quote(name)}=" for name in kinds)
     yield from command.shorthands

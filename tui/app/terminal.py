@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import re
 import select
 import signal
 import sys
@@ -23,6 +24,7 @@ from tui.rendering.theme import Depth
 from tui.state.settings import Settings
 
 _SECONDS_TO_EXIT = 4
+_KITTY_MODE = re.compile(r"\x1b\[(>\d+|<)u")
 
 
 class _Forgiving:
@@ -47,6 +49,14 @@ class _Driver(LinuxDriver):
         if self._writer_thread:
             # A terminal that has stopped reading must not block the loop that the other seats share.
             self._writer_thread._queue.maxsize = 0
+
+    def write(self, data: str) -> None:
+        """Never ask for the kitty keyboard protocol, under which a terminal leaves Shift and layouts to us.
+
+        Textual's own switch for that would also stop it from reading such keys, where they come unasked.
+        """
+        if not _KITTY_MODE.fullmatch(data):
+            super().write(data)
 
     def _enable_mouse_support(self) -> None:
         """On coming back from an editor, put the mouse as it was. Textual's own modes report every movement."""

@@ -9,7 +9,8 @@ from engine.log.entry_view import EntryView
 from engine.log.replies import Job, Reply, Request
 from tui.controller.handlers import Handlers
 from tui.controller.host import Host
-from tui.dialogs.progress import Progress, show_reply
+from tui.dialogs.progress import Progress
+from tui.dialogs.replies import show_reply
 from tui.state.bindings import Binding
 from tui.state.command_line import CommandLine
 from tui.state.screen_state import ScreenState

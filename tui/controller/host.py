@@ -13,7 +13,7 @@ from engine.log.replies import Request
 from engine.model.seats import HOST
 from engine.storage.lock import InUse
 from tui import campaign_list
-from tui.controller.external_editor import Editing
+from tui.controller.campaign_edit import CampaignEdit
 from tui.dialogs.campaigns import open_campaigns
 from tui.dialogs.chooser import Chooser, Option
 from tui.dialogs.pager import Pager
@@ -30,17 +30,19 @@ class Host:
         self.game = game
         self._serving = serving
         self._told: list[str] = []
+        self._edits: list[CampaignEdit] = []
 
     def start(self, state: ScreenState) -> None:
         self._state = state
-        self._watcher = Watcher(self.game, self._give_notices)
+        self._watcher = Watcher(self.game, self._after_looking)
         state.later(0.3, _warm_up)
         self._give_notices(self._serving)
 
     def serve(self, request: Request) -> None:
         args = request.args
         if request.verb == "edit":
-            Editing(self._state, self.game).begin()
+            self._edits.append(CampaignEdit(self._state, self.game))
+            self._edits[-1].begin()
         elif request.verb == "open":
             if self._serving:
                 raise Refusal("People are seated at this campaign. To open another, quit and serve that.")
@@ -60,6 +62,13 @@ class Host:
 
     def stop(self) -> None:
         self._watcher.stop()
+        while self._edits:
+            self._edits.pop().finish()
+
+    def _after_looking(self) -> None:
+        self._give_notices()
+        for edit in self._edits:
+            edit.look_for_saves()
 
     def _give_notices(self, first: str | None = None) -> None:
         notices = self.game.notices
@@ -82,9 +91,9 @@ class Host:
             ]
             Chooser(self._state, "In use", options, preface=str(refusal).partition(". ")[0]).open()
             return
-        self._watcher.stop()
+        self.stop()
         self.game.close()
-        self.game, self._watcher = game, Watcher(game, self._give_notices)
+        self.game, self._watcher = game, Watcher(game, self._after_looking)
         campaign_list.remember(game.path)
         self._state.sit(SeatClient(game, HOST))
         self._give_notices(f"Opened {game.path}")

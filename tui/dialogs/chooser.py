@@ -1,6 +1,7 @@
 """A list to choose from, narrowed by typing."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -36,8 +37,7 @@ class Chooser(Dialog):
         super().__init__(state)
         self._title, self._options, self._preface = title, options, preface
         self._editor = LineEditor()
-        self._searched = [(plain(option.name), plain(option.detail)) for option in options]
-        self._has_previews = any(option.preview for option in options)
+        self.has_previews = any(option.preview for option in options)
         self._list, self._preview = Viewport(), Viewport()
         self._previewed: tuple[Option, int, list[Row]] | None = None
         self.show(options, start)
@@ -66,17 +66,19 @@ class Chooser(Dialog):
         self._list.rewind()
 
     def size(self, width: int, height: int) -> tuple[int, int]:
-        if self._has_previews:
+        if self.has_previews:
             return min(width, 130), min(height, 36)
         width = min(width, WIDTH if width < 120 else 100)
-        return width, min(height, 26, max(1, len(self._options)) + len(self._lead(width)) + 2)
+        return width, min(
+            height, 26, max(1, len(self._options)) + len(self._lead(width)) + len(self.below(width - 2)) + 2
+        )
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
-        lead = self._lead(width)
-        room = height - 2 - len(lead)
-        across = min(40, width * 2 // 5) if self._has_previews else width - 2
+        lead, below = self._lead(width), self.below(width - 2)
+        room = height - 2 - len(lead) - len(below)
+        across = min(40, width * 2 // 5) if self.has_previews else width - 2
         rows = self._rows(across, room)
-        if self._has_previews:
+        if self.has_previews:
             preview = pad_rows(self._preview_rows(width - across - 5, room), room)
             pairs = zip(pad_rows(rows, room), preview, strict=False)
             rows = [
@@ -88,7 +90,7 @@ class Chooser(Dialog):
             ]
         foot = [(f"{self._at + 1:,} of {len(self._shown):,}", "dim")] if self._list.overflows else ()
         extent = self._preview.extent if self._preview.overflows else self._list.extent
-        return framed([*lead, *rows], width, height, self._title, True, foot, extent)
+        return framed([*lead, *pad_rows(rows, room), *below], width, height, self._title, True, foot, extent)
 
     def press(self, key: str) -> bool:
         if key in CLOSING_KEYS:
@@ -134,6 +136,14 @@ class Chooser(Dialog):
         ]
         self.show([self._options[at] for *_, at in sorted(found)])
 
+    @cached_property
+    def _searched(self) -> list[tuple[str, str]]:
+        return [(plain(option.name), plain(option.detail)) for option in self._options]
+
+    def below(self, width: int) -> list[Row]:
+        """Return rows to go under the list, which are as many whatever is selected."""
+        return []
+
     def _lead(self, width: int) -> list[Row]:
         preface = [row for line in self._preface.splitlines() for row in wrap([(line, "mixed")], width - 4)]
         return indented([*preface[:8], [("find ", "dim"), *self._editor.row(width - 9)]])
@@ -148,7 +158,7 @@ class Chooser(Dialog):
         rows = []
         for at in shown:
             option, chosen = self._shown[at], at == self._at
-            detail = "" if self._has_previews else f"  {option.detail}"
+            detail = "" if self.has_previews else f"  {option.detail}"
             left = [
                 ("> " if chosen else "  ", "focus"),
                 *fit([(option.name, "name")], names),

@@ -7,24 +7,10 @@ from engine.base.errors import Refusal
 from engine.log.charts import bar
 from engine.log.replies import Job, Reply
 from tui.dialogs.dialog import CLOSING_KEYS, Dialog
-from tui.dialogs.pager import Pager
 from tui.rendering.frame import framed
 from tui.rendering.rows import Row
 from tui.state.overlay import KeyHint
 from tui.state.screen_state import ScreenState
-
-_STATISTICS = "Statistics"
-
-
-def show_reply(state: ScreenState, reply: Reply) -> None:
-    if not reply.title:
-        state.tell(reply.text)
-        return
-    spans = {
-        "s": ("session", lambda: state.run("stats session")),
-        "c": ("campaign", lambda: state.run("stats campaign")),
-    }
-    Pager(state, reply.title, reply.lines, spans if reply.title == _STATISTICS else None).open()
 
 
 class Progress(Dialog):

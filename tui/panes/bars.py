@@ -36,6 +36,7 @@ class Header(Bar):
         left: Row = [(" ", ""), *name, ("  ", ""), (f"[{view.title}]", f"focus {target('do', 'rules')}")]
         session = f"Session {view.session}"
         titled = f"{session}: {view.session_title}" if view.session_title else session
+        scene = clip([(f"  {view.scene}", "label")], max(14, width // 4)) if view.scene else ()
         names, number = ", ".join(view.present), f"{len(view.present)} seated" if view.present else ""
         for others, title, seats in (
             (self._other_rulesets(), titled, names),
@@ -44,7 +45,12 @@ class Header(Bar):
             ((), session, number),
             ((), "", number),
         ):
-            right = [(f"  {seats}" if seats else "", "good"), (f"  {title}  ", ""), saved]
+            right = [
+                (f"  {seats}" if seats else "", "good"),
+                *scene,
+                (f"  {title}  " if title else "  ", ""),
+                saved,
+            ]
             if width_of([*left, *others, *right]) <= width:
                 break
         return [styled(apart([*left, *others], right, width), "band")]

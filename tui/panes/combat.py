@@ -1,10 +1,12 @@
-"""The combat pane: the order, who is up and who is next, and what the ruleset keeps track of."""
+"""The combat pane: the order in a fight, and otherwise the scene. Clocks and the ruleset's panel go below."""
 
 from collections.abc import Sequence
 
+from engine.views.records import RecordView
 from engine.views.table import CharacterView, Combatant, FightView
 from engine.views.text import effect_label
 from tui.panes.pane import Pane
+from tui.panes.sheet import record_rows
 from tui.rendering.frame import framed
 from tui.rendering.health import health, health_of_each, name_of
 from tui.rendering.rows import Row, apart, clip, fit, flow, indented, styled, width_of, wrap
@@ -41,15 +43,19 @@ class CombatPane(Pane):
 
     def _at_peace(self, extras: Sequence[Row], width: int, height: int) -> list[Row]:
         state = self.state
+        scene = state.view.scene
         if height == 1:
-            return [fit([("╶─ ", "frame"), ("Combat · no fight ", "dim")], width - 1, "─", "frame")]
+            name = (f"{scene} ", "name") if scene else ("Combat · no fight ", "dim")
+            return [fit([("╶─ ", "frame"), name], width - 1, "─", "frame")]
         rows = list(extras)
         if self.is_focused or not rows:
             how = f" {state.key_name('start-fight')} starts one." if state.may_use("fight start") else ""
             rows.append([(f" No fight.{how}", "dim")])
         viewport = state.viewports["combat"]
         shown = viewport.show(len(rows), height - 2)
-        return framed(rows[shown.start :], width, height, "Combat", self.is_focused, (), viewport.extent)
+        return framed(
+            rows[shown.start :], width, height, scene or "Combat", self.is_focused, (), viewport.extent
+        )
 
     def _order(self, fight: FightView, width: int, room: int) -> tuple[list[Row], int]:
         """Return the rows in view, and how many combatants are out of it. Only those in view are drawn."""
@@ -122,7 +128,22 @@ class CombatPane(Pane):
         view = self.state.view
         calls = view.calls if self.state.client.seat.is_gm else ()
         lines: list[Row] = [*view.panel, *([("Asked: ", "dim"), (call.text, "")] for call in calls)]
-        return indented(row for line in lines for row in wrap(line, width - 1, hang=2))
+        rows = [row for line in lines for row in wrap(line, width - 1, hang=2)]
+        clocks = [_clock_row(clock, width - 2) for clock in view.records.get("clocks", ())]
+        return indented([*clocks, *rows, *record_rows(view.records, width - 2, but=("clocks",))])
+
+
+def _clock_row(clock: RecordView, width: int) -> Row:
+    filled, size = clock.values["filled"], clock.values["size"]
+    name = [
+        (clock.name, "dim" if clock.values["hidden"] else ""),
+        (" hidden" if clock.values["hidden"] else "", "dim"),
+    ]
+    tone, fraction = "bad" if filled == size else "kept", (f" {filled}/{size}", "dim")
+    drawn = min(size, 12, max(4, width - 18))
+    # Where there are too many to draw, the last segment fills only with the clock, and the first at once.
+    full = drawn if filled == size else min(drawn - 1, -(-filled * drawn // size))
+    return apart(name, [(" " + "●" * full, tone), ("○" * (drawn - full), "dim"), fraction], width)
 
 
 def _crowd_row(crowd: Group, first: Combatant, width: int) -> Row:

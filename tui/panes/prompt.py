@@ -41,7 +41,9 @@ class HintLine(Bar):
             first, *more = wrap([(hint.advice[: 2 * width], "mixed")], room)
             rest = [run for row in more for run in row]
             return indented([first, clip(rest, room)] if rest else [first], 3)
-        return indented((clip(row, room) for row in state.odds.rows(room) or [[(hint.advice, "dim")]]), 3)
+        cautions = [[(f"{'. '.join(self.line.cautions)}.", "mixed")]] if self.line.cautions else []
+        rows = [*cautions, *(state.odds.rows(room) or [[(hint.advice, "dim")]])]
+        return indented((clip(row, room) for row in rows), 3)
 
 
 def _message(text: str, style: str, width: int) -> list[Row]:

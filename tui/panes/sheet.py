@@ -1,7 +1,8 @@
 """A character's sheet, for the characters pane and for the dialog that shows all of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from engine.views.records import Records
 from engine.views.table import CharacterView, SheetView
 from engine.views.text import effect_label
 from tui.rendering.rows import Row, apart, fit, flow, width_of, wrap
@@ -23,7 +24,17 @@ def sheet_rows(
     notes: list[Row] = []
     for line in sheet.lines:
         (notes if line[-1].style == "note" else rows).extend(wrap(line, width))
-    return rows, notes
+    return [*rows, *record_rows(sheet.records, width)], notes
+
+
+def record_rows(records: Records, width: int, but: Collection[str] = ()) -> list[Row]:
+    """List records of any kind by name and summary, so that a new kind shows with no change here."""
+    rows = []
+    for key, some in records.items():
+        if some and key not in but:
+            items = [[(record.name, ""), (f" {record.summary}".rstrip(), "kept")] for record in some]
+            rows += flow([[(f"{key.capitalize()}: ", "dim"), *items[0]], *items[1:]], width)
+    return rows
 
 
 def _fields(sheet: SheetView, width: int, keys: Sequence[str]) -> list[Row]:

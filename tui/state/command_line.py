@@ -16,6 +16,7 @@ class CommandLine:
         self._state = state
         self.choice: int | None = None
         self._filter_editor = LineEditor()
+        self.cautions: list[str] = []
         self._hint = Hint()
         self._hinted_for: object = None
         self._recalled: list[str] = []
@@ -124,9 +125,12 @@ class CommandLine:
     def _fresh_hint(self) -> Hint:
         """The completions are for the word at the cursor, and the advice is for the whole line."""
         text, cursor = self.editor.text, self.editor.cursor
+        self.cautions = []
         if self._state.filtering or not text:
             return Hint()
         whole = self._state.client.complete(text)
+        if not whole.refused:
+            self.cautions = self._state.client.cautions(text)
         if cursor == len(text):
             return whole
         here = self._state.client.complete(text[:cursor])

@@ -9,7 +9,7 @@ import re
 from rich.cells import cell_len
 
 from engine.base import limits
-from engine.base.text import clean
+from engine.base.text import clean_typed
 from tui.rendering.rows import Row
 
 
@@ -23,7 +23,7 @@ class LineEditor:
 
     def insert(self, text: str) -> None:
         """One character past the limit is kept, so that the line is refused and not quietly cut."""
-        self._replace(self.cursor, self.cursor, clean(text)[: max(0, limits.LINE + 1 - len(self.text))])
+        self._replace(self.cursor, self.cursor, clean_typed(text)[: max(0, limits.LINE + 1 - len(self.text))])
 
     def press(self, key: str) -> bool:
         """Act on a key, as a shell's line editor would. Say whether it was one for editing."""

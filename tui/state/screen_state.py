@@ -189,7 +189,7 @@ class ScreenState:
 
     # Commands.
 
-    def run(self, line: str, accepted: Callable[[], None] = lambda: None) -> None:
+    def run(self, line: str, accepted: Callable[[], object] = lambda: None) -> None:
         """Run a table command and show what comes of it, or raise its Refusal. `accepted` is called between."""
         self.admit()
         answer = self.client.submit(line)

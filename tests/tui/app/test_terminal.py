@@ -1,14 +1,17 @@
 """The installed command, in a real pseudo-terminal."""
 
 import json
+import re
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
 from engine.base.folders import state_folder
 from tests.support import tableside
 from tui.campaign_list import STARTER
+from tui.controller.external_editor import editor_command
 
 
 @pytest.fixture
@@ -185,3 +188,43 @@ def test_the_shell_completes(monkeypatch, file, typed, offered):
     monkeypatch.setenv("COMP_WORDS", f"tableside {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     assert tableside().stdout.split() == [offered]
+
+
+def test_an_editor_that_returns_at_once_has_each_later_save_merged(pty, file, tmp_path):
+    script = f"pathlib.Path({str(tmp_path / 'opened')!r}).write_text(str(file))"
+    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("each save there")
+    copy = Path((tmp_path / "opened").read_text())
+    terminal.run("hurt Mira 5").shows("35/40")
+    copy.write_text(copy.read_text().replace("\nhp = 48", "\nhp = 9 9"))
+    terminal.shows("Not merged")
+    copy.write_text(copy.read_text().replace("9 9", "9"))
+    terminal.shows("9/48")
+    copy.write_text(copy.read_text().replace("\nhp = 32", "\nhp = 2"))
+    terminal.press("ctrl+q").exit_status()
+    assert [hp_of(file, number) for number in range(3)] == [35, 9, 2]
+    assert not copy.exists()
+
+
+@pytest.mark.parametrize("setting", ["~/my bin/ed", "'~/my bin/ed' --wait", '"$HOME/my bin/ed" --wait'])
+def test_the_editor_may_be_named_from_the_home_folder(monkeypatch, tmp_path, setting):
+    program = tmp_path / "my bin" / "ed"
+    program.parent.mkdir()
+    program.touch(0o700)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("VISUAL", setting)
+    assert editor_command(tmp_path) == [str(program), *setting.split()[2:]]
+
+
+def test_the_kitty_protocol_is_not_asked_for_and_its_keys_work_all_the_same(pty, file):
+    shift, shift_backspace, shift_enter, russian_undo = (
+        "\x1b[57441;2u",
+        "\x1b[127;2u",
+        "\x1b[13;2u",
+        "\x1b[1103;5u",
+    )
+    terminal = pty(file).shows("Mira").run("frobnicate").shows("! There is no command").type(shift)
+    terminal.wait(0.2)
+    assert "! There is no command" in terminal.text
+    terminal.press("ctrl+u").type(f"hurt Mira 55{shift_backspace}{shift_enter}").shows("35/40")
+    terminal.type(russian_undo).shows("40/40")
+    assert not re.search(rb"\x1b\[>\d+u", terminal.output)

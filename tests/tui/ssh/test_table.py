@@ -17,7 +17,7 @@ def test_every_seat_sees_each_roll_and_keeps_its_own_view(hosted):
     mira = hosted.join("Mira", env={"COLORTERM": "truecolor"})
     bram = hosted.join("Bram", size=(150, 40), term="xterm")
     mira.shows("Mira, Bram", "Mira > ").run("check mind dice=3,9,16")
-    bram.shows("3 [9] 16", "Bram > ", "caravan scout").run("say nice")
+    bram.shows("3 [9] 16", "Bram > ", "wrecker").run("say nice")
     mira.shows("Bram says: nice")
     assert colours_in(mira.output)["true"]
     assert colours_in(bram.output) == {"true": False, "256": False, "any": True}

@@ -1,0 +1,91 @@
+"""Choosers in which each option is a command: a target for an action, a table to draw from, a creature."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from engine.views.choices import Choices
+from tui.dialogs.chooser import Chooser, Option
+from tui.rendering.rows import Row, clip, indented, pad_rows, rule
+from tui.state.overlay import KeyHint
+from tui.state.screen_state import ScreenState
+
+
+class CommandChooser(Chooser):
+    """Shows the command that Enter will run, with its odds.
+
+    A word typed as `key=value` is added to the command, and Tab takes it to the command line for more.
+    """
+
+    def __init__(
+        self,
+        state: ScreenState,
+        title: str,
+        options: Sequence[Option],
+        line_of: Callable[[str], str],
+        start: int = 0,
+    ) -> None:
+        """`line_of` gives the command for an option's name. An option's `choose` is called once that has run."""
+        super().__init__(state, title, options, start)
+        self._line_of = line_of
+        self._keywords: list[str] = []
+
+    @property
+    def keys(self) -> Sequence[KeyHint]:
+        *moving, _, cancel = super().keys
+        return [*moving, ("tab", "add to it"), ("enter", "run"), cancel]
+
+    @property
+    def command(self) -> str:
+        return " ".join([self._line_of(self.selected.name), *self._keywords]) if self.selected else ""
+
+    @property
+    def line(self) -> str:
+        return "" if self.has_previews else self.command
+
+    def press(self, key: str) -> bool:
+        option, command = self.selected, self.command
+        if key not in ("enter", "tab") or option is None:
+            return super().press(key)
+        self.close()
+        if key == "tab":
+            self.state.dialogs.clear()
+            self.state.line_editor.set(f"{command} ")
+            self.state.focus_on("line")
+        else:
+            self.state.remember(command)
+            self.state.run(command, accepted=option.choose)
+        return True
+
+    def narrow(self, text: str) -> None:
+        self._keywords = [word for word in text.split() if "=" in word]
+        selected, wanted = self.selected, " ".join(word for word in text.split() if "=" not in word)
+        self.narrow_by_name(wanted)
+        if self._keywords and selected in self._shown:
+            self._at = self._shown.index(selected)
+
+    def narrow_by_name(self, text: str) -> None:
+        super().narrow(text)
+
+    def below(self, width: int) -> list[Row]:
+        rows = [clip([("> ", "dim"), (self.command, "name")], width - 2)]
+        if not self.has_previews:
+            rows += pad_rows(self.state.odds.rows(width - 2), 2)
+        return [rule((), width), *indented(rows)]
+
+
+class CatalogueChooser(CommandChooser):
+    """Tables, creatures or encounters, with the selected one written out."""
+
+    def __init__(self, state: ScreenState, title: str, choices: Choices) -> None:
+        self._choices = choices
+        self._by_name: Mapping[str, Option] = {
+            name: Option(name, origin, lambda: None, preview=partial(self._written, name, origin))
+            for name, origin in choices.matching("")
+        }
+        super().__init__(state, title, list(self._by_name.values()), choices.line)
+
+    def narrow_by_name(self, text: str) -> None:
+        self.show([self._by_name[choice.name] for choice in self._choices.matching(text)])
+
+    def _written(self, name: str, origin: str) -> list[Row]:
+        return [*self._choices.preview(name), (), [(f"From {origin}", "dim")]]

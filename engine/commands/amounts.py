@@ -36,7 +36,10 @@ def _reference(draft: Draft, name: str, who: Character | None) -> int:
         raise Refusal(f"@{name} needs a sheet to read. Say who rolls, as in: roll WHO 1d8+@{name}")
     fields = {**draft.sheet_now(draft.consult(who)), "hp": who.hp, "max_hp": who.max_hp, "temp": who.temp}
     numbers = {key: value for key, value in fields.items() if type(value) is int}
-    keys = [exact] if (exact := find(name, numbers)) else starting(name, numbers)
+    counters = {key: counter.value for key, counter in who.counters.items()}
+    exact = find(name, numbers) or find(name, counters)
+    keys = [exact] if exact else starting(name, numbers) or starting(name, counters)
+    values = counters | numbers
     if len(keys) != 1:
-        raise Refusal(f"{draft.name_of(who)} has no number @{name}. {advice(name, numbers)}")
-    return numbers[keys[0]]
+        raise Refusal(f"{draft.name_of(who)} has no number @{name}. {advice(name, values)}")
+    return values[keys[0]]

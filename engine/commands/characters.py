@@ -7,13 +7,19 @@ from typing import Any
 
 from engine.api.declarations import DICE, WHO, Arg, Keyword, common
 from engine.api.kinds import Args, Flag, Number, Text
-from engine.api.scene import Private, show_sum
+from engine.api.scene import show_sum
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span
 from engine.base.text import fold, quote, visible
 from engine.commands.amounts import formula_of, roll_amount
-from engine.commands.assignments import assign, character_settings, is_open, new_character_settings
+from engine.commands.assignments import (
+    assign,
+    character_settings,
+    is_open,
+    new_character_settings,
+    set_fields,
+)
 from engine.commands.calls import drop_calls, rename_in_calls
 from engine.commands.names import NewName
 from engine.commands.turns import withdraw
@@ -110,7 +116,8 @@ def _with_hit_points(draft: Draft, character: Character, hp: Expression | None) 
 
 
 def _description(character: Character) -> str:
-    words = ["ally"] if character.ally else ["NPC"] if character.npc else []
+    roles = {"ally": character.ally, "neutral": character.neutral, "NPC": character.npc}
+    words = [role for role, holds in roles.items() if holds][:1]
     if character.hidden:
         words.append("hidden")
     return f" ({', '.join(words)})" if words else ""
@@ -152,14 +159,7 @@ def _settings_of_first(draft: Draft, who: Any) -> dict[str, Setting]:
     role="player",
 )
 def set_(draft: Draft, args: Args) -> None:
-    for before in args["who"]:
-        described = assign(draft, before, args["fields"])
-        after = draft.now(before)
-        # The stricter of the two decides who reads it, so that turning an NPC into a player gives nothing away.
-        secret = before if before.npc or before.hidden else after
-        draft.say(Private(secret, (after, ": ", ", ".join(described))))
-        if after.npc and before.health and before.health != after.health:
-            draft.say(after, f" is {after.health}" if after.health else " has no hit points")
+    set_fields(draft, args["who"], args["fields"])
 
 
 @common("rename", "Rename a character, who keeps their seat", WHO, Arg("name", Text(), "The new name"))

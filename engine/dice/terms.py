@@ -111,8 +111,8 @@ def words_in_expression(words: Sequence[str], takes_stray_number: bool = True) -
     size, labelled = 1, False
     depth = _depth(words[0])
     while size < len(words):
-        previous, ahead = plain_signs(words[size - 1]), Stop("", " ".join(words[size : size + 4]))
-        if ahead.next(rf"{DAMAGE}(?:[-+]|plus\b)") or (labelled and ahead.next(DAMAGE)):
+        previous, ahead = plain_signs(words[size - 1]), Stop("", " ".join(words[size : size + 5]))
+        if ahead.next(rf"{DAMAGE}(?:[-+]|plus)\s*(?:[\d@(]|{DIE})") or (labelled and ahead.next(DAMAGE)):
             labelled = True
         elif not (
             (depth > 0 and "=" not in words[size][1:])

@@ -1,10 +1,12 @@
 """Finds the command that a line means, checks that the seat may use it, and runs it on the draft."""
 
+from collections.abc import Sequence
+
 from engine.api.declarations import FACES, Command
 from engine.api.ruleset import blamed_on
 from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import cite, closest, find, fold, listing
+from engine.base.text import cite, closest, find, fold, listing, quote
 from engine.dice.parser import PREFIX, begins_roll
 from engine.model.seats import GM
 from engine.parsing.binder import Binder
@@ -12,9 +14,9 @@ from engine.runtime.attacks import able_to_act, absences, say_absences
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import RESERVED, find_command
-from engine.runtime.words import Phrase, split
+from engine.runtime.words import Phrase, Word, split
 
-_LEAD_TO_ROLLS = ("secret", "amend", "answer", "draw", "use")
+_LEAD_TO_ROLLS = ("secret", "amend", "answer", "draw")
 
 
 def perform(draft: Draft, phrase: Phrase) -> Call:
@@ -37,6 +39,8 @@ def look_up(draft: Draft, phrase: Phrase) -> tuple[Command, Phrase]:
     if command := find_command(draft.commands, words):
         _check_role(draft, command)
         return command, Phrase(words[len(command.name.split()) :], note)
+    if use := _use_of_action(draft, words[0]):
+        return look_up(draft, Phrase((*use, *words), note))
     if prefix := PREFIX.fullmatch(words[0].text):
         ours = split("secret roll" if prefix[1] else "roll").words
         return look_up(draft, Phrase((*ours, *words[1:]), note))
@@ -69,6 +73,16 @@ def execute(draft: Draft, call: Call) -> None:
         for args in [{**call.args, "who": draft.actor(actor)} for actor in actors] or [dict(call.args)]:
             command.run(draft, args)
     say_absences(draft, absent)
+
+
+def _use_of_action(draft: Draft, word: Word) -> Sequence[Word]:
+    """On the screen an action's name alone will do. Return the words that it lacks, if this is one."""
+    selected = draft.selected
+    if not selected or not draft.controls(selected) or begins_roll(word.text):
+        return ()
+    if not find(word.text, selected.extra.get("actions", {})):
+        return ()
+    return split(f"{draft.verb('use')} {quote(selected.name)}").words
 
 
 def _expand(draft: Draft, phrase: Phrase) -> Phrase:

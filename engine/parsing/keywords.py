@@ -61,12 +61,7 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draf
         word = _spelled_out(command, word)
         keyword, assignment = _keyword(command, word), word.assignment
         if assignment is None:
-            if (
-                keyword
-                and keyword._bare is not None
-                and spare > 0
-                and not isinstance(keyword.kind, LaterFlag)
-            ):
+            if keyword and spare > 0 and _stands_alone(command, keyword, word, draft):
                 spare -= 1
                 result.keywords.append((keyword, word))
             else:
@@ -119,6 +114,13 @@ def _with_whole_values(command: Command, words: Sequence[Word]) -> list[Word]:
         whole.append(word)
         at += size
     return whole
+
+
+def _stands_alone(command: Command, keyword: Keyword, word: Word, draft: Draft) -> bool:
+    """Say whether a keyword's bare name counts here. Among those entering a fight, a character's name wins."""
+    if keyword._bare is None or isinstance(keyword.kind, LaterFlag):
+        return False
+    return not (_takes_initiatives(command) and draft.roster(word).exact(word.text))
 
 
 def _later_flag(command: Command, words: Sequence[Word], draft: Draft) -> Keyword | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from engine.dice.parser import looks_like_dice
 from engine.runtime.words import Word
@@ -43,9 +44,13 @@ def with_whole_dice(words: Sequence[Word], at: int) -> tuple[Word, int]:
 
     from engine.dice.terms import words_in_expression
 
-    following = [word.raw for word in words[at + 1 : at + _MOST_WORDS_IN_A_VALUE]]
+    following = [word.raw for word in takewhile(_has_no_key, words[at + 1 : at + _MOST_WORDS_IN_A_VALUE])]
     size = words_in_expression([first.assignment[2], *following])
     return _joined(words[at : at + size], " "), size
+
+
+def _has_no_key(word: Word) -> bool:
+    return looks_like_dice(word.raw) or not re.match(r"[^\W\d][\w-]*\+?=", word.raw)
 
 
 def _awaits_number(last: Word, word: Word, is_key: Callable[[Word], bool]) -> bool:

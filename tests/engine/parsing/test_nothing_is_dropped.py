@@ -172,3 +172,9 @@ def test_a_file_with_such_names_opens_and_they_can_be_mended(campaign):
     shown = [character["name"] for character in play.reopen().show()["characters"]]
     assert (len(shown), shown[0], shown[3:]) == (5, "Mira", ["Ghost", "Tamsin"])
     assert "\u202e" not in "".join(shown)
+
+
+def test_dice_in_a_keyword_end_at_the_next_keyword(campaign):
+    play = campaign("tavern-tales", "add Orla")
+    play("effect Orla burn hurt=1d4 fire + 1d6 cold rounds=2")
+    assert play.game.campaign.characters["orla"].effects["burn"].hurt == "1d4[fire] + 1d6[cold]"

@@ -111,7 +111,7 @@ def action(draft: Draft, args: Args) -> None:
 
 
 def _cost_and_command(cost: str | None, body: Phrase) -> tuple[str | None, Phrase]:
-    """The parser finds `cost=` at either end of the line. Its usual place is just before the command."""
+    """After a name of several words, such as Goblin 1, the parser leaves `cost=` to the command."""
     leading = body.words[0].assignment
     if not leading or (fold(leading[0]), leading[1]) != ("cost", "="):
         return cost, body

@@ -179,9 +179,9 @@ def set_fields(draft: Draft, characters: Sequence[Character], assignments: Seque
         _offer_hit_points(draft, before, after)
 
 
-def assign(draft: Draft, character: Character, assignments: Sequence[Assignment]) -> list[str]:
-    """Make the assignments on a newcomer."""
-    return [outcome.text for outcome in _assign(draft, character, assignments, {})]
+def assign(draft: Draft, character: Character, assignments: Sequence[Assignment]) -> None:
+    """Make the assignments on a newcomer, of whom `add` tells."""
+    _assign(draft, character, assignments, {})
 
 
 def _assign(

@@ -44,10 +44,11 @@ STASH = replace(ITEMS, key="stash", on_characters=False, commands=[])
 
 def holdings(draft: Draft, holder: Holder) -> dict[str, int]:
     """Return how many of each item a holder has now, if this seat may know."""
-    if isinstance(holder, Character):
-        holder = draft.now(holder)
-        if not knows(draft.seat.reader, holder):
-            return {}
+    is_known = not isinstance(holder, Character) or knows(draft.seat.reader, draft.now(holder))
+    return _held(draft, holder) if is_known else {}
+
+
+def _held(draft: Draft, holder: Holder) -> dict[str, int]:
     held = dict(_recorded(draft, holder))
     for name in _attached(draft, draft.ruleset, holder):
         held.setdefault(find(name, held) or name, 1)
@@ -55,13 +56,14 @@ def holdings(draft: Draft, holder: Holder) -> dict[str, int]:
 
 
 def count_of(draft: Draft, holder: Holder, name: str) -> int:
-    held = holdings(draft, holder)
+    """Count an item, whoever may know of it."""
+    held = _held(draft, holder)
     return held.get(find(name, held) or name, 0)
 
 
 def add_items(draft: Draft, holder: Holder, name: str, amount: int) -> int:
     """Add some, or take them away, and return how many there are then. The last takes all of it along."""
-    held = holdings(draft, holder)
+    held = _held(draft, holder)
     name = find(name, held) or name
     count = held.get(name, 0) + amount
     if count < 0:

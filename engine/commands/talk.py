@@ -10,8 +10,9 @@ from engine.api.scene import Private, Scene
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import find, fold, listing, quote
+from engine.base.text import fold, listing, quote
 from engine.commands.actions import intent, pay, use
+from engine.commands.audiences import player_seats
 from engine.commands.calls import SECRET, read_call, show_call, with_cost
 from engine.commands.dice import perform_trusted
 from engine.commands.log import speaker
@@ -62,11 +63,7 @@ def say(draft: Draft, args: Args) -> None:
 
 def _seats(scene: Scene, args: Args) -> Sequence[str]:
     draft = cast(Draft, scene)
-    seats = [who.seat for who in draft.campaign.characters.values() if who.seat and draft.seat.sees(who)]
-    for seat in draft.present:
-        if seat.role == "player" and not find(seat.name, seats):
-            seats.append(seat.name)
-    return list(dict.fromkeys(seats if draft.seat.is_gm else ["gm", *seats]))
+    return list(dict.fromkeys(player_seats(draft) if draft.seat.is_gm else ["gm", *player_seats(draft)]))
 
 
 @common(

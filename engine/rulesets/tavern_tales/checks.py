@@ -46,11 +46,18 @@ _DICE = (Die.of(20),) * 3
 
 
 class _Traits(ListOf):
-    """Traits of whoever rolls, with commas between them. A name may hold a comma itself."""
+    """Traits of whoever rolls, with commas between them. A name may be cut short, or hold a comma itself."""
 
     def read(self, value: object, scene: Scene, args: Args) -> list[str]:
-        whole = Text.among(str(value), self.choices(scene, args))
-        return super().read([whole] if whole in self.choices(scene, args) else value, scene, args)
+        known, pieces, traits = self.choices(scene, args), str(value).split(","), []
+        while pieces:
+            joined = (",".join(pieces[:size]) for size in range(min(len(pieces), 9), 0, -1))
+            name = next((text for text in joined if Text.among(text, known) in known), pieces[0])
+            begun = [trait for trait in known if name and trait.casefold().startswith(name.casefold())]
+            is_short = len(begun) == 1 and Text.among(name, known) not in known
+            traits.append(begun[0] if is_short else name)
+            del pieces[: name.count(",") + 1]
+        return super().read(traits, scene, args)
 
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return self.item.choices(scene, args)

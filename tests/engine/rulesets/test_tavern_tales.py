@@ -283,3 +283,73 @@ def test_the_very_good_die(play):
 )
 def test_refusals(play, line, advice):
     assert advice in play.refused(line)
+
+
+def test_two_traits_are_two_steps(play):
+    for line in ("trait Tam cat exploration", "trait Tam 'quick, quiet' exploration"):
+        play(line)
+    assert play("check Tam mind using=cat using='quick, quiet'")["kept"] == 20
+    assert play("check Tam mind using=ca using=qui")["kept"] == 20
+    assert "once" in play.refused("check Tam mind using=cat using=cat")
+
+
+@pytest.mark.parametrize(
+    ("mode", "words", "offered"),
+    [
+        ("single", "vs=Wolf in=combat dice=12,12,12", True),
+        ("single", "vs=Wolf in=combat dice=13,13,13", False),
+        ("single", "vs=Wolf in=social dice=1,1,1", False),
+        ("single", "vs=Tam in=combat dice=1,1,1", False),
+        ("multi", "vs=Wolf in=combat dice=1,1,1", False),
+    ],
+)
+def test_in_single_roll_a_poor_combat_check_offers_the_foes_damage(play, mode, words, offered):
+    play(f"option mode={mode}")
+    text = play(f"check Una mind {words}")["text"]
+    assert text.endswith("→ Wolf strikes back · damage Wolf Una brawn") == offered
+
+
+def test_a_weapons_own_dice(play):
+    assert play("damage Tam Una brawn damage=2d6+1 dice=3,4")["damage"] == 10
+    play("option very-good-die=true")
+    assert play("attack Tam Una brawn up=2 damage=2d12 damage-dice=12,1,12")["damage"] == 27
+    assert "dice" in play.refused("attack Tam Una brawn down=2 damage=axe")
+
+
+def state(play, name):
+    return next(who.state for who in play.client().view().characters if who.name == name)
+
+
+def test_dying_is_called_for_each_turn_until_it_is_settled(play):
+    assert "not down" in play.refused("dying Tam")
+    for line in ("fight start Una=2 Tam=1", "hurt Tam 99", "set Tam temp=1"):
+        play(line)
+    assert play("odds dying Tam")["outcomes"] == {"dead": "1/20", "dying": "9/10", "stable": "1/20"}
+    assert "Tam is asked to roll" in play("next", "Una")["text"]
+    play("back")
+    assert play.game.campaign.calls == {}
+    play("next")
+    assert (play("answer dice=19", "Tam")["outcome"], state(play, "Tam")) == ("dying", "dying")
+    for line in ("next", "next", "dying Tam dice=20", "next", "next"):
+        play(line)
+    assert (play.game.campaign.calls, state(play.reopen(), "Tam")) == ({}, "stable")
+    assert "stable" in play.refused("dying Tam")
+
+
+@pytest.mark.parametrize("healing", ["heal Tam 1", "set Tam hp=1", "rest Tam"])
+def test_any_healing_ends_stable(play, healing):
+    for line in ("hurt Tam 99", "dying Tam dice=20", healing, "hurt Tam 99"):
+        play(line)
+    assert state(play, "Tam") == "dying"
+
+
+def test_only_the_game_masters_heal_ends_dead(play):
+    for line in ("fight start Una=2 Tam=1", "hurt Tam 99", "dying Tam dice=1 mod=5", "effect Tam mending heal=5"):
+        play(line)
+    for line, seat in (("heal Tam 5", "Tam"), ("set Tam hp=5", "Tam"), ("set Tam hp=", "Tam"), ("rest Tam", None)):
+        assert "dead" in play.refused(line, seat)
+    for line in ("next", "rest party"):
+        play(line)
+    assert (play.character("Tam")["hp"], state(play, "Tam")) == (0, "dead")
+    play("heal Tam 5")
+    assert (play.character("Tam")["hp"], state(play, "Tam")) == (5, None)

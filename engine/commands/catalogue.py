@@ -11,9 +11,9 @@ from engine.api.scene import Scene
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
-from engine.base.text import advice, cite, fold, listing, plain, quote, starting
+from engine.base.text import advice, cite, find, fold, listing, plain, quote, starting
 from engine.log.replies import Reply
-from engine.parsing.common_kinds import Words
+from engine.parsing.common_kinds import LaterFlag, Words
 from engine.runtime.draft import Draft
 from engine.storage.records import RecordKind
 
@@ -109,6 +109,8 @@ class Catalogue:
         names = list(self.origins)
         if alike := [name for name in names if all(word in plain(name) for word in words)]:
             hint = f"Did you mean {listing(alike)}?"
+        elif name := find(" ".join(words[1:]), names):
+            hint = f"Did you mean {name}? Any other word goes after the name."
         else:
             # Comparing spellings is slow, and a slip is seldom in the first letter.
             likely = starting(typed[:1], names) if len(names) > _MOST_COMPARED else names
@@ -140,3 +142,8 @@ class CatalogueName(Words):
     def choices(self, scene: Scene, args: Args) -> list[str]:
         draft = cast(Draft, scene)
         return list(Catalogue(draft, self.of).origins) if draft.seat.is_gm else []
+
+
+def flag_after_name(kind: RecordKind) -> LaterFlag:
+    """Return a flag that leaves whole a name such as "Hidden One" or "Unique Items"."""
+    return LaterFlag(names=lambda draft: kind.of(draft.campaign))

@@ -5,12 +5,12 @@ from typing import Any
 
 from engine.api.declarations import DICE, Arg, Keyword
 from engine.api.fields import field_named, write_field
-from engine.api.kinds import Args, Flag, Number, Text
+from engine.api.kinds import Args, Number, Text
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
 from engine.base.text import clean, find, fold
-from engine.commands.catalogue import Catalogue, CatalogueName, Listed
+from engine.commands.catalogue import Catalogue, CatalogueName, Listed, flag_after_name
 from engine.commands.characters import bring_in
 from engine.dice.parser import parse
 from engine.model.campaign import CHARACTER_KEYS, Tree, with_key
@@ -135,9 +135,9 @@ def creature_lines(draft: Draft, listed: Listed) -> list[Spans]:
     "Add NPCs from a creature's stat block, or list the creatures",
     Arg("name", CatalogueName(of=CREATURES), "A creature of the campaign or the library", optional=True),
     Keyword("count", Number(1, limits.CHARACTERS), "How many numbered copies"),
-    Keyword("rolled", Flag(), "Each rolls its own hit points"),
-    Keyword("hidden", Flag(), "Unknown to the players"),
-    Keyword("ally", Flag(), "On the party's side"),
+    Keyword("rolled", flag_after_name(CREATURES), "Each rolls its own hit points"),
+    Keyword("hidden", flag_after_name(CREATURES), "Unknown to the players"),
+    Keyword("ally", flag_after_name(CREATURES), "On the party's side"),
     Keyword("at", Text(), "The scene where they are found", label="PLACE"),
     DICE,
 )

@@ -10,8 +10,9 @@ from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
 from engine.base.text import clean, count, quote
-from engine.commands.catalogue import Catalogue, CatalogueName, Listed, library_of
+from engine.commands.catalogue import Catalogue, CatalogueName, Listed, flag_after_name, library_of
 from engine.commands.drawing import NOTHING, Deck, Drawing, ready_to_roll
+from engine.commands.loot import offer_loot
 from engine.dice.parser import looks_like_dice
 from engine.log.replies import Reply, Request
 from engine.model.tables import BRACES
@@ -85,7 +86,7 @@ def table_lines(listed: Listed, most: int | None = None) -> list[Spans]:
     ),
     MOD,
     Keyword("count", Number(1, limits.DRAWS), "How many times", default=1),
-    Keyword("unique", Flag(), "Draw no row twice"),
+    Keyword("unique", flag_after_name(TABLES), "Draw no row twice"),
     DICE,
 )
 def draw(draft: Draft, args: Args) -> None:
@@ -111,6 +112,8 @@ def draw(draft: Draft, args: Args) -> None:
     for gap in drawing.gaps:
         draft.report.say_to_gm(Span(gap, "mixed"))
     texts = [drawn.text for drawn in draws if drawn.text]
+    if draft.report.verb == "draw":
+        offer_loot(draft, "; ".join(texts))
     details = {"roll": draws[0].total, "rolls": [drawn.total for drawn in draws], "results": texts}
     draft.record(details, outcome="; ".join(texts))
 

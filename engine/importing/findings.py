@@ -1,13 +1,15 @@
 """What a reader finds in a file, before it has its final name, and what the reader passed over or guessed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from engine.base import limits
 from engine.importing.source import Source
 from engine.log.replies import Progress
 from engine.model.tables import Run
+
+T = TypeVar("T")
 
 # A line's number, or the mapping of JSON or YAML that begins on it.
 Place = int | Mapping[str, Any]
@@ -67,6 +69,12 @@ class Findings:
 
     def warn(self, place: Place, message: str) -> None:
         self._warnings.append((place if isinstance(place, int) else self.source.line_of(place), message))
+
+    def working_through(self, items: Sequence[T]) -> Iterator[T]:
+        """Yield the items, and tell how far through them the work is."""
+        for position, item in enumerate(items):
+            self.progress(position / len(items))
+            yield item
 
     def add_table(self, table: FoundTable) -> None:
         for row in table.rows:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.base.text import cite, fold
 from engine.importing.findings import Findings, FoundRow, FoundTable
 from engine.importing.markup import JOINER, literal
+from engine.importing.source import MOST_CELLS
 from engine.importing.table_dice import dice_in, without_dice
 from engine.model.tables import Run, runs_in
 
@@ -45,7 +46,9 @@ _LOOKED_UP = re.compile(
     r"\b(?:level|lvl|cr|challenge|score|tier|rank|year|day|age|hd|hp|ac|dc|xp|cost|price|size|step|page|str|speed)s?\b",
     re.IGNORECASE,
 )
+_MOST_COLUMNS = 400
 _BOUNDS = {("min", "max"), ("low", "high"), ("from", "to"), ("start", "end")}
+_AFTER_A_ROLL = re.compile(r"(?<=[0-9])(?:\.0*|[):%*])$")
 # What a spreadsheet makes of "1-4".
 _DATE = re.compile(r"\d{1,2}[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}-\d{2}|\d{1,4}([-/.])\d{1,2}\1\d{2,4}")
 
@@ -59,7 +62,7 @@ class Cell(NamedTuple):
 
     @property
     def runs(self) -> list[Run] | None:
-        return runs_in(re.sub(r"(?:\.0*|[):%*])$", "", self.words) if ".." not in self.words else self.words)
+        return runs_in(_AFTER_A_ROLL.sub("", self.words))
 
 
 Cells = Sequence[Cell]
@@ -80,10 +83,31 @@ def read_grid(
 
     A grid `among_prose` may well be for looking things up, so it has to show that it is for rolling.
     """
-    rows = _squared(rows)
-    if not rows:
-        return False
-    rows = _with_bounds_joined(rows)
+    rows = [row for row in rows if any(cell.words for cell in row)]
+    width = max(map(len, rows), default=0)
+    found.source.check(width, "columns", _MOST_COLUMNS)
+    found.source.check(width * len(rows), "cells", MOST_CELLS)
+    had_any = False
+    for stacked in _unstacked(rows):
+        had_any |= _read_one(_with_bounds_joined(_squared(stacked)), template, found, among_prose)
+        template = replace(template, key="", place=stacked[-1][0].line + 1)
+    return had_any
+
+
+def _unstacked(rows: Sequence[Cells]) -> Iterator[Sequence[Cells]]:
+    """Part tables that lie one below another, each under a header or a title of its own."""
+    start, last = 0, None
+    for position, row in enumerate(rows):
+        if runs := row[0].runs:
+            if last is not None and position > last + 1 and runs <= (rows[last][0].runs or []):
+                yield rows[start : last + 1]
+                start = last + 1
+            last = position
+    if rows:
+        yield rows[start:]
+
+
+def _read_one(rows: Sequence[Cells], template: FoundTable, found: Findings, among_prose: bool) -> bool:
     if _is_crossed(rows):
         return _read_crossed(rows, template, found)
     if _is_sideways(rows):
@@ -97,18 +121,18 @@ def read_grid(
     )
     header, template = _read_top(rows[:start], column, template, found)
     named = header[column].words
-    if among_prose and not dice_in(named) and fold(named) not in _ROLL_WORDS and not template.hint:
+    if among_prose and not dice_in(named) and fold(named) not in _ROLL_WORDS:
         if _LOOKED_UP.search(named):
             return False
-        found.warn(template.place, f"The column {cite(named)} was taken for rolls.")
+        if not template.hint:
+            found.warn(template.place, f"The column {cite(named)} was taken for rolls.")
     for table in _unfold(header, rows[start:], column, template, found):
         found.add_table(table)
     return True
 
 
 def _squared(rows: Sequence[Cells]) -> list[Cells]:
-    """Drop empty rows and columns, and give every row the same length."""
-    rows = [row for row in rows if any(cell.words for cell in row)]
+    """Drop empty columns, and give every row the same length."""
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell.words})
     return [
         [row[column] if column < len(row) else Cell(row[0].line, "", "") for column in used] for row in rows
@@ -252,7 +276,9 @@ def _parts(header: Cells, body: Sequence[Cells], first: int) -> list[_Part]:
         if column == starts[-1] + 1 or not cells or not _holds_rolls(cells):
             continue
         so_far = [row[start] for row in body for start in starts]
-        if dice_in(named) or (named == header[0].words and (named or _counts_up([*so_far, *cells]))):
+        repeats_first = [cell.words for cell in cells] == [row[0].words for row in body[: len(cells)]]
+        may_be_rolls = fold(named) in _ROLL_WORDS and (repeats_first or _counts_up([*so_far, *cells]))
+        if dice_in(named) or (named and named == header[0].words) or may_be_rolls:
             starts.append(column)
     return [_Part(start, range(start + 1, end)) for start, end in pairwise([*starts, width])]
 

@@ -21,7 +21,7 @@ _WIKILINK = re.compile(r"!?\[\[([^\[\]|]*+)(?:\|([^\[\]]*+))?\]\]")
 _BLOCK_TAGS = "p|br|hr|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|section|blockquote"
 _INLINE_TAGS = "a|b|i|u|s|em|strong|span|img|sub|sup|small|font|mark|code|del|ins|abbr|center|article|figure"
 _TAG = re.compile(
-    rf"<!--.*?-->|</?(?:({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>]*+)?/?>", re.IGNORECASE | re.DOTALL
+    rf"<!--.*?(?:-->|\Z)|</?(?:({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>]*+)?/?>", re.IGNORECASE | re.DOTALL
 )
 _DICE_SPAN = re.compile(r"dice(?:-mod|-text|[+-])?:\s*(.+)")
 _TABLE_ROLL = re.compile(r"(?:(\d{1,2})d?)?\s*\[\[([^\[\]#^]*+)#?\^([\w-]+)\]\](?:\|.*)?")

@@ -34,7 +34,11 @@ def table_records(found: Findings) -> dict[str, Any]:
     records = {}
     for name, table in zip(names, found.tables, strict=True):
         table.rows = [row._replace(text=_linked(row, by_key, found)) for row in table.rows]
-        if record := _ranged(name, table, found) if table.rows[0].runs else _equally_likely(table):
+        if (
+            record := _ranged(name, table, found)
+            if table.rows[0].runs
+            else _equally_likely(name, table, found)
+        ):
             records[name] = ({"about": table.about[: limits.LINE]} if table.about else {}) | record
     return records
 
@@ -100,7 +104,11 @@ def _linked(row: FoundRow, names: Mapping[str, str], found: Findings) -> str:
     return BRACES.sub(link, row.text) if "{" in row.text else row.text
 
 
-def _equally_likely(table: FoundTable) -> dict[str, Any]:
+def _equally_likely(name: str, table: FoundTable, found: Findings) -> dict[str, Any]:
+    if table.dice.removeprefix("1") not in ("", f"d{len(table.rows)}"):
+        found.warn(
+            table.place, f"{name}: The rows have no rolls, so {table.dice} gave way to d{len(table.rows)}."
+        )
     return {"entries": [row.text for row in table.rows]}
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,11 @@ MOST_ITEMS = 100_000
 # Parsers spend memory by the line, the bracket and the comma, however little stands between them.
 _MOST_LINES = 500_000
 _MOST_BRACKETS = 600_000
-_MOST_CELLS = 2_000_000
+MOST_CELLS = 2_000_000
 
-_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"\]])')
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_FENCE = re.compile(r"\s*+```(?!statblock)\w*+ *+\n")
+_JSON_START = re.compile(r'\s*+(?://.*+\s*+)*+(?:\{\s*["}]|\[\s*[{"\]])')
 _JSON_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"|([{}])')
 _SPACE = re.compile(r"\s*")
 _YAML_START = re.compile(r"(?:[ \t]*+(?:#.*+|---|%YAML.*+)?\n)*+(?:- +)?[\w-]+:\s")
@@ -51,14 +54,28 @@ class Source:
             self.data = self._read_yaml()
         else:
             self.check(self.text.count("\n"), "lines", _MOST_LINES)
-            self.check(max(map(self.text.count, ",;|\t")), "cells", _MOST_CELLS)
+            self.check(max(map(self.text.count, ",;|\t")), "cells", MOST_CELLS)
 
     def refusal(self, message: str) -> Refusal:
         return Refusal(f"{self.name}: {message}")
 
     def check(self, number: int, what: str, most: int = MOST_ITEMS) -> None:
         if number > most:
-            raise Refusal(f"{self.name} is past the limit of {most:,} {what}.")
+            raise self.too_many(what, most)
+
+    def too_many(self, what: str, most: int = MOST_ITEMS) -> Refusal:
+        return Refusal(f"{self.name} is past the limit of {most:,} {what}.")
+
+    def check_matches(self, pattern: re.Pattern[str], what: str, spare: int = 0) -> None:
+        """Refuse a file by a rough count, because parsing that many would take long."""
+        self.check(sum(1 for _ in islice(pattern.finditer(self.text), MOST_ITEMS + spare + 1)) - spare, what)
+
+    @cached_property
+    def records(self) -> list[Any]:
+        """The file's one record, its list of them, or those that it wraps, as an API's page or a backup does."""
+        records = [] if self.data is None else list(islice(_records_in(self.data), MOST_ITEMS + 1))
+        self.check(len(records), "creatures, tables or rows")
+        return records
 
     def line_of(self, record: object) -> int:
         """Return the line on which a mapping in `data` begins."""
@@ -68,16 +85,24 @@ class Source:
         for start, kind in _OTHER_FILES.items():
             if data.startswith(start):
                 raise self.refusal(f"This is {kind}. Save it as CSV, Markdown or plain text.")
+        if b"\0" not in data:
+            data = data.replace(b"\r\n", b"\n")  # As text, a copy may take four times the memory.
         text = decode(data, path).lstrip("\ufeff").rstrip("\x1a")
         if "\0" in text:
             raise self.refusal("This is not text. Save it as CSV, Markdown or plain text.")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        text = _COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+        if not text or text.isspace():
+            raise self.refusal("It is empty. Looked for tables and creatures.")
+        # What was copied from a chat or a web page may still be in its fence.
+        if (fence := _FENCE.match(text)) and text.count("```") == 2 and text.rstrip().endswith("```"):
+            return "\n" * fence[0].count("\n") + text[fence.end() : text.rindex("```")]
+        return text
 
     def _read_json(self) -> Any:
         """Several values in a row, as in one of Foundry's packs, are read as a list."""
         text = self.text
         self.check(text.count("{") + text.count("["), "objects and lists", _MOST_BRACKETS)
-        self.check(text.count(","), "values", _MOST_CELLS)
+        self.check(text.count(","), "values", MOST_CELLS)
         decoder = json.JSONDecoder(object_hook=self._remember, strict=False)
         values, end = [], 0
         try:
@@ -137,15 +162,14 @@ def front_matter(text: str) -> str:
     return match[0] if match and _YAML_START.match(match[0]) else ""
 
 
-def records_in(data: Any, depth: int = 0) -> Iterator[Any]:
-    """Yield the records of a file: itself, its list, or what it wraps, as an API's page or a backup does."""
+def _records_in(data: Any, depth: int = 0) -> Iterator[Any]:
     if isinstance(data, list) and depth < 3:
         for item in data:
-            yield from records_in(item, depth + 1) if isinstance(item, Mapping | list) else [item]
+            yield from _records_in(item, depth + 1) if isinstance(item, Mapping | list) else [item]
     elif isinstance(data, Mapping) and depth < 3 and not {"name", "Name", "formula"} & data.keys():
         inner = [value for value in data.values() if value and isinstance(value, Mapping | list)]
         for value in inner:
-            yield from records_in(value, depth + 1)
+            yield from _records_in(value, depth + 1)
         if not inner:
             yield data
     else:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.base import limits
-from engine.base.text import cite, find
+from engine.base.text import cite, find, fold
 from engine.importing.findings import Findings, FoundCreature, Place
 from engine.importing.markup import one_line, roll_of, text_of, whole_number
 from engine.storage.decoding import read_toml
@@ -33,6 +33,9 @@ _MORE_DAMAGE = re.compile(
     rf"(?:\bplus|(?<=damage) and) {_AMOUNT}(?! (?:if|when|while|against|to|on|at)\b)", re.IGNORECASE
 )
 _CONDITIONAL = re.compile(r"\b(?:and|if) (?:if |the target|it )|saving throw", re.IGNORECASE)
+_SAVE = re.compile(r"\bDC\b|saving throw", re.IGNORECASE)
+_DEALS_DAMAGE = re.compile(r"Attack(?: Roll)?:.{0,100}?\bHit:? [0-9]")
+_MOST_FEATURES = 200
 _MINUSES = str.maketrans("−–—", "---")
 
 
@@ -128,34 +131,40 @@ def spell_challenge(rating: object) -> str:
 
 def _actions(block: StatBlock, found: Findings) -> dict[str, dict[str, str]]:
     actions: dict[str, dict[str, str]] = {}
-    for feature in block.features:
+    for feature in block.features[:_MOST_FEATURES]:
         text = one_line(feature.text[: limits.LINE]).translate(_MINUSES)
-        to_hit = _TO_HIT.search(text)
-        bonus = int((to_hit[1] or to_hit[2]).replace(" ", "")) if to_hit else feature.bonus
-        hit = _HIT.search(text, to_hit.end() if to_hit else 0)
-        damage = _damage(hit[1]) if hit else roll_of(feature.damage)
-        if bonus is None or not (to_hit or damage):
-            continue
-        if not damage:
-            if not hit and "damage" in text and to_hit and "Attack" in text[: to_hit.end()]:
-                found.warn(
-                    block.place,
-                    f"{cite(block.name)} has no action {cite(feature.name)}: its damage cannot be read.",
+        if not (attack := _attack(feature, text)):
+            if _DEALS_DAMAGE.search(text):
+                message = (
+                    f"{cite(block.name)} has no action {cite(feature.name)}: that attack cannot be read."
                 )
+                found.warn(block.place, message)
             continue
         whole = one_line(feature.name).lower()[: limits.NAME]
         short = whole.partition("(")[0].strip() or whole
         name = whole if find(short, actions) else short
-        if name and not find(name, actions):
-            actions[name] = {"command": _game()["attack"].format(bonus=bonus, damage=damage)}
+        if fold(name) and not find(name, actions):
+            actions[name] = {"command": _game()["attack"].format(bonus=attack[0], damage=attack[1])}
     return actions
+
+
+def _attack(feature: Feature, text: str) -> tuple[int, str] | None:
+    """Return the bonus and damage of a plain attack. Its text is trusted over figures that are given apart."""
+    to_hit = _TO_HIT.search(text)
+    if not to_hit and _SAVE.search(text):
+        return None
+    bonus = int((to_hit[1] or to_hit[2]).replace(" ", "")) if to_hit else feature.bonus
+    hit = _HIT.search(text, to_hit.end() if to_hit else 0)
+    damage = _damage(hit[1]) if hit else roll_of(feature.damage)
+    return None if bonus is None or damage is None else (bonus, damage)
 
 
 def _damage(hit: str) -> str | None:
     """Return what every hit deals: its first damage, and any that is added with no condition."""
     if not (first := _DAMAGE.match(hit)):
         return None
-    rest = _CONDITIONAL.search(hit, first.end())
-    amounts = [first, *_MORE_DAMAGE.finditer(hit, first.end(), rest.start() if rest else len(hit))]
+    condition = _CONDITIONAL.search(hit, first.end())
+    end = condition.start() if condition else len(hit)
+    amounts = [first, *(more for more in _MORE_DAMAGE.finditer(hit, first.end()) if more.start() < end)]
     damage = "+".join(amount["bracketed"] or amount["bare"] for amount in amounts).replace(" ", "").lower()
     return damage if damage.isdigit() else roll_of(damage)

@@ -39,7 +39,9 @@ def choose_dice(table: FoundTable, found: Findings) -> str:
         return table.dice
     if table.hint:
         least, most = extent(parse(table.hint).root, {})
-        if (least, most) == (low, high) or (is_open and least <= low and high <= most):
+        # Rows that stop at an odd number have more likely lost their last than been meant for a d19.
+        falls_short = least == low and most / 2 < high and high not in _USUAL_SIDES
+        if (least, most) == (low, high) or (least <= low and high <= most and (is_open or falls_short)):
             return table.hint
     for digits in (2, 3):
         if reads_as_digits(runs, digits) and (is_open or str(low)[0] + str(high)[0] == "16"):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.base.errors import Refusal
 from engine.base.limits import TOTAL
 from engine.base.text import cite
-from engine.dice.extent import extent as extent
+from engine.dice.extent import extent
 from engine.dice.parser import parse
 from engine.model.campaign import Tree
 
@@ -26,6 +26,7 @@ _AT_LEAST = re.compile(
     rf"{_NUMBER} ?(?:\+|\.\.|(?:or|and) (?:more|higher|greater|over|above|up))|(?:>=|≥) ?{_NUMBER}"
 )
 _BEYOND = re.compile(rf"([<>]) ?{_NUMBER}")
+_DIGIT = re.compile("[0-9]")
 _LONGEST_KEY = 200
 _TENS_AND_UNITS = re.compile(r"1?d(666?)", re.IGNORECASE)
 
@@ -62,7 +63,7 @@ class _Stretch(NamedTuple):
 
 def runs_in(key: str) -> list[Run] | None:
     """Read a row's rolls, such as "01-04", "97-00", "6-", "11 or more" or "1, 3". Return None for other text."""
-    if len(key) > _LONGEST_KEY:
+    if len(key) > _LONGEST_KEY or not _DIGIT.search(key):
         return None
     runs = []
     for part in " ".join(key.translate(_DASHES).lower().split()).split(","):

@@ -28,8 +28,7 @@ def read(source: Source, found: Findings) -> None:
     source.check(len(oracles), "tables")
     source.check(sum(len(oracle["rows"]) for oracle, _ in oracles), "rows")
     ids = {text_of(oracle.get("_id")) for oracle, _ in oracles} - {""}
-    for position, (oracle, above) in enumerate(oracles):
-        found.progress(position / len(oracles))
+    for oracle, above in found.working_through(oracles):
         found.add_table(
             FoundTable(
                 oracle,

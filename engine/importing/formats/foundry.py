@@ -8,7 +8,7 @@ from engine.base import limits
 from engine.base.text import cite, fold
 from engine.importing.findings import Findings, FoundRow, FoundTable
 from engine.importing.markup import JOINER, literal, one_line, roll_of, text_of, whole_number, without_html
-from engine.importing.source import Source, records_in
+from engine.importing.source import Source
 
 LOOKS_FOR = "Foundry's roll tables"
 
@@ -20,7 +20,7 @@ _ROLL_COMMAND = re.compile(r"/(?:r|roll|gmr|gmroll|br|broll|blindroll|sr|selfrol
 
 
 def recognises(source: Source) -> bool:
-    return any(map(_is_table, records_in(source.data)))
+    return any(map(_is_table, source.records))
 
 
 def _is_table(record: Any) -> bool:
@@ -30,13 +30,10 @@ def _is_table(record: Any) -> bool:
 
 
 def read(source: Source, found: Findings) -> None:
-    records = list(records_in(source.data))
-    tables = list(filter(_is_table, records))
-    source.check(len(tables), "tables")
+    tables = list(filter(_is_table, source.records))
     source.check(sum(len(table["results"]) for table in tables), "rows")
     ids = {text_of(table.get("_id")) for table in tables} - {""}
-    for position, record in enumerate(records):
-        found.progress(position / len(records))
+    for record in found.working_through(source.records):
         if _is_table(record):
             found.add_table(_table(record, ids, found))
         elif isinstance(record, Mapping):

@@ -9,7 +9,7 @@ from engine.base.text import cite
 from engine.importing.findings import Findings, Place
 from engine.importing.formats.monsters import add_monster
 from engine.importing.markup import text_of
-from engine.importing.source import Source, records_in
+from engine.importing.source import Source
 
 LOOKS_FOR = "Improved Initiative's stat blocks"
 
@@ -18,17 +18,19 @@ _BOOKKEEPING = {"Id", "Path", "Version", "ImageURL", "LastUpdateMs", "Player"}
 
 
 def recognises(source: Source) -> bool:
-    return any(_is_stat_block(record) for record, _ in _records(source.data))
+    return any(_is_stat_block(record) for record, _ in _records(source))
 
 
 def _is_stat_block(record: Any) -> bool:
     return isinstance(record, Mapping) and "Name" in record and isinstance(record.get("HP"), Mapping)
 
 
-def _records(data: Any) -> Iterator[tuple[Any, Place]]:
+def _records(source: Source) -> Iterator[tuple[Any, Place]]:
     """A backup has a key for each stat block, whose value may be JSON again, inside a string."""
+    data = source.data
     keys = [key for key in data if _BACKUP_KEY.match(str(key))] if isinstance(data, Mapping) else []
-    for record in [data[key] for key in keys] or records_in(data):
+    source.check(len(keys), "creatures")
+    for record in [data[key] for key in keys] or source.records:
         place = record if isinstance(record, Mapping) else 1
         if keys and isinstance(record, str):
             try:
@@ -39,10 +41,7 @@ def _records(data: Any) -> Iterator[tuple[Any, Place]]:
 
 
 def read(source: Source, found: Findings) -> None:
-    records = list(_records(source.data))
-    source.check(len(records), "creatures")
-    for position, (record, place) in enumerate(records):
-        found.progress(position / len(records))
+    for record, place in found.working_through(list(_records(source))):
         if _is_stat_block(record):
             add_monster(_as_monster(record), place, found)
         elif isinstance(record, Mapping):

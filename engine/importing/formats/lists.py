@@ -23,6 +23,7 @@ _NUMBERED = re.compile(
     r"[*_]{0,2}(?:(?P<mark>[.):\]](?![0-9])[*_]{0,2}| [-–—=:](?= ))| |$) ?(?P<text>.*)"
 )
 _TOML = re.compile(r"\[\[?[\w.\"' -]+\]\]?|[\w\"-]+ ?= ?[\"'\[{0-9].*")
+_FILLED_LINE = re.compile(r"\S.*")
 _PROSE_LINE = 50
 
 
@@ -44,8 +45,9 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, found: Findings) -> None:
+    if source.data is None:
+        source.check_matches(_FILLED_LINE, "rows", spare=1)
     texts = source.text.split("\n") if source.data is None else [text_of(item) for item in source.data]
-    source.check(sum(1 for text in texts if text.strip()) - 1, "rows")
     lines = [Line(number, _unquoted(one_line(text))) for number, text in enumerate(texts, 1) if text.strip()]
     if lines and 2 * sum(bool(_TOML.fullmatch(line.text)) for line in lines[:20]) > len(lines[:20]):
         raise source.refusal("This is TOML, which needs no import. Put its tables and creatures in library/.")
@@ -80,6 +82,12 @@ def is_numbered(lines: Sequence[Line]) -> bool:
         return True
     steps = [later.runs[0][0] - earlier.runs[-1][1] in (0, 1, 5) for earlier, later in pairwise(numbered)]
     return 2 * len(numbered) >= len(lines) and 3 * sum(steps) >= 2 * len(steps)
+
+
+def counts_on(line: str, following: str) -> bool:
+    """Say whether a line's roll comes straight after another's."""
+    first, second = _numbered(line), _numbered(following)
+    return bool(first and second and second.runs[0][0] == first.runs[-1][1] + 1)
 
 
 def _numbered(text: str) -> _Numbered | None:
@@ -130,7 +138,12 @@ def _plain_list(
     stands_apart = (
         len(lines) > 2 and lines[1].number > first.number + 1 and lines[2].number == lines[1].number + 1
     )
-    if first.text.endswith(":") or counts_the_rest or stands_apart or fold(first.text) in RESULT_WORDS:
+    is_header = fold(first.text) in (
+        *RESULT_WORDS,
+        fold(found.source.stem),
+        fold(found.table_name or "") or None,
+    )
+    if first.text.endswith(":") or counts_the_rest or stands_apart or is_header:
         found.warn(first.number, f"{cite(first.text)} was taken for a title, and not for a row.")
         table, lines = _under(first.text, table), lines[1:]
     return replace(table, rows=[FoundRow(line.number, (), row_text(line.text)) for line in lines])

@@ -4,62 +4,95 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from engine.base.errors import Refusal
 from engine.base.text import cite
 from engine.importing.findings import Findings, FoundTable
-from engine.importing.formats.lists import Line, is_numbered, is_prose, read_list
+from engine.importing.formats.lists import Line, counts_on, is_numbered, is_prose, read_list
 from engine.importing.formats.monsters import add_monster
+from engine.importing.formats.separated import is_surely_separated
 from engine.importing.grids import Cell, read_grid, titled
 from engine.importing.markup import one_line, plain_text, row_text
 from engine.importing.outline import Block, blocks_in, cells_in, is_rule
-from engine.importing.source import MOST_ITEMS, Source, front_matter
+from engine.importing.source import Source, front_matter
 from engine.importing.table_dice import dice_in, without_dice
 from engine.importing.written_creatures import read_stat_blocks
+from engine.model.tables import runs_in
 
 LOOKS_FOR = "Markdown's tables, lists and stat blocks"
 
-_SIGNS = re.compile(
-    r"^[> \t]*+(?:#{1,6} +\w|#{1,6} +[*_\[]|```|~~~|\^[\w-]+$|\|? *+:?-+:? *+\|[-|: \t]*+$"
-    r"|[-* ]*+(?:Hit Points[:.* ]++|HP[:.]?\*\*[: ]*+)[0-9])|^[-*+0-9].*?(?:\]\(|\[\[|\*\*|`dice)",
+# A fence, a block's name, the dashes below a header, or a stat block's line.
+_SURE_SIGNS = re.compile(
+    r"^[> \t]*+(?:```|~~~|\^[\w-]++$|\|? *+:?-++:? *+\|[-|: \t]*+$|[-* ]*+(?:Hit Points[:.* ]++|HP[:.]?\*\*[: ]*+)[0-9])",
     re.MULTILINE,
 )
+# A heading, a link, bold or a roll, any of which a spreadsheet may have too.
+_LIKELY_SIGNS = re.compile(r"^[> \t]*+#{1,6} ++[\w*\[]|\]\(|\[\[|\*\*|`dice", re.MULTILINE)
 _ROW = re.compile(r"^[> \t]*+(?:\|(?![-|: \t]*+$)|[-*+] |[0-9]++[.)] |[0-9]++[-–0-9]*+ *+\|)", re.MULTILINE)
+_RULE = re.compile(r"^[> \t]*+\|? *+:?-++:? *+\|[-|: \t]*+$", re.MULTILINE)
+_CREATURE = re.compile(
+    r"^[-*> \t]*+(?:(?:Hit Points|HP)[:.* ]++[0-9]|```statblock|[0-9]++ HP,)", re.MULTILINE
+)
 _CAPTION = re.compile(r"([*_]{1,3})[^*_]{1,100}\1:?|Table ?[:–—-].{1,100}|\[![\w-]+\][-+]? .{1,100}")
 _CAPTION_START = re.compile(r"^(?:Table(?: [0-9.–-]+)? ?[:–—-]|\[![\w-]+\][-+]?) *")
 _TITLE = re.compile(r"^(?:title|name): *[\"']?(.+?)[\"']? *$", re.MULTILINE)
 
 
 def recognises(source: Source) -> bool:
-    return source.data is None and bool(front_matter(source.text) or _SIGNS.search(source.text))
+    if source.data is not None:
+        return False
+    if front_matter(source.text) or _SURE_SIGNS.search(source.text):
+        return True
+    return bool(_LIKELY_SIGNS.search(source.text)) and not is_surely_separated(source)
 
 
 def read(source: Source, found: Findings) -> None:
-    # Counted roughly and first, because parsing that many would take long. Headers are counted too.
-    rows = sum(1 for _ in islice(_ROW.finditer(source.text), 2 * MOST_ITEMS))
-    source.check(rows - len(re.findall(r"-\s*+\|\s*+\n", source.text)), "rows")
-    blocks = blocks_in(source.text)
+    source.check_matches(_RULE, "tables")
+    source.check_matches(_ROW, "rows", spare=len(_RULE.findall(source.text)))  # Each rule has a header.
+    source.check_matches(_CREATURE, "creatures")
+    blocks = _with_rows_together(blocks_in(source.text))
     matter = front_matter(source.text)
     title = match[1] if (match := _TITLE.search(matter)) else ""
     if re.search(r"^statblock: *(?:true|yes)", matter, re.MULTILINE):
         _read_yaml(matter, 1, title or source.stem, (), found)
-    for block in blocks:
-        if block.kind == "fence" and block.name == "statblock":
-            text = "\n".join(text for _, text in block.lines)
-            _read_yaml(text, block.line, (*block.headings, title or source.stem)[0], block.headings, found)
+    fences = [block for block in blocks if block.kind == "fence" and block.name == "statblock"]
+    for fence in found.working_through(fences):
+        text = "\n".join(text for _, text in fence.lines)
+        _read_yaml(text, fence.line, (*fence.headings, title or source.stem)[0], fence.headings, found)
     in_creatures = {line for span in read_stat_blocks(blocks, title or source.stem, found) for line in span}
-    for position, block in enumerate(blocks):
-        found.progress(position / len(blocks))
-        if block.kind != "table":
-            continue
+    tables = [(position, block) for position, block in enumerate(blocks) if block.kind == "table"]
+    for position, block in found.working_through(tables):
         is_for_rolling = _read_table(block, _template(blocks, position, title), found)
         if not is_for_rolling and block.line not in in_creatures:
             found.warn(block.line, "Passed over a table that is not for rolling: it has no column of rolls.")
-    only_lists = not found.tables and not found.creatures and all(block.kind != "table" for block in blocks)
+    only_lists = not tables and not found.creatures
     for position, block in enumerate(blocks):
         if block.kind in ("list", "text") and block.line not in in_creatures:
             _read_lines(block, _template(blocks, position, title), only_lists, found)
+
+
+def _with_rows_together(blocks: Sequence[Block]) -> list[Block]:
+    """Join what Markdown parts: a table with an empty line in it, or a list with a range such as "2-3."."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and _carries_on(joined[-1], block):
+            joined[-1].lines += block.lines
+            joined[-1].name = block.name
+        else:
+            joined.append(block)
+    return joined
+
+
+def _carries_on(earlier: Block, later: Block) -> bool:
+    last = earlier.lines[-1][1]
+    if earlier.kind == later.kind == "table":
+        rolls = filter(runs_in, (_first_cell(row) for _, row in later.lines[:4]))
+        return counts_on(_first_cell(last), next(rolls, ""))
+    return {earlier.kind, later.kind} <= {"text", "list"} and counts_on(last, later.lines[0][1])
+
+
+def _first_cell(row: str) -> str:
+    return plain_text(row.removeprefix("|").partition("|")[0])
 
 
 def _read_yaml(text: str, line: int, name: str, above: Sequence[str], found: Findings) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from engine.base.text import cite
 from engine.importing.findings import Findings, Place
 from engine.importing.markup import one_line, plain_text, text_of, whole_number
-from engine.importing.source import Source, records_in
+from engine.importing.source import Source
 from engine.importing.stat_blocks import (
     ABILITIES,
     Feature,
@@ -40,13 +40,13 @@ _SECTIONS = {
 _BOOKKEEPING = re.compile(
     r"index|slug|key|id|url|image|img_main|illustration|layout|columns?|column\w+|forcecolumns|dice|render|bestiary"
     r"|statblock|document.*|updated_at|page_no|v2_converted_path|spell_list|\w+_all|modifiers|creaturesets"
-    r"|\w+_display|challenge_rating_decimal|normal_sight_range|perception"
+    r"|challenge_rating_decimal|normal_sight_range|perception"
 )
 _DEEPEST = 6
 
 
 def recognises(source: Source) -> bool:
-    return any(map(_is_creature, records_in(source.data)))
+    return any(map(_is_creature, source.records))
 
 
 def _is_creature(record: Any) -> bool:
@@ -54,12 +54,9 @@ def _is_creature(record: Any) -> bool:
 
 
 def read(source: Source, found: Findings) -> None:
-    records = list(records_in(source.data))
-    source.check(len(records), "creatures")
     if isinstance(source.data, Mapping) and source.data.get("next"):
         found.warn(source.data, "This is one page of several. Save and import the others too.")
-    for position, record in enumerate(records):
-        found.progress(position / len(records))
+    for record in found.working_through(source.records):
         if _is_creature(record):
             add_monster(record, record, found)
         elif isinstance(record, Mapping):
@@ -82,7 +79,7 @@ def add_monster(record: Mapping[str, Any], place: Place, found: Findings, above:
     properties = {
         "Armor Class": armor,
         "Hit Points": hit_points,
-        "Speed": _speed(keys.pop("speed", "")),
+        "Speed": _speed(_take(keys, "speed", "speed_all")),
         "": "  ".join(f"{key.upper()} {score} ({modifier(score):+})" for key, score in scores.items()),
         "Saving Throws": saves,
         "Skills": skills,
@@ -90,7 +87,12 @@ def add_monster(record: Mapping[str, Any], place: Place, found: Findings, above:
     description = _paragraphs(_take(keys, "desc", "description"))
     features, feature_lines = _features(keys)
     if isinstance(keys.get("resistances_and_immunities"), Mapping):
-        keys |= {str(key): value for key, value in keys.pop("resistances_and_immunities").items()}
+        defences = keys.pop("resistances_and_immunities")
+        keys |= {
+            str(key).removesuffix("_display"): defences[key]
+            for key in sorted(defences, key=str)
+            if defences[key]
+        }
     properties |= {
         _label(key): _words(value) for key, value in keys.items() if not _BOOKKEEPING.fullmatch(key)
     }
@@ -196,7 +198,9 @@ def _speed(speed: Any) -> str:
     if not isinstance(speed, Mapping):
         return _words(speed)
     ways = {
-        way: f"{far} ft." if type(far) in (int, float) else far for way, far in speed.items() if way != "unit"
+        way: f"{far:g} ft." if type(far) in (int, float) else far
+        for way, far in speed.items()
+        if far and way != "unit"
     }
     return _words(ways).removeprefix("walk ")
 
@@ -241,7 +245,7 @@ def _features(keys: dict[str, Any]) -> tuple[list[Feature], list[str]]:
                 sections[heading] += _paragraphs(item)
                 continue
             name, paragraphs = _words(item["name"]).rstrip("."), _paragraphs(item.get("desc"))
-            bonus = whole_number(item.get("attack_bonus"))
+            bonus = whole_number(item.get("attack_bonus", _first_attack(item).get("to_hit_mod")))
             features.append(Feature(name, " ".join(paragraphs), bonus, _damage_dice(item)))
             # Open5e's second version has one list of actions, each with its type.
             under = _SECTIONS.get(f"{text_of(item.get('action_type')).lower()}s", heading)
@@ -253,7 +257,15 @@ def _features(keys: dict[str, Any]) -> tuple[list[Feature], list[str]]:
     return features, lines
 
 
+def _first_attack(action: Mapping[str, Any]) -> Mapping[str, Any]:
+    attacks = action.get("attacks")
+    return attacks[0] if isinstance(attacks, list) and attacks and isinstance(attacks[0], Mapping) else {}
+
+
 def _damage_dice(action: Mapping[str, Any]) -> str:
+    if (attack := _first_attack(action)).get("damage_die_type"):
+        dice = text_of(attack.get("damage_die_count")) + text_of(attack["damage_die_type"]).lower()
+        action = {"damage_dice": dice, "damage_bonus": attack.get("damage_bonus")}
     listed = action.get("damage")
     parts = [part for part in listed if isinstance(part, Mapping)] if isinstance(listed, list) else [action]
     terms = [text_of(part.get(key)) for part in parts for key in ("damage_dice", "damage_bonus")]

@@ -1,44 +1,54 @@
 """CSV, with commas, semicolons, tabs or bars: a table, or creatures if it has a column of names."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from engine.api.kinds import Number
+from engine.base.errors import Refusal
 from engine.base.text import cite, fold
 from engine.importing.findings import Findings, FoundCreature, FoundTable
 from engine.importing.grids import Cell, Cells, read_grid
-from engine.importing.markup import JOINER, literal, one_line
+from engine.importing.markup import JOINER, literal, one_line, without_html
 from engine.importing.source import MOST_ITEMS, Source
 from engine.importing.stat_blocks import hit_point_fields
 from engine.importing.table_dice import dice_in
+from engine.model.tables import runs_in
 
 LOOKS_FOR = "CSV"
 
 _SEPARATORS = "\t|;,"
 _SEPARATOR_LINE = re.compile(r"sep=(.)\n", re.IGNORECASE)
+_LINE = re.compile(r".*\n|.+")
+_COMMENT = re.compile(r"# .*: |//")
 _NAME = {"name", "creature", "monster"}
 _HIT_POINTS = {"hp", "hitpoints", "maxhp"}
 _HIT_DICE = {"hitdice", "hd"}
 _NOTES = {"notes", "note", "description", "desc"}
 _ROWS_ABOVE = 6
-_MOST_COLUMNS = 200
+_SAMPLE = 100_000
+_SURE = 2
 
 
 def recognises(source: Source) -> bool:
-    return source.data is None and _separator(source) is not None
+    return source.data is None and _likeliest(source)[0] > 0
 
 
-def _separator(source: Source) -> str | None:
-    """Return the sign that parts most of the first rows alike, if there is one."""
+def is_surely_separated(source: Source) -> bool:
+    """Say whether the rows have a column of rolls or of hit points, and no bars round them as in Markdown."""
+    return _likeliest(source)[0] >= _SURE and "\n|" not in source.text
+
+
+def _likeliest(source: Source) -> tuple[float, str]:
+    """Return how well the best sign parts the first rows, and that sign."""
     if match := _SEPARATOR_LINE.match(source.text):
-        return match[1]
-    scores = {sign: _score(list(islice(_records(source, sign), 60)), sign) for sign in _SEPARATORS}
-    best = max(scores, key=lambda sign: scores[sign])
-    return best if scores[best] else None
+        return _SURE, match[1]
+    start = source.text[:_SAMPLE]
+    scores = [(_score(list(islice(_records(start, sign), 60)), sign), sign) for sign in _SEPARATORS]
+    return max(scores, key=lambda scored: scored[0])
 
 
 def _score(records: Sequence[tuple[int, list[str]]], sign: str) -> float:
@@ -46,11 +56,13 @@ def _score(records: Sequence[tuple[int, list[str]]], sign: str) -> float:
     parted = [row for row in rows if len(row) > 1]
     if not parted or 2 * len(parted) < len(rows):
         return 0
+    if sign == "," and 2 * sum(row[1].startswith("000") for row in parted) >= len(parted):
+        return 0  # "1,000 coins" is an amount.
     rolls = sum(bool(Cell(0, row[0].strip(), "").runs) for row in parted)
     if 2 * rolls >= len(parted) or any(
         _HIT_POINTS & {fold(text) for text in row} for row in parted[:_ROWS_ABOVE]
     ):
-        return 1 + (rolls + len(parted)) / len(rows)
+        return _SURE + (rolls + len(parted)) / len(rows)
     # "Dwarf, hill" is a phrase.
     if sign in ",;" and 2 * sum(row[1].startswith(" ") for row in parted) > len(parted):
         return 0
@@ -58,43 +70,46 @@ def _score(records: Sequence[tuple[int, list[str]]], sign: str) -> float:
     return alike / len(rows) if 3 * alike >= 2 * len(rows) and len(rows) > 1 else 0
 
 
-def _records(source: Source, sign: str) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, sign: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not empty, with the line that it starts on."""
-    reader = csv.reader(io.StringIO(source.text), delimiter=sign)
+    reader = csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=sign, strict=strict)
     line = 1
     try:
         for row in reader:
-            if any(text.strip() for text in row) and not (line == 1 and _SEPARATOR_LINE.match(source.text)):
+            if "".join(row).strip() and not (line == 1 and _SEPARATOR_LINE.match(text)):
                 yield line, row
             line = reader.line_num + 1
     except csv.Error:
-        raise source.refusal(f"line {line}: A cell is too long. Is a quote left open?") from None
+        raise Refusal(f"line {line}: A quote is not closed, or a cell is too long.") from None
 
 
 def read(source: Source, found: Findings) -> None:
-    sign = _separator(source) or ","
-    source.check(sum(1 for _ in islice(_records(source, sign), 2 * MOST_ITEMS)) - 1, "rows")
-    records = list(_records(source, sign))
-    source.check(max((len(row) for _, row in records), default=0), "columns", _MOST_COLUMNS)
-    _check_quotes(source, records, sign)
+    sign = _likeliest(source)[1]
+    records = _checked_records(source, sign)
+    while records and _COMMENT.match(records[0][1][0]):
+        line, comment = records.pop(0)
+        found.warn(line, f"Passed over the comment {cite(comment[0])}.")
     rows = [[_cell(line, text) for text in row] for line, row in _mended(records, sign)]
     if (start := _creature_header(rows, found)) is not None:
         _read_creatures(rows, start, found)
     elif rows:
-        for grid in _grids(rows):
-            read_grid(grid, FoundTable(grid[0][0].line, []), found)
+        read_grid(rows, FoundTable(rows[0][0].line, []), found)
 
 
-def _check_quotes(source: Source, records: Sequence[tuple[int, list[str]]], sign: str) -> None:
-    """A quote that is left open would swallow the rows below it."""
-    reader = csv.reader(io.StringIO(source.text), delimiter=sign, strict=True)
-    if any("\n" in text for _, row in records for text in row):
-        line = 1
-        try:
-            for _ in reader:
-                line = reader.line_num + 1
-        except csv.Error:
-            raise source.refusal(f"line {line}: A quote is not closed. Close it, or delete it.") from None
+def _checked_records(source: Source, sign: str) -> list[tuple[int, list[str]]]:
+    """Count the rows before keeping them. A quote that is left open would swallow those below it."""
+    try:
+        top = [row for _, row in islice(_records(source.text, sign), _ROWS_ABOVE)]
+        above = next((place for place, row in enumerate(top) if runs_in(row[0])), 1)
+        rows, has_breaks = -above, False
+        for _, row in islice(_records(source.text, sign), MOST_ITEMS + above + 1):
+            rows += 1
+            has_breaks = has_breaks or "\n" in "".join(row)
+        if rows <= MOST_ITEMS:
+            return list(_records(source.text, sign, strict=has_breaks))
+    except Refusal as refusal:
+        raise source.refusal(str(refusal)) from None
+    raise source.too_many("rows")
 
 
 def _mended(records: Sequence[tuple[int, list[str]]], sign: str) -> Iterator[tuple[int, list[str]]]:
@@ -108,22 +123,11 @@ def _mended(records: Sequence[tuple[int, list[str]]], sign: str) -> Iterator[tup
 
 def _cell(line: int, text: str) -> Cell:
     # Foundry's table importer parts a result from its description with ###, and ="1-4" keeps a range from being a date.
-    words = re.sub(r'^="(.*)"$|^\'(?=[0-9]+-)', r"\1", one_line(text)).replace(" ### ", JOINER)
+    words = re.sub(r'^="(.*)"$|^\'(?=[0-9]+-)', r"\1", one_line(without_html(text))).replace(" ### ", JOINER)
     if text.startswith(" ") and len(words) > 1 and words[0] == words[-1] == '"':
         words = words[1:-1]
+    words = words.removeprefix("# ").strip("•")
     return Cell(line, words, literal(words))
-
-
-def _grids(rows: Sequence[Cells]) -> Iterator[Sequence[Cells]]:
-    """Part tables that lie one below another, each under a header or a title of its own."""
-    start, last = 0, None
-    for position, row in enumerate(rows):
-        if runs := row[0].runs:
-            if last is not None and position > last + 1 and runs < (rows[last][0].runs or []):
-                yield rows[start : last + 1]
-                start = last + 1
-            last = position
-    yield rows[start:]
 
 
 def _creature_header(rows: Sequence[Cells], found: Findings) -> int | None:
@@ -151,8 +155,7 @@ def _read_creatures(rows: Sequence[Cells], start: int, found: Findings) -> None:
             f"Passed over {cite(' '.join(cell.words for cell in row).strip())}, above the header.",
         )
     header = [cell.words for cell in rows[start]]
-    for position, row in enumerate(rows[start + 1 :]):
-        found.progress(position / len(rows))
+    for row in found.working_through(rows[start + 1 :]):
         if [cell.words for cell in row] == header:
             continue
         values: dict[str, str] = {}
@@ -167,8 +170,8 @@ def _read_creatures(rows: Sequence[Cells], start: int, found: Findings) -> None:
 
 def _add_creature(line: int, values: dict[str, str], found: Findings) -> None:
     name = _take(values, {"name"}) or _take(values, _NAME)
-    if not name:
-        found.warn(line, "Passed over a row that has no name.")
+    if not name or fold(name) == "total":
+        found.warn(line, "Passed over a row that names no creature.")
         return
     points = _take(values, _HIT_POINTS)
     dice = next((value for label, value in values.items() if fold(label) in _HIT_DICE and dice_in(value)), "")
@@ -189,4 +192,7 @@ def _take(values: dict[str, str], spellings: set[str]) -> str:
 
 
 def _number_if_plain(text: str) -> int | str:
-    return int(text) if re.fullmatch(r"-?[1-9][0-9]{0,8}|0", text) else text
+    try:
+        return Number().read(text)
+    except Refusal:
+        return text

@@ -119,7 +119,7 @@ def _description(character: Character) -> str:
     roles = {"ally": character.ally, "neutral": character.neutral, "NPC": character.npc}
     words = [role for role, holds in roles.items() if holds][:1]
     if character.hidden:
-        words.append("hidden")
+        words.append("hidden" if character.marked_hidden else "off stage")
     return f" ({', '.join(words)})" if words else ""
 
 

@@ -11,9 +11,9 @@ from engine.runtime.roster import Roster
 from engine.runtime.words import Word
 
 
-def check_begins_roll(word: Word) -> None:
-    if not begins_roll(word.text):
-        raise Refusal(f"{cite(word.text)} is not a number or dice, such as 7 or 2d6+1.")
+def check_begins_roll(words: Sequence[Word]) -> None:
+    if not begins_roll(" ".join(word.text for word in words[:2])):
+        raise Refusal(f"{cite(words[0].text)} is not a number or dice, such as 7 or 2d6+1.")
 
 
 def read_words(words: Sequence[Word], use: Use) -> TypedRoll:

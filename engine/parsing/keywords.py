@@ -1,12 +1,15 @@
 """Parts a line's keywords and assignments, which may stand anywhere, from its positional words."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 
 from engine.api.declarations import Arg, Command, Keyword
-from engine.api.kinds import Dice, Flag, ListOf
+from engine.api.kinds import Choice, Dice, Flag, ListOf, Text
+from engine.base import limits
 from engine.base.errors import Refusal
-from engine.base.text import advice, cite, find, fold
+from engine.base.text import advice, cite, find, fold, quote
 from engine.dice.parser import looks_like_dice
 from engine.model.seats import Seat
 from engine.parsing.common_kinds import (
@@ -20,10 +23,9 @@ from engine.parsing.common_kinds import (
 )
 from engine.parsing.usage import allowed, misuse
 from engine.runtime.draft import Draft
-from engine.runtime.spacing import closed_up, with_whole_dice, with_whole_list
-from engine.runtime.words import Word, split
-
-_MOST_WORDS_IN_A_NAME = 5
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME
+from engine.runtime.spacing import closed_up, with_label, with_whole_dice, with_whole_list, with_whole_name
+from engine.runtime.words import Word, as_typed, split
 
 
 @dataclass
@@ -50,10 +52,10 @@ def takes_rest(command: Command) -> bool:
 def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draft) -> Sorted:
     """`needed` is how many positional words there must be. A flag's name is one, if they would fall short."""
     if takes_rest(command):
-        return _around_text(command, words)
+        return _around_text(command, words, draft)
     if unclosed := next((word for word in words if word.unclosed), None):
         raise Refusal(f"The quote in {cite(unclosed.raw)} is not closed.")
-    words = _with_whole_values(command, words)
+    words = _with_whole_values(command, words, draft)
     result, fields = Sorted(), fields_of(command)
     assigned: dict[str, Word] = {}
     spare = sum(word.equals is None for word in words) - needed
@@ -80,9 +82,12 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draf
     while later := _later_flag(command, result.positional, draft):
         result.keywords.append((later, result.positional.pop()))
     if fields and isinstance(fields.kind, Assignments):
+        flags = set()
         while flag := _bare_field(fields.kind, result.positional, needed, draft):
-            check_one_value(assigned.get(fold(flag)), result.positional.pop())
+            flags.add(word := result.positional.pop())
+            check_one_value(assigned.get(fold(flag)), word)
             result.assignments.insert(0, Assignment(flag, "=", "true"))
+        _check_text_is_whole(fields.kind, words, set(result.positional), flags, draft)
     return result
 
 
@@ -97,7 +102,7 @@ def _value(word: Word) -> tuple[str, str]:
     return operator, value.casefold()
 
 
-def _with_whole_values(command: Command, words: Sequence[Word]) -> list[Word]:
+def _with_whole_values(command: Command, words: Sequence[Word], draft: Draft) -> list[Word]:
     """Give back to each keyword what spaces have parted from it."""
     takes_any_key = bool(fields_of(command)) or _takes_initiatives(command)
     waiting = closed_up(words, lambda key: takes_any_key or _keyword(command, key) is not None)
@@ -111,9 +116,27 @@ def _with_whole_values(command: Command, words: Sequence[Word]) -> list[Word]:
                 word, size = with_whole_list(waiting, at)
             elif isinstance(keyword.kind, Notation | Dice) if keyword else takes_any_key:
                 word, size = with_whole_dice(waiting, at)
+                if keyword and isinstance(keyword.kind, Dice):
+                    free = takewhile(
+                        lambda later: _is_only_damage(command, later, draft), waiting[at + size :]
+                    )
+                    word, size = with_label(word, size, list(free))
         whole.append(word)
         at += size
     return whole
+
+
+def _is_only_damage(command: Command, word: Word, draft: Draft) -> bool:
+    """Say whether a word is a kind of damage, and could be nothing else on this line."""
+    from engine.dice.terms import DAMAGE
+
+    keyword = _keyword(command, word)
+    is_flag = keyword is not None and keyword._bare is not None
+    if not re.fullmatch(DAMAGE, word.raw) or is_flag or draft.roster(word).starting(word.text):
+        return False
+    listed = (arg.kind.words for arg in command.positional if isinstance(arg.kind, Choice))
+    choices = [choice for some in listed if not callable(some) for choice in some]
+    return not find(word.text, [*choices, *command.shorthands, *(stat.name for stat in draft.ruleset.sheet)])
 
 
 def _stands_alone(command: Command, keyword: Keyword, word: Word, draft: Draft) -> bool:
@@ -138,15 +161,42 @@ def _bare_field(kind: Assignments, words: Sequence[Word], needed: int, draft: Dr
     name = find(words[-1].text, settings)
     if not name or not isinstance(settings[name].field.kind, Flag) or not kind.may_be_bare(name):
         return None
-    roster, ends = draft.roster(words[-1]), [word.text for word in words[-_MOST_WORDS_IN_A_NAME:]]
+    roster, ends = draft.roster(words[-1]), [word.text for word in words[-MOST_WORDS_IN_A_NAME:]]
     if any(roster.exact("".join(ends[start:])) for start in range(len(ends))):
         return None
     return None if len(words) == 1 and roster.starting(name) else name
 
 
-def _around_text(command: Command, words: Sequence[Word]) -> Sorted:
+def _check_text_is_whole(
+    kind: Assignments, words: Sequence[Word], names: Collection[Word], flags: Collection[Word], draft: Draft
+) -> None:
+    """Refuse `Hobb at=Drowned Rat`, where the end of a value would be taken for more of a name."""
+    has_name = False
+    for at, (word, after) in enumerate(pairwise(words)):
+        has_name |= word in names
+        if not (has_name and word.assignment and (after in names or after in flags)):
+            continue
+        key, operator, value = word.assignment
+        rest = [after, *takewhile(names.__contains__, words[at + 2 :])]
+        if re.match(r"\(|[a-z]+:? \d", as_typed(rest)):
+            raise Refusal(
+                f"{cite(as_typed(rest))} is no part of {key}=. Put a name first, and # before a note."
+            )
+        settings = kind.settings(draft, None)
+        text = settings[name].field.kind if (name := find(key, settings)) else None
+        if not isinstance(text, Text) or not value or not word.raw.endswith(value):
+            continue
+        # A bare flag may follow a place or a seat, but after prose it is more likely a word of it.
+        if after in names or text.longest > limits.NAME:
+            whole = " ".join([value, *(later.text for later in rest)])
+            raise Refusal(f"A value with spaces goes in quotes: {key}{operator}{quote(whole)}")
+
+
+def _around_text(command: Command, words: Sequence[Word], draft: Draft) -> Sorted:
     """Free text may hold anything, so a keyword counts only before it, or as its last word."""
     result, places_before = Sorted(), len(places_of(command)) - 1
+    if words and words[0].assignment and _keyword(command, words[0]):
+        words = with_whole_name(words, draft.roster(words[0]))
     for at, word in enumerate(words):
         may_be_keyword = len(result.positional) <= places_before or at == len(words) - 1
         keyword = _keyword(command, word) if may_be_keyword else None

@@ -15,9 +15,9 @@ from engine.model.order import read_initiative
 from engine.parsing.common_kinds import Notation, OneWord, Several, Words
 from engine.parsing.expressions import check_begins_roll, check_names_nobody, read_words
 from engine.runtime.draft import Draft
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME
 from engine.runtime.words import Word, as_typed
 
-_MOST_WORDS_IN_A_NAME = 5
 _MOST_LISTS = 12
 
 
@@ -78,7 +78,7 @@ def matches(kind: Kind, words: Sequence[Word], draft: Draft, args: Args) -> Iter
             yield Match(text, (Fit.ANY_TEXT,) * len(words), quote(text))
         case _:
             choices = kind.choices(draft, args)
-            for size in range(min(len(words), _MOST_WORDS_IN_A_NAME), 1, -1):
+            for size in range(min(len(words), MOST_WORDS_IN_A_NAME), 1, -1):
                 if choice := find("".join(word.text for word in words[:size]), choices):
                     yield Match(kind.read(choice, draft, args), (Fit.EXACT,) * size, quote(choice))
             yield read_word(kind, words[0].text, draft, args)
@@ -124,7 +124,7 @@ def _named(
     words: Sequence[Word], draft: Draft, numbered: bool = False
 ) -> Iterator[tuple[int, Character, Fit]]:
     """Yield the characters that `words` can begin with. An exact name needs no quotes round its spaces."""
-    texts = [word.text[: word.equals] if numbered else word.text for word in words[:_MOST_WORDS_IN_A_NAME]]
+    texts = [word.text[: word.equals] if numbered else word.text for word in words[:MOST_WORDS_IN_A_NAME]]
     for size in range(len(texts), 1, -1):
         if any(word.equals for word in words[: size - 1]) or not all(map(fold, texts[:size])):
             continue
@@ -149,7 +149,7 @@ def _several(words: Sequence[Word], draft: Draft, numbered: bool) -> Iterator[Ma
         if chosen:
             longest.append((chosen, fits))
         try:
-            for size, some, fit in _next_of_several(words[at : at + _MOST_WORDS_IN_A_NAME], draft, numbered):
+            for size, some, fit in _next_of_several(words[at : at + MOST_WORDS_IN_A_NAME], draft, numbered):
                 given = words[at + size - 1].assignment if numbered else None
                 number = read_initiative(given[2]) if given else None
                 more = {character.id: (character, number) if numbered else character for character in some}
@@ -181,7 +181,7 @@ def _next_of_several(
 
 
 def _expression(kind: Notation, words: Sequence[Word], draft: Draft) -> Iterator[Match]:
-    check_begins_roll(words[0])
+    check_begins_roll(words)
     try:
         if kind.use != "typed":
             yield _with_note(kind, words, draft)

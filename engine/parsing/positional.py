@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from engine.api.declarations import Arg, Command
 from engine.api.kinds import Args, Who
 from engine.base.errors import Refusal
-from engine.base.text import cite, find, quote
+from engine.base.text import find, quote
 from engine.dice.parser import begins_roll
 from engine.model.campaign import Character
-from engine.parsing.common_kinds import Nested, Several, Verbatim, is_several
+from engine.parsing.common_kinds import Nested, Notation, Several, Verbatim, is_several
 from engine.parsing.keywords import places_of
 from engine.parsing.matching import Fit, Match, Stuck, matches
-from engine.parsing.usage import label, misuse
+from engine.parsing.usage import label, misuse, surplus
 from engine.runtime.attacks import is_attack
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, as_typed
@@ -86,8 +86,7 @@ class Search:
         words, places = self.phrase.words[at:], self._places[len(so_far.matches) :]
         if not places:
             if words:
-                hint = " To hide the entry, begin the line with secret." if words[0].raw == "secret" else ""
-                self._misused(at, f"{cite(words[0].text)} is one word too many.{hint}")
+                self._dead_ends.append(_DeadEnd(at, False, self._surplus(words, so_far)))
             else:
                 self._readings.append(so_far)
             return
@@ -104,7 +103,11 @@ class Search:
             plausible = len(words) > needed
             if isinstance(arg.kind, Several | Who) and progress < len(words):
                 plausible = len(words) - progress > needed and not begins_roll(words[progress].text)
-            self._dead_ends.append(_DeadEnd(at + progress, plausible, refusal))
+            elif isinstance(arg.kind, Notation) and not progress:
+                plausible &= not any(begins_roll(word.text) for word in words[1:3])
+            self._dead_ends.append(
+                _DeadEnd(at + progress, plausible, _with_quotes_hint(refusal, words, so_far))
+            )
         if default := default_of(arg, self.draft):
             self._search(at, so_far.then(arg, default))
         elif not words:
@@ -155,8 +158,19 @@ class Search:
                     name = self.draft.name_of(character)
                     raise Stuck(f"{name} is not your character.", len(self.phrase.words) + 1)
 
+    def _surplus(self, words: Sequence[Word], so_far: Reading) -> Refusal:
+        return _with_quotes_hint(surplus(self.command, self.draft.seat, words), words, so_far)
+
     def _misused(self, at: int, message: str) -> None:
         self._dead_ends.append(_DeadEnd(at, False, misuse(self.command, self.draft.seat, message)))
+
+
+def _with_quotes_hint(refusal: Refusal, words: Sequence[Word], so_far: Reading) -> Refusal:
+    """A plain word that fits nowhere, straight after a new name, may be the rest of that name."""
+    if type(refusal) is Refusal and so_far.fits[-1:] == [Fit.ANY_TEXT] and words and words[0].raw.isalpha():
+        message, usage, spelling = str(refusal).partition(" Usage:")
+        return Refusal(f"{message} A name with spaces goes in quotes.{usage}{spelling}")
+    return refusal
 
 
 def default_of(arg: Arg, draft: Draft) -> Match | None:

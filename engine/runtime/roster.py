@@ -10,6 +10,8 @@ from engine.base.text import advice, cite, fold, listing, quote, visible
 from engine.model.campaign import SIDES, Character
 from engine.runtime.words import Word
 
+MOST_WORDS_IN_A_NAME = 5  # A longer name needs quotes.
+
 
 class Roster:
     def __init__(self, characters: Iterable[Character]) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from engine.dice.parser import looks_like_dice
-from engine.runtime.words import Word
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME, Roster
+from engine.runtime.words import Word, as_typed
 
 _MOST_WORDS_IN_A_VALUE = 200
 
@@ -44,9 +45,25 @@ def with_whole_dice(words: Sequence[Word], at: int) -> tuple[Word, int]:
 
     from engine.dice.terms import words_in_expression
 
-    following = [word.raw for word in takewhile(_has_no_key, words[at + 1 : at + _MOST_WORDS_IN_A_VALUE])]
+    later = words[at + 1 : at + _MOST_WORDS_IN_A_VALUE]
+    following = [word.raw for word in takewhile(_has_no_key, later) if word.layer == first.layer]
     size = words_in_expression([first.assignment[2], *following])
     return _joined(words[at : at + size], " "), size
+
+
+def with_label(dice: Word, size: int, label: Sequence[Word]) -> tuple[Word, int]:
+    """Make the words after a keyword's dice their label, as in `damage=2d6 fire`."""
+    suffix = f"[{as_typed(label)}]" if label else ""
+    return dice._replace(text=dice.text + suffix, raw=f"{dice.raw} {suffix}".strip()), size + len(label)
+
+
+def with_whole_name(words: Sequence[Word], roster: Roster) -> Sequence[Word]:
+    """Give the keyword that comes first all of a name such as `Old Tam`, unless its one word is a name."""
+    value = words[0].text.partition("=")[2]
+    for size in range(1, min(len(words), MOST_WORDS_IN_A_NAME + 1)):
+        if roster.exact(value + "".join(word.text for word in words[1:size])):
+            return [_joined(words[:size], " "), *words[size:]]
+    return words
 
 
 def _has_no_key(word: Word) -> bool:

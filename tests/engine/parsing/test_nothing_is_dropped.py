@@ -38,6 +38,15 @@ def test_hit_points_with_spaces_stay_out_of_the_name(play, words, hp):
         ("add Newt secret", "hidden"),
         ("add Newt hp=4d6 kh3", '"4d6kh3"'),
         ("add Newt hp=2d6 3", '"2d6+3"'),
+        ("add Hobb at=Drowned Rat npc", 'at="Drowned Rat"'),
+        ("set Orla notes=loves Tam", 'notes="loves Tam"'),
+        ("set Orla notes=far away", 'notes="far away"'),
+        ("check Orla mind + 2", "mod=+2"),
+        ("effect Orla bless 3 rounds", "rounds=3"),
+        ("clock The Doom 6", "goes in quotes"),
+        ("add Orc hp=13 (hide armour)", "no part of hp="),
+        ("add Orc hp=13 speed 30", "no part of hp="),
+        ("hurt Orla Zed 5", 'no character "Zed"'),
         ("add Newt count=0", "the least is 1"),
         ("add Newt hp=3 hp=4", "Keep one"),
         ("set Orla hp=3 HP=4", "Keep one"),
@@ -178,3 +187,24 @@ def test_dice_in_a_keyword_end_at_the_next_keyword(campaign):
     play = campaign("tavern-tales", "add Orla")
     play("effect Orla burn hurt=1d4 fire + 1d6 cold rounds=2")
     assert play.game.campaign.characters["orla"].effects["burn"].hurt == "1d4[fire] + 1d6[cold]"
+
+
+def test_a_flag_may_follow_a_place_and_a_neutral_is_no_foe(play):
+    play("scene Inn")
+    play("add Hobb hp=1 at=Inn neutral")
+    play("hurt foes 1")
+    assert [play.character(name)["hp"] for name in ("Hobb", "Fire Imp")] == [1, 29]
+    play("hurt Hobb 1")
+    assert "No foe" in play.refused("sweep")
+
+
+def test_a_speaker_takes_their_whole_name(play):
+    assert play("say as=Fire Imp hello")["text"] == "Fire Imp says: hello"
+
+
+def test_a_kind_of_damage_may_follow_a_rulesets_dice_but_a_stat_wins(campaign):
+    play = campaign("fifth", "add Orla hp=30", "add Ogre npc")
+    assert play("attack Ogre Orla damage=8 (1d8 + 4) fire damage dice=15 damage-dice=2")["damage"] == 6
+    assert play("amend mod=1")["damage"] == 6
+    play("rules tavern-tales")
+    assert "spirit" in play("attack Orla Ogre damage=1d8 spirit")["text"].splitlines()[0]

@@ -80,6 +80,8 @@ def session(draft: Draft, args: Args) -> None:
             f"Nothing has been rolled in session {index.session.number}. To title it: session TITLE"
         )
     draft.report.memo["session"] = {"number": number, "title": title}
+    if number > index.session.number:
+        draft.offer(draft.verb("recap"), label="Previously…")
     draft.say(Span(f"Session {number}" + (f": {title}" if title else ""), "rule"))
 
 

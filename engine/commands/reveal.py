@@ -145,6 +145,7 @@ def _reveal_page(draft: Draft, page: Page, seat: str | None) -> None:
 
 
 def _set_revealed(draft: Draft, page: Page, revealed: Revealed) -> None:
+    draft.report.withheld = True  # The command may have named it by an alias or its folder.
     if page.path is None:
         draft.put_record(
             PAGES, page.name, with_key(PAGES.of(draft.campaign)[page.name], "revealed", revealed or None)
@@ -189,6 +190,7 @@ def erase(draft: Draft, args: Args) -> None:
         raise Refusal(
             f"{thing.name} is a note of the vault, which Tableside never writes to. Delete it there."
         )
+    draft.report.withheld |= thing.sort == "page"
     draft.put_record(PAGES if thing.sort == "page" else CLOCKS, thing.name, None)
     draft.say(Span(f"Erased the {thing.sort} ", "label"), Span(thing.name, "name"))
 

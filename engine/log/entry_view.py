@@ -114,6 +114,8 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
         lines[first] += (Span("  "), Span(f"({', '.join(marks)})", "label"))
     if entry.note and entry.verb != "note":
         lines.append((Span(entry.note, "note"),))
+    if entry.aside:
+        lines.append((Span(entry.aside, "label"),))
     for remark in index.links_to(entry.id, "note"):
         if all_seeing or not remark.readers or reader in remark.readers:
             lines.append((Span("» ", "dim"), Span(remark.text, "note")))
@@ -137,7 +139,7 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
         details=details,
         changes=entry.changes if all_seeing else [it for it in entry.changes if whole and _is_plain(it)],
         about=[id for id in entry.about if id not in unseen],
-        tags=tags,
+        tags=list(dict.fromkeys([*tags, *entry.hashtags])),
         typed=entry.typed,
         secret=secret,
         undone=undone,

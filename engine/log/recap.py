@@ -16,8 +16,6 @@ _TOLD_AS_LOGGED: dict[str, Sort] = {
     "note": "note",
     "say": "talk",
     "whisper": "talk",
-    "item": "thing",
-    "give": "thing",
 }
 _ARRIVALS = ("add", "encounter", "spawn")
 _NUMBERED = re.compile(r"(.+) [0-9]+")
@@ -83,16 +81,21 @@ class _Teller:
             )
         elif entry.verb == "reveal":
             self._revealed(entry)
-        elif entry.verb in ("clock", "tick") and "filled" in entry.details:
+        elif entry.verb == "tick" and "filled" in entry.details:
             self._clock(entry)
         elif entry.verb == "note" and entry.revises:
             pass  # It is told with the entry that it is on.
         elif entry.verb in _TOLD_AS_LOGGED:
             self._add(_TOLD_AS_LOGGED[entry.verb], _in_one_line(entry.lines))
+        elif entry.verb in ("item", "give") or (entry.verb == "use" and not entry.throws):
+            plain = [
+                tuple(span for span in line if span.style != "dim")
+                for line in entry.lines
+                if not _is_working(line)
+            ]
+            self._add("thing", _in_one_line(plain))
         elif entry.note or entry.tags or any(line[0].text == "» " for line in entry.lines):
             self._add("roll", _in_one_line(entry.lines))
-        elif entry.verb == "use" and not entry.throws:
-            self._add("thing", _in_one_line(entry.lines))
         if entry.verb not in ("scene", "session", "reveal"):
             self._follow_fight(entry)
 
@@ -140,7 +143,7 @@ class _Teller:
             names = _names(line)[:1]
             if entry.verb in ("fight start", "join", "next"):
                 fight.who |= dict.fromkeys(names)
-            if any(span.text.strip() in ("DOWN", "is down") for span in line if span.style != "note"):
+            if any(span.text.endswith(("  DOWN", " is down")) for span in line if span.style != "note"):
                 fight.fallen |= dict.fromkeys(names)
         fight.is_over = "The fight ends" in headings
         self.passages[fight.at] = Passage("fight", fight.line())
@@ -175,6 +178,10 @@ def _in_one_line(lines: Sequence[Spans]) -> Spans:
             while spans and not spans[-1].text.strip():
                 spans.pop()
     return tuple(spans)
+
+
+def _is_working(line: Spans) -> bool:
+    return _without_working(line) != line
 
 
 def _without_working(line: Spans) -> Spans:

@@ -1,0 +1,34 @@
+def test_names_come_first_then_text_then_the_log(campaign):
+    play = campaign(
+        "tg",
+        "add Mira",
+        'add Hobb neutral notes="Owns the Café Lantern"',
+        "page Docks A lantern hangs here.",
+        'page "Lantern Street" Narrow.',
+        "item Mira lantern",
+        "clock Lanterns 4",
+        "table junk A cracked lantern | A boot",
+    )
+    hits = [(hit["kind"], hit["name"]) for hit in play("find LANTERN")["hits"]]
+    assert hits[:6] == [
+        ("item", "lantern"),
+        ("clock", "Lanterns"),
+        ("page", "Lantern Street"),
+        ("character", "Hobb"),
+        ("table", "junk"),
+        ("page", "Docks"),
+    ]
+    assert {kind for kind, _ in hits[6:]} == {"entry"}
+    assert play("find cafe owns")["hits"][0] == {"kind": "character", "name": "Hobb"}
+    assert [hit["kind"] for hit in play("find lantern", "Mira")["hits"]] == [
+        "item",
+        "clock",
+        "entry",
+        "entry",
+    ]
+
+
+def test_only_its_own_seat_finds_a_private_note(campaign):
+    play = campaign("tg", "add Mira", "add Bram", "set Mira private=thief")
+    assert play("find thief", "Mira")["hits"][0] == {"kind": "character", "name": "Mira"}
+    assert play("find thief", "Bram")["hits"] == []

@@ -1,0 +1,34 @@
+import pytest
+
+from engine.model.links import as_labels, filtered
+from engine.pages.markdown import to_html
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("[[Hobb|the <b>keeper]] [[Nobody]]", '<a href="#Hobb">the &lt;b&gt;keeper</a> Nobody'),
+        ("<script>x</script>", "&lt;script&gt;x&lt;/script&gt;"),
+        ("![a map](https://example.org/map.png)", "a map"),
+        ("[a](javascript:alert(1))", "[a](javascript:alert(1))"),
+        ("`[[Hobb]]`", "<code>[[Hobb]]</code>"),
+    ],
+)
+def test_html_runs_and_loads_nothing(text, html):
+    assert to_html(text, lambda link: "#Hobb" if link.target == "Hobb" else None) == f"<p>{html}</p>\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [
+        ("[[Hobb]]", "Hobb"),
+        ("![[maps/Hobb.md#Debts]]", "Hobb"),
+        ("[[Dracula|the count]]", "the count"),
+        (r"[[Dracula\|the count]]", "the count"),
+        ("[[Dracula|suspect #1]]", "suspect #1"),
+        ("[[1d6/2]]", "1d6/2"),
+    ],
+)
+def test_a_link_that_is_not_allowed_keeps_only_its_label(written, label):
+    assert as_labels(written) == as_labels(filtered(written)) == label
+    assert "Dracula" not in filtered(written) and "maps" not in filtered(written)

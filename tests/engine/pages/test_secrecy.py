@@ -1,0 +1,131 @@
+"""Plants a word in every kind of secret place, and looks for it in every byte that a player gets."""
+
+from contextlib import suppress
+from itertools import count
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.app.seat_client import SeatClient
+from engine.base.errors import Refusal
+from engine.log.recap_formats import RECAP_FORMATS, write_recap
+from engine.model.seats import PARTY
+from engine.pages.markdown import to_html
+from engine.pages.secret_parts import public_text
+from tests.support import Play
+
+WORD = "zqx"
+SECRETS = [
+    "%% zqx %%",
+    "plain %% zqx\n\n## Heading zqx\n``` zqx\n%% plain",
+    "<!-- zqx\n\n> zqx -->",
+    "`%%` %%zqx%%",
+    "> [!secret] zqx\n> zqx [[Ball|zqx]]\nzqx",
+    "> [!GM]-\n> - zqx\n>\n> ```\n> zqx\n> ```",
+    "1. plain\n   > [!secret]\n   > zqx",
+    "> plain\n> > [!gm]\n> > zqx",
+    "## Secrets\nzqx\n### zqx\n```\n## Code\n```\nzqx [[Ball]]\n## After",
+    "GM notes\n========\nzqx\n\n## zqx\n\n# After",
+    "### *secret*\nzqx\n\n%%\n# Commented\n%%\nzqx\n### After",
+]
+LINKS = [
+    "[[Zqx|the count]]",
+    "![[zqxs/Hobb#Zqx]]",
+    "| a |\n|---|\n| [[Zqx\\|b]] |",
+    "[b](zqxs/Zqx.md)",
+    "[[zqxalias|a man]]",
+]
+PLAIN = [
+    "plain",
+    "# Title",
+    "- one\n- two",
+    "> quoted",
+    "> [!note]\n> plain",
+    "```\ncode\n```",
+    "***",
+    "[[Ball]]",
+]
+ENDINGS = ["", "%% zqx\n\n# zqx", "<!-- zqx", "## GM\nzqx"]
+FRONT = "---\naliases: [zqxalias]\ntype: zqxkind\nmotive: zqx\n---\n"
+GM_LINES = [
+    "reveal zqxs/Hobb", "reveal zqxalias", "reveal Ball to=Mira", "reveal Zqx to=Bram", "hide Ball", "hide Hobb",
+    "undo", "redo", "reveal",
+    "secret page Ball zqx", "page Ball %% zqx %% plain", "page Ball kind=zqxkind plain", "page Zqxnew zqx", "erase Zqxnew",
+    "note met [[Zqx|the count]] on a long road that went on and on [[Zqx|again and again]]",
+    "say [[zqxs/Hobb]]",
+    "note on=1 [[Zqx|him]]", "roll 1d6 # [[Zqx|him]]", 'set Mira notes="[[Zqx|him]]"', "ask Mira check # [[Zqx|him]]",
+    "clock Zqxclock 4 hidden", "tick Zqxclock 1d4", "erase Zqxclock", "add Zqxnpc npc at=zqxplace",
+    "hurt Zqxnpc 1", "set Bram private=zqx", "scene Ball", "session Next", "fight start",
+]  # fmt: skip
+PLAYER_LINES = [
+    "page Hobb",
+    "page Ball",
+    "page hob",
+    "page z",
+    "pages",
+    "pages z",
+    "find zq",
+    "find plain",
+    "recap",
+    "recap as=Mira",
+]
+
+
+def pages(parts):
+    blocks = st.lists(st.sampled_from(parts), max_size=6)
+    return st.builds(lambda some, ending: "\n\n".join([*some, ending]), blocks, st.sampled_from(ENDINGS))
+
+
+@settings(max_examples=300)
+@given(pages([*SECRETS, *PLAIN]))
+def test_a_page_keeps_its_secrets_and_loses_nothing_else(text):
+    assert WORD not in public_text(f"{FRONT}first\n\n{text}")
+    assert public_text(f"{FRONT}first\n\n{text}").startswith("first")
+
+
+def everything_for(client):
+    journal, view = client.journal, client.view()
+    yield view, client.show_json(), client.show_text(), [client.sheet(who.key) for who in view.characters]
+    yield (
+        [entry for page in client.pages() for entry in page],
+        journal.pages(),
+        journal.names(),
+        journal.find("zq"),
+    )
+    yield [write_recap(format, "", journal.recap(["session:1-9"])) for format in RECAP_FORMATS]
+    for name in journal.names():
+        yield (page := journal.page(name)), to_html(page.markdown)
+    for line in PLAYER_LINES:
+        yield client.complete(line)
+        try:
+            yield client.run(line).to_json()
+        except Refusal as refusal:
+            yield str(refusal)
+
+
+def test_no_byte_that_a_player_gets_has_a_secret(tmp_path):
+    numbers = count()
+    texts = pages([*SECRETS, *PLAIN, *LINKS])
+
+    @settings(max_examples=15)
+    @given(texts, texts, st.lists(st.sampled_from(GM_LINES), min_size=14, max_size=14))
+    def check(note, own, lines):
+        folder = tmp_path / str(next(numbers))
+        (folder / "zqxvault/zqxs").mkdir(parents=True)
+        (folder / "zqxvault/zqxs/Hobb.md").write_text(FRONT + note)
+        (folder / "zqxvault/zqxs/Zqx.md").write_text("zqx plain [[Hobb]] [[Ball]]")
+        play = Play.new(folder / "game.toml", 'rules = "tg"\nvault = "zqxvault"')
+        with play.game:
+            play("add Mira")
+            play("add Bram")
+            mira, heard = play.client("Mira"), []
+            mira.subscribe(heard.append)
+            play.client().journal.write("Ball", FRONT + own)
+            for line in ("reveal Hobb", "reveal Ball", *lines):
+                with suppress(Refusal):
+                    play(line)
+            assert WORD in repr(play.client().journal.page("Hobb"))
+            got = [heard, *everything_for(mira), *everything_for(SeatClient(play.game, PARTY))]
+            assert WORD not in repr(got).lower()
+
+    check()

@@ -1,0 +1,115 @@
+"""A kind of record that is declared in one place gets everything else."""
+
+import tomllib
+
+import pytest
+
+from engine import commands
+from engine.api.declarations import Arg, Keyword
+from engine.api.kinds import Flag, Number, Text
+from engine.app.validation import validate
+from engine.model.seats import EVERYONE, GM_ONLY
+from engine.parsing.common_kinds import RecordName
+from engine.storage.records import RecordKind, table_of
+
+RUMOURS = RecordKind(
+    "rumours",
+    "rumour",
+    table_of({"text": Text().read, "heard": Number(0).read, "spread": Flag().read}, ["text"]),
+    audience=lambda rumour: EVERYONE if rumour.get("spread") else GM_ONLY,
+    words=lambda rumour: rumour["text"],
+)
+
+
+@RUMOURS.command(
+    "rumour", "Start a rumour", Arg("name", Text()), Arg("text", Text()), Keyword("spread", Flag())
+)
+def rumour(draft, args):
+    draft.put_record(
+        RUMOURS, args["name"], {"text": args["text"]} | ({"spread": True} if args["spread"] else {})
+    )
+    draft.say(f"They say that {args['text']}")
+
+
+@RUMOURS.command("hint", "Hint at a rumour", Arg("name", RecordName(RUMOURS)), role="player")
+def hint(draft, args):
+    draft.say("There is talk")
+
+
+@pytest.fixture
+def play(campaign):
+    commands.KINDS.append(RUMOURS)
+    yield campaign("tg", "add Mira", 'rumour well "it is poisoned"', 'rumour fair "it is early" spread')
+    commands.KINDS.remove(RUMOURS)
+
+
+def names(play, seat=None):
+    return [rumour["name"] for rumour in play.show(seat)["rumours"]]
+
+
+def test_it_is_saved_and_read_back(play):
+    assert '[rumours.well]\ntext = "it is poisoned"\n' in play.path.read_text()
+    assert play.reopen().show()["rumours"] == [
+        {"name": "well", "text": "it is poisoned"},
+        {"name": "fair", "text": "it is early", "spread": True},
+    ]
+    assert "Rumours: well text it is poisoned" in play.client().show_text()
+
+
+def test_it_is_undone_and_redone(play):
+    play("undo")
+    assert list(tomllib.loads(play.path.read_text())["rumours"]) == ["well"]
+    play.reopen()("redo")
+    assert names(play) == ["well", "fair"]
+
+
+def test_a_hand_edit_is_logged_and_undone(play):
+    play.path.write_text(play.path.read_text().replace('poisoned"', 'poisoned"\nHeard = "3"  # so far'))
+    play.game.refresh()
+    assert "rumours.well.heard unset → 3" in play.log()[-1]["text"]
+    play("undo")
+    assert "heard" not in play.show()["rumours"][0]
+    assert "# so far" in play.path.read_text()
+
+
+def test_a_fault_in_it_is_named(play):
+    play.path.write_text(play.path.read_text().replace('poisoned"', 'poisoned"\nheard = -1'))
+    assert "rumours.well.heard: -1 is too low" in validate(play.path).warnings[0]
+
+
+def test_it_is_completed_found_and_in_help(play):
+    assert play.client().complete("hint ").options == ["well", "fair"]
+    assert play("find poisoned")["hits"][0] == {"kind": "rumour", "name": "well"}
+    assert "Start a rumour" in play("help")["text"]
+
+
+def test_players_get_only_what_is_declared_theirs(play):
+    play("hint well")
+    play("hint fair")
+    assert names(play, "Mira") == ["fair"]
+    assert [entry["command"] for entry in play.log(seat="Mira")][1:] == [
+        'rumour fair "it is early" spread',
+        None,
+        "hint fair",
+    ]
+    assert play.client("Mira").complete("hint ").options == ["fair"]
+    assert play("find poisoned", "Mira")["hits"] == []
+    assert "no rumour" in play.refused("hint well", "Mira")
+    assert "poisoned" not in repr([play.log(seat="Mira"), play.client("Mira").view()])
+
+
+def test_a_kind_that_declares_no_audience_has_none(campaign):
+    omens = RecordKind("omens", "omen", table_of({"text": Text().read}))
+
+    @omens.command("omen", "See an omen", Arg("text", Text()))
+    def omen(draft, args):
+        draft.put_record(omens, "first", {"text": args["text"]})
+        draft.say(args["text"])
+
+    commands.KINDS.append(omens)
+    try:
+        play = campaign("tg", "add Mira", "omen crows")
+        assert "crows" in repr(play.log())
+        assert "crows" not in repr([play.log(seat="Mira"), play.show("Mira")])
+    finally:
+        commands.KINDS.remove(omens)

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from engine.app.validation import validate
+from engine.model.links import links_in
 from tests.support import ROOT, Play
 
 SAMPLES = sorted((ROOT / "campaigns").glob("*.toml"))
@@ -32,21 +33,23 @@ def test_it_validates_and_all_that_it_prepares_runs(path, tmp_path):
             play(name)
 
 
-@each(ADVENTURES)
-def test_it_plays_through_from_its_notes_and_keeps_them_from_players(path, tmp_path):
+@each(SAMPLES)
+def test_it_plays_through_from_its_pages_and_keeps_them_from_players(path, tmp_path):
     play = Play(tmp_path / shutil.copy(path, tmp_path))
     with play.game:
-        player, *_, hidden = (it["name"] for it in play.show()["characters"])
+        player, *_, hidden = (character["name"] for character in play.show()["characters"])
         assert hidden not in str(play.show(player))
-        for macro in play.client().macros:
-            entry = play(macro)
-            assert (entry["id"] in [it["id"] for it in play.log(seat=player)]) == macro.startswith("scene")
-            suggested = re.findall("`(.+?)`", entry["text"])
-            assert suggested or macro.startswith("scene")
-            for line in suggested:
+        assert play("pages", player)["pages"] == []
+        was_met = False
+        for title in play.game.campaign.records["pages"]:
+            page = play.client().journal.page(title)
+            assert set(page.links) == {link.target for link in links_in(page.markdown)}
+            for line in re.findall("`(.+?)`", page.markdown):
                 if play(line).get("open"):
                     play("stand")
-        assert hidden in str(play.show(player))
+                was_met |= hidden in str(play.show(player))
+            assert title == "Guide" or "`" not in play(f'page "{title}" as=party')["markdown"]
+        assert was_met
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("campaigns/rulesets/*.toml")), ids=lambda path: path.stem)

@@ -51,10 +51,12 @@ class JournalClient:
             PAGES.of(self._game.campaign).get(PAGES.spelling(self._game.campaign, title), {}).get("text", "")
         )
 
-    def write(self, title: str, text: str) -> None:
+    def write(self, title: str, text: str, kind: str = "") -> None:
         """Make a page or replace its text, as one entry."""
         self._check_is_gm()
-        self._game.apply(f"page {quote(title)}", self._seat, partial(rewrite_page, typed=title, text=text))
+        self._game.apply(
+            f"page {quote(title)}", self._seat, partial(rewrite_page, typed=title, text=text, kind=kind)
+        )
 
     def find(self, words: str) -> list[Hit]:
         """It may wait for a vault to be read, and changes nothing, so a screen calls it in a thread."""

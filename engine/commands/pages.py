@@ -50,14 +50,19 @@ def _add_paragraph(draft: Draft, typed: str, paragraph: str, kind: str | None) -
     part = "secret" if draft.report.readers else "text"
     text = "\n\n".join(filter(None, (old.get(part, "").rstrip("\n"), paragraph)))
     new = {**old, part: text} if text else old
-    _keep(draft, name, {"kind": kind, **with_key(new, "kind", None)} if kind else new, paragraph)
+    _keep(draft, name, _of_kind(new, kind), paragraph)
 
 
-def rewrite_page(draft: Draft, typed: str, text: str) -> None:
+def rewrite_page(draft: Draft, typed: str, text: str, kind: str) -> None:
     """Make a page, or replace its text. What was written under `secret` stays."""
     name, old = _own_page(draft, typed)
     draft.report.verb = "page"
-    _keep(draft, name, {**old, "text": text}, "")
+    _keep(draft, name, _of_kind({**old, "text": text}, kind and Text().read(kind)), "")
+
+
+def _of_kind(page: Tree, kind: str | None) -> Tree:
+    """The kind goes first, where a long text does not bury it."""
+    return {"kind": kind, **with_key(page, "kind", None)} if kind else page
 
 
 def _own_page(draft: Draft, typed: str) -> tuple[str, Tree]:

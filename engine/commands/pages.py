@@ -14,7 +14,7 @@ from engine.pages.journal import Journal, vault_of
 from engine.pages.kinds import PAGES
 from engine.pages.note_text import check_length, tidied
 from engine.pages.page_view import PageSummary, preview_page, show_revealed, summarise, view_page
-from engine.pages.secret_parts import public_text
+from engine.pages.secret_parts import public_text, would_close_comment
 from engine.parsing.common_kinds import OneWord, Verbatim, Words
 from engine.runtime.draft import Draft
 
@@ -48,6 +48,8 @@ def page(draft: Draft, args: Args) -> None:
 def _add_paragraph(draft: Draft, typed: str, paragraph: str, kind: str | None) -> None:
     name, old = _own_page(draft, typed)
     part = "secret" if draft.report.readers else "text"
+    if part == "text" and would_close_comment(old["text"], f"\n{paragraph}"):
+        raise Refusal(f"{name} ends in a comment that is not closed. Edit the page and close that first.")
     text = "\n\n".join(filter(None, (old.get(part, "").rstrip("\n"), paragraph)))
     new = {**old, part: text} if text else old
     _keep(draft, name, _of_kind(new, kind), paragraph)
@@ -85,6 +87,8 @@ def _keep(draft: Draft, name: str, new: Tree, paragraph: str) -> None:
     draft.report.say_to_gm(label, Span(name, "name"), (": ", Span(paragraph, "note")) if paragraph else "")
     if old and public_text(tidied(old["text"])) != public_text(tidied(new["text"])):
         draft.say(Private(None, "", ("The page ", Span(name, "name"), " has changed")))
+    elif old and paragraph and not draft.report.readers:
+        draft.report.say_to_gm(Span("That is in a secret part of the page", "dim"))
 
 
 def list_pages(draft: Draft, words: str = "", kind: str | None = None) -> list[PageSummary]:

@@ -61,6 +61,11 @@ def public_text(text: str) -> str:
     return re.sub(r"\n\s*\n", "\n\n", re.sub(r"(?<=\S)  (?=\S)", " ", left)).strip("\n").rstrip()
 
 
+def would_close_comment(text: str, more: str) -> bool:
+    """Say whether adding to a page would end a comment that was left open, and so shift what is secret."""
+    return any(start < len(text) < end <= len(text + more) for start, end in _comments(f"{text}{more}\n", 0))
+
+
 def _comments(text: str, at: int) -> Iterator[Stretch]:
     """In code, the start of a comment is plain text, unless its end is there too."""
     unclosed: set[str] = set()

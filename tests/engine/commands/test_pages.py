@@ -88,3 +88,9 @@ def test_a_name_that_fits_several_things_is_chosen_by_a_prefix(play):
     play("erase Hobb")
     assert (play.show()["clocks"], play("pages")["pages"]) == ([], [])
     assert "already hidden" in play.refused("hide Hobb")
+
+
+def test_a_paragraph_never_turns_a_comment_inside_out(play):
+    play("page Hobb %% A spy.")
+    assert "secret part" in play("page Hobb For the duke.")["text"]
+    assert "not closed" in play.refused("page Hobb %% And the queen. %%")

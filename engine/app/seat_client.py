@@ -24,9 +24,11 @@ from engine.model.seats import Seat
 from engine.pages.journal import linked
 from engine.pages.log_search import with_links
 from engine.parsing import forms
-from engine.parsing.completion import Hint, complete
+from engine.parsing.completion import Hint, complete, complete_link
+from engine.parsing.dispatch import perform
 from engine.parsing.forecast import Forecast, foresee
 from engine.parsing.help import ruleset_help
+from engine.runtime.draft import Reached
 from engine.runtime.hand_edits import describe
 from engine.runtime.words import split
 from engine.views.cautions import cautions
@@ -229,6 +231,8 @@ class SeatClient:
         return [describe(change, names) for change in changes]
 
     def complete(self, line: str) -> Hint:
+        if (hint := complete_link(line, self.journal.names)).options:
+            return hint
         return complete(self._game.draft(self.seat, self._default()), line)
 
     def form(self, verb: str, values: Mapping[str, str]) -> forms.Form:
@@ -240,6 +244,17 @@ class SeatClient:
             return foresee(self._game.draft(self.seat, self._default()), split(line))
         except Refusal:
             return None
+
+    def is_possible(self, line: str) -> bool:
+        """Say whether a roll would get as far as its dice."""
+        draft = self._game.draft(self.seat, self._default())
+        draft.counting = True
+        try:
+            with suppress(Reached):
+                perform(draft, split(line))
+        except Refusal:
+            return False
+        return True
 
     def cautions(self, line: str) -> list[str]:
         """Return what should be known before this line is run, such as that its target is down."""

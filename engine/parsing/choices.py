@@ -18,7 +18,7 @@ def choices_for(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:
     may_name = draft.controls if name in ("who", "asked") else draft.seat.sees
     names = [character.name for character in draft.campaign.characters.values() if may_name(character)]
     takes_sides = isinstance(kind, Several) or kind.each or kind.sides
-    return [*names, *SIDES] if draft.seat.is_gm and takes_sides else names
+    return [*names, *(SIDES if draft.seat.is_gm and takes_sides else ()), *kind.choices(draft, args)]
 
 
 def typed_choices(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:

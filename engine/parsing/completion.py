@@ -1,6 +1,7 @@
 """What could come next on a half-typed line."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from engine.parsing.positional import Search
 from engine.parsing.usage import allowed, usage
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, split
+
+_OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
 
 
 class Hint(NamedTuple):
@@ -58,6 +61,14 @@ def complete(draft: Draft, line: str) -> Hint:
     return Hint(start, options, shown, *advise(draft, phrase, begun, options))
 
 
+def complete_link(text: str, titles: Callable[[], Sequence[str]]) -> Hint:
+    """Finish a `[[link` at the end of any text. The pages' titles are asked for only if there is one."""
+    if not (begun := _OPEN_LINK.search(text)):
+        return Hint()
+    options = _matching([f"{title}]]" for title in titles()], begun[1])
+    return Hint(begun.start(1), options, advice="now a page") if options else Hint()
+
+
 def _matching(options: Sequence[str], partial: str) -> list[str]:
     """Return the options that begin so, or failing those, the ones with a later word that does."""
     bare = {option: option.replace('"', "") for option in options}
@@ -80,7 +91,10 @@ def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command 
     """Return the command being typed, if it is known yet, and every word that could follow those done."""
     verbs = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
     if not done:
-        return None, [*(verb.split()[0] for verb in verbs), *map(quote, draft.macros)]
+        return None, [
+            *(verb.split()[0] for verb in verbs),
+            *map(quote, (*draft.macros, *_own_actions(draft))),
+        ]
     begun = f"{fold(done[0].text)} "
     second_words = [verb.removeprefix(begun) for verb in verbs if len(done) == 1 and verb.startswith(begun)]
     try:
@@ -105,6 +119,12 @@ def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command 
     if not any(isinstance(arg.kind, Verbatim) for arg in command.positional):
         options += _keywords(draft, command, args, partial)
     return command, [*options, *second_words]
+
+
+def _own_actions(draft: Draft) -> list[str]:
+    """An action's name alone runs it for whoever is selected."""
+    kinds = (kind for kind in draft.kinds if kind.key == "actions" and draft.selected)
+    return [name for kind in kinds for name in draft.records(kind, draft.selected)]
 
 
 def _args_so_far(search: Search) -> Args:

@@ -138,6 +138,8 @@ def _fields(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterato
                 if character := _character(draft, argument, field.value):
                     handed = character if command.common else draft.actor(character)
                     args[name] = [character] if isinstance(kind, Several) else handed
+            elif isinstance(argument, Arg) and field.value in field.choices:
+                args[name] = field.value
     if command.rolls or command.name in ("hurt", "heal"):
         note = given.get(_NOTE, "")
         yield FormField(_NOTE, "What it is for", note, f"# {note.strip()}" if note.strip() else "")
@@ -190,6 +192,10 @@ def _likely(draft: Draft, argument: Arg | Keyword, choices: Sequence[str], taken
         return NO if argument._bare is not None else ""
     if argument.name == "who" and draft.selected:
         return draft.selected.name
+    if argument.name == "target" and argument.optional and not isinstance(argument.kind, Who):
+        return choices[0] if choices else ""  # An action's, whose choices come likeliest first.
+    if argument.name == "to" and draft.selected:
+        return next((choice for choice in choices if choice != draft.selected.name), "")
     if argument.optional or isinstance(argument.kind, Notation):
         return "" if argument.default is None else str(argument.default)
     if isinstance(argument.kind, Who) and taken and (first := draft.roster().exact(taken[0])):

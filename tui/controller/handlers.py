@@ -1,15 +1,24 @@
-"""What each binding does."""
+"""What each binding does, and whatever else opens a dialog."""
 
 from collections.abc import Callable
 from functools import partial
 
 from engine.base.errors import Refusal
 from engine.base.text import quote
+from engine.log.replies import Job, Reply
+from engine.model.links import PageLink
+from engine.views.belongings import ActionView
 from tui.dialogs import entries
+from tui.dialogs.belongings import open_belongings, use_action
+from tui.dialogs.find import FindDialog
 from tui.dialogs.form import open_attack_form, open_form, open_roll_form
 from tui.dialogs.help import open_help
+from tui.dialogs.journal import Handout, open_journal
 from tui.dialogs.palette import open_palette, open_rulesets
-from tui.dialogs.sheet import open_sheet
+from tui.dialogs.progress import Progress
+from tui.dialogs.replies import show_reply
+from tui.dialogs.sheet import edit_notes, open_sheet
+from tui.panes.sheet import numbered
 from tui.state.bindings import Binding
 from tui.state.command_line import CommandLine
 from tui.state.screen_state import ScreenState
@@ -31,6 +40,9 @@ class Handlers:
             "escape": self._escape,
             "zoom": self._zoom,
             "mouse": self._toggle_mouse,
+            "journal": partial(open_journal, state),
+            "find": lambda: FindDialog(state).open(),
+            "take-offer": self._take_offer,
             "quit": state.app.exit,
             "search": partial(line.begin_filter, "log"),
             "filter": partial(line.begin_filter, "log"),
@@ -47,6 +59,9 @@ class Handlers:
             "ask": partial(open_roll_form, state, "ask"),
             "attack": partial(open_attack_form, state),
             "sheet": partial(open_sheet, state),
+            "things": partial(open_belongings, state),
+            "notes": partial(edit_notes, state, "notes"),
+            "private": partial(edit_notes, state, "private"),
             "earlier": partial(self._reorder, -1),
             "later": partial(self._reorder, 1),
             # The log.
@@ -74,13 +89,35 @@ class Handlers:
             self.by_id[binding.id]()
 
     def use_number(self, number: int) -> None:
-        """Roll the field that the selected sheet shows with this key, counting from 0."""
+        """Roll the field, or use the action, that the selected sheet shows with this key, counting from 0."""
         state = self._state
         sheet = state.sheet(state.selected) if state.selected else None
-        rolls = [field.roll for field in sheet.fields if field.roll] if sheet else []
-        if number >= len(rolls):
-            raise Refusal(f"No field has that number. For the form, press {state.key_name('roll')}.")
-        state.run(rolls[number])
+        things = numbered(sheet, len(state.keys["quick-roll"])) if sheet else []
+        if number >= len(things):
+            raise Refusal(
+                f"Nothing on the sheet has that number. For the form, press {state.key_name('roll')}."
+            )
+        if isinstance(thing := things[number], ActionView):
+            use_action(state, thing)
+        elif thing.roll:
+            state.run(thing.roll)
+
+    def follow(self, link: PageLink) -> None:
+        open_journal(self._state, link=link)
+
+    def find(self, words: str) -> None:
+        dialog = FindDialog(self._state)
+        dialog.open()
+        dialog.paste(words)
+
+    def hand_out(self, title: str) -> None:
+        Handout(self._state, title).open()
+
+    def show(self, answer: Reply | Job) -> None:
+        if isinstance(answer, Job):
+            Progress(self._state, answer).open()
+        else:
+            show_reply(self._state, answer)
 
     def scroll(self, pane: str, rows: int, over_sheet: bool = False) -> None:
         viewports = self._state.viewports
@@ -133,6 +170,11 @@ class Handlers:
             state.zoomed = None
         else:
             state.focus_on("line")
+
+    def _take_offer(self) -> None:
+        if not self._state.offers:
+            raise Refusal("Nothing is on offer.")
+        self._state.run(self._state.offers[0].line)
 
     def _zoom(self) -> None:
         self._state.zoomed = None if self._state.zoomed else self._state.focus

@@ -14,9 +14,8 @@ from engine.model.seats import HOST
 from engine.storage.lock import InUse
 from tui import campaign_list
 from tui.controller.campaign_edit import CampaignEdit
-from tui.dialogs.campaigns import open_campaigns
+from tui.controller.external_editor import editor_command, run_editor
 from tui.dialogs.chooser import Chooser, Option
-from tui.dialogs.pager import Pager
 from tui.state.screen_state import ScreenState
 
 
@@ -39,8 +38,14 @@ class Host:
         self._give_notices(self._serving)
 
     def serve(self, request: Request) -> None:
+        # Most dialogs are loaded only after the first frame.
+        from tui.dialogs.campaigns import open_campaigns
+        from tui.dialogs.pager import Pager
+
         args = request.args
-        if request.verb == "edit":
+        if request.verb == "edit" and "note" in args:
+            self._state.app.run_worker(self._edit_note(editor_command(args["note"]), args["note"]))
+        elif request.verb == "edit":
             self._edits.append(CampaignEdit(self._state, self.game))
             self._edits[-1].begin()
         elif request.verb == "open":
@@ -64,6 +69,15 @@ class Host:
         self._watcher.stop()
         while self._edits:
             self._edits.pop().finish()
+
+    async def _edit_note(self, command: list[str], path: Path) -> None:
+        """A note of the vault is edited where it is, and the watcher sees it change."""
+        try:
+            if status := await run_editor(self._state.app, command, path):
+                raise Refusal(f"{command[0]} ended with status {status}.")
+        except Refusal as refusal:
+            self._state.complain(refusal)
+        self._state.repaint()
 
     def _after_looking(self) -> None:
         self._give_notices()
@@ -100,5 +114,6 @@ class Host:
 
 
 def _warm_up() -> None:
-    """Load what editing an inline table needs, now that the first frame is up and nobody is waiting."""
+    """Load the dialogs, and what editing an inline table needs, now that the first frame is up."""
+    importlib.import_module("tui.controller.handlers")
     importlib.import_module("tomlkit")

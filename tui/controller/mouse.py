@@ -1,11 +1,13 @@
 """What the mouse does. Whatever it can do, a key can too."""
 
 from tui.controller.controller import Controller
+from tui.rendering.links import link_of
 from tui.rendering.targets import Target
 from tui.state.bindings import BINDINGS
 from tui.state.screen_state import PANES
 
 _WHEEL_ROWS = 3
+_ON_A_SHEET = ("sheet", "number", "things", "page")
 _DOUBLE_CLICK_SECONDS = 0.4
 
 
@@ -41,7 +43,7 @@ class Mouse:
         if self._state.dialogs:
             self._state.dialogs[-1].scroll(rows, target)
         elif place in PANES:
-            self._controller.handlers.scroll(place, rows, over_sheet=target.kind == "sheet")
+            self._controller.handlers.scroll(place, rows, over_sheet=target.kind in _ON_A_SHEET)
 
     def _click_screen(self, place: str, target: Target, double: bool) -> None:
         state, line = self._state, self._controller.line
@@ -59,6 +61,10 @@ class Mouse:
             state.log.select(int(target.value))
             if double:
                 self._act("entry")
+        elif not double and target.kind == "page":
+            self._controller.handlers.follow(link_of(target))
+        elif double and target.kind == "things":
+            self._act("things")
         elif double and target.kind == "sheet":
             self._act("sheet")
         elif double and target.kind == "number":

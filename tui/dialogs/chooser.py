@@ -61,6 +61,10 @@ class Chooser(Dialog):
     def selected(self) -> Option | None:
         return self._shown[self._at] if self._shown else None
 
+    @property
+    def when_empty(self) -> str:
+        return "Nothing matches." if self._editor.text.strip() else ""
+
     def show(self, options: Sequence[Option], at: int = 0) -> None:
         self._shown, self._at = options, at
         self._list.rewind()
@@ -151,7 +155,7 @@ class Chooser(Dialog):
     def _rows(self, width: int, room: int) -> list[Row]:
         shown = self._list.show(len(self._shown), room, self._at)
         if not self._shown:
-            return [[("  Nothing matches." if self._editor.text else "", "dim")]]
+            return [[(f"  {self.when_empty}", "dim")]]
         names = min(
             max(28, width // 3), width - 4, max(cell_len(self._shown[at].name) for at in shown or [0])
         )

@@ -9,6 +9,7 @@ from engine.log.entry_view import EntryView
 from engine.parsing.help import columns
 from tui.dialogs.form import open_form
 from tui.dialogs.pager import Pager
+from tui.rendering.links import with_links
 from tui.rendering.rows import Row
 from tui.state.screen_state import ScreenState
 
@@ -60,7 +61,8 @@ def _selected(state: ScreenState) -> EntryView:
 
 def _in_full(state: ScreenState, entry: EntryView) -> Iterator[Row]:
     yield from (
-        [(text, "label" if style == "rule" else style) for text, style in line] for line in entry.lines
+        [(text, "label" if style == "rule" else style) for text, style in with_links(line, state.can_follow)]
+        for line in entry.lines
     )
     facts = {
         "when": f"{entry.time:%A} {entry.time.day} {entry.time:%B %Y, %H:%M:%S}, session {entry.session}",

@@ -1,9 +1,12 @@
 """A dialog for reading: help, charts, an entry in full."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from tui.dialogs.dialog import CLOSING_KEYS, WIDTH, Dialog
+from tui.dialogs.journal import open_journal
 from tui.rendering.frame import framed
+from tui.rendering.links import link_of, links_in_rows
 from tui.rendering.rows import Row, indented, set_line
 from tui.rendering.targets import Target
 from tui.state.overlay import KeyHint
@@ -12,7 +15,10 @@ from tui.state.viewport import Viewport
 
 
 class Pager(Dialog):
-    """`offers` are further keys, each with a label and what it does once the pager has closed."""
+    """`offers` are further keys, each with a label and what it does once the pager has closed.
+
+    The digits follow any links to pages.
+    """
 
     def __init__(
         self,
@@ -22,7 +28,9 @@ class Pager(Dialog):
         offers: Mapping[str, tuple[str, Callable[[], object]]] | None = None,
     ) -> None:
         super().__init__(state)
-        self._title, self._lines, self._offers = title, lines, offers or {}
+        self._title, self._lines, self._offers = title, lines, dict(offers or {})
+        for key, (_, found) in zip("123456789", links_in_rows(lines), strict=False):
+            self._offers[key] = link_of(found).label[:16], partial(open_journal, state, link=link_of(found))
         self._viewport = Viewport()
         self._set: tuple[int, list[Row]] = (0, [])
 
@@ -56,6 +64,10 @@ class Pager(Dialog):
         else:
             return False
         return True
+
+    def click(self, target: Target, double: bool) -> None:
+        if target.kind == "page":
+            open_journal(self.state, link=link_of(target))
 
     def scroll(self, rows: int, over: Target) -> None:
         self._viewport.scroll(rows)

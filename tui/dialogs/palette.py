@@ -12,7 +12,7 @@ from tui.state.screen_state import ScreenState
 
 # Their forms would be empty, or a detour.
 _AT_ONCE = ("open", "help", "undo")
-_KEYS_LISTED = ("campaigns", "search", "mouse")
+_KEYS_LISTED = ("campaigns", "search", "journal", "mouse")
 
 
 def open_palette(state: ScreenState, act: Callable[[Binding], None]) -> None:

@@ -36,7 +36,11 @@ class Header(Bar):
         left: Row = [(" ", ""), *name, ("  ", ""), (f"[{view.title}]", f"focus {target('do', 'rules')}")]
         session = f"Session {view.session}"
         titled = f"{session}: {view.session_title}" if view.session_title else session
-        scene = clip([(f"  {view.scene}", "label")], max(14, width // 4)) if view.scene else ()
+        scene = (
+            clip([(f"  {view.scene}", f"label {target('do', 'journal')}")], max(14, width // 4))
+            if view.scene
+            else ()
+        )
         names, number = ", ".join(view.present), f"{len(view.present)} seated" if view.present else ""
         for others, title, seats in (
             (self._other_rulesets(), titled, names),

@@ -101,7 +101,13 @@ class CharactersPane(Pane):
         return styled(row, "selected" if chosen and self.is_focused else "")
 
     def _sheet(self, character: CharacterView, width: int) -> tuple[list[Row], list[Row]]:
-        return sheet_rows(character, self.state.sheet(character), width - 2, self.state.keys["quick-roll"])
+        return sheet_rows(
+            character,
+            self.state.sheet(character),
+            width - 2,
+            self.state.can_follow,
+            self.state.keys["quick-roll"],
+        )
 
     def _sheet_in_view(self, rows: Sequence[Row], width: int, room: int) -> list[Row]:
         shown = self.state.viewports["sheet"].show(len(rows), room)

@@ -6,11 +6,11 @@ from engine.views.records import RecordView
 from engine.views.table import CharacterView, Combatant, FightView
 from engine.views.text import effect_label
 from tui.panes.pane import Pane
-from tui.panes.sheet import record_rows
+from tui.panes.sheet import item_rows, record_rows
 from tui.rendering.frame import framed
 from tui.rendering.health import health, health_of_each, name_of
 from tui.rendering.rows import Row, apart, clip, fit, flow, indented, styled, width_of, wrap
-from tui.rendering.targets import clickable
+from tui.rendering.targets import clickable, target
 from tui.state.groups import Group, fold_order, unfolded
 
 # A combatant's or a crowd's own row, or with a Row, one of the effects below it.
@@ -45,7 +45,9 @@ class CombatPane(Pane):
         state = self.state
         scene = state.view.scene
         if height == 1:
-            name = (f"{scene} ", "name") if scene else ("Combat · no fight ", "dim")
+            name = (
+                (f"{scene} ", f"name {target('do', 'journal')}") if scene else ("Combat · no fight ", "dim")
+            )
             return [fit([("╶─ ", "frame"), name], width - 1, "─", "frame")]
         rows = list(extras)
         if self.is_focused or not rows:
@@ -83,7 +85,7 @@ class CombatPane(Pane):
             if effects:
                 row = fit(effects, width)
             elif group.is_folded:
-                row = _crowd_row(group, first, width)
+                row = _crowd_row(group, _initiative(fight, first), width)
             else:
                 row = self._row(fight, first, width, first.character.key not in with_effects)
             rows.append(clickable(row, "character", first.character.key))
@@ -114,9 +116,13 @@ class CombatPane(Pane):
         is_up = character == fight.turn
         mark = ">" if is_up else "·" if character == fight.next else " "
         name = [(text, "focus" if is_up else style) for text, style in name_of(character)]
-        left = [(mark, "focus"), (f"{combatant.initiative:>3} ", "dim"), *name]
+        left = [(mark, "focus"), _initiative(fight, combatant), *name]
         right = [(" ", ""), *health(character, 0 if width < 36 else 8, 5), (" ", "")]
-        if (badge := combatant.badge()) and width_of([*left, *right]) + len(badge) < width + 4:
+        if (
+            not character.state
+            and (badge := combatant.badge())
+            and width_of([*left, *right]) + len(badge) < width + 4
+        ):
             right = [(f" {badge}", "kept"), *right]
         if name_effects and character.effects:
             names = [(f" {effect.name}", "mixed") for effect in character.effects]
@@ -129,8 +135,9 @@ class CombatPane(Pane):
         calls = view.calls if self.state.client.seat.is_gm else ()
         lines: list[Row] = [*view.panel, *([("Asked: ", "dim"), (call.text, "")] for call in calls)]
         rows = [row for line in lines for row in wrap(line, width - 1, hang=2)]
+        stash = [] if view.fight else item_rows("Stash: ", view.stash, width - 2)[:2]
         clocks = [_clock_row(clock, width - 2) for clock in view.records.get("clocks", ())]
-        return indented([*clocks, *rows, *record_rows(view.records, width - 2, but=("clocks",))])
+        return indented([*clocks, *rows, *stash, *record_rows(view.records, width - 2)])
 
 
 def _clock_row(clock: RecordView, width: int) -> Row:
@@ -146,8 +153,12 @@ def _clock_row(clock: RecordView, width: int) -> Row:
     return apart(name, [(" " + "●" * full, tone), ("○" * (drawn - full), "dim"), fraction], width)
 
 
-def _crowd_row(crowd: Group, first: Combatant, width: int) -> Row:
-    left = [(f" {first.initiative:>3} ", "dim"), (crowd.name, "label"), (f" ×{len(crowd.members)}", "dim")]
+def _initiative(fight: FightView, combatant: Combatant) -> tuple[str, str]:
+    return f"{combatant.initiative:>3} " if fight.has_initiative else " ", "dim"
+
+
+def _crowd_row(crowd: Group, initiative: tuple[str, str], width: int) -> Row:
+    left = [(" ", ""), initiative, (crowd.name, "label"), (f" ×{len(crowd.members)}", "dim")]
     return apart(left, [*health_of_each(crowd.members, max(6, width - width_of(left) - 1)), (" ", "")], width)
 
 

@@ -3,8 +3,8 @@
 from itertools import chain, islice
 
 from tui.panes.bars import Bar
-from tui.rendering.rows import Row, clip, indented, styled, width_of, wrap
-from tui.rendering.targets import key_target
+from tui.rendering.rows import Row, apart, clip, indented, styled, width_of, wrap
+from tui.rendering.targets import key_target, target
 
 _MESSAGE_ROWS = 6
 _LOG_FILTERS = "words  who:NAME  outcome:TEXT  tag:TAG  session:N  verb:WORD  not:WORD"
@@ -19,9 +19,16 @@ class Prompt(Bar):
         lead = [(" ", ""), *clip([(name, "dim")], 18), sign]
         room = width - width_of(lead)
         typed = line.editor.row(room) if focused else [(line.editor.text[:width], "dim")]
-        if state.offer and not line.editor.text and not state.filtering:
-            offer = [(state.offer, "dim"), ("   Right", "key"), (" takes it", "dim")]
-            typed = [*typed, *styled(offer, key_target("right"))]
+        if (offers := state.offers) and not line.editor.text and not state.filtering:
+            keys = [(" Right", f"key {key_target('right')}"), (" edits ", f"dim {key_target('right')}")]
+            if state.keys["take-offer"]:
+                take = target("do", "take-offer")
+                keys = [
+                    (f" {state.key_name('take-offer')}", f"key {take}"),
+                    (" does it ", f"dim {take}"),
+                    *keys,
+                ]
+            typed = apart([*typed, (f" → {offers[0].label}", "kept")], keys, room)
         return [styled([*lead, *typed], "backdrop" if state.dialogs else "")]
 
 
@@ -34,8 +41,13 @@ class HintLine(Bar):
             return _message(*state.message, width)
         if state.dialogs:
             return [()]
+        if state.filtering == "log" and state.log.warning:
+            return _message(state.log.warning, "mixed", width)
         if state.filtering:
             return [[(f"   {_LOG_FILTERS if state.filtering == 'log' else 'a part of a name'}", "dim")]]
+        if not self.line.editor.text and (others := state.offers[1:]):
+            labels = " · ".join(offer.label for offer in others[:8])
+            return [clip([(f"   {len(others)} more, by Right again: {labels}", "dim")], width - 1)]
         hint, room = self.line.hint, width - 4
         if hint.refused:
             first, *more = wrap([(hint.advice[: 2 * width], "mixed")], room)

@@ -41,7 +41,9 @@ def framed(
     ]
 
 
-def scroll_bar(extent: Extent | None, height: int, track: str, style: str) -> list[tuple[str, str]]:
+def scroll_bar(
+    extent: Extent | None, height: int, track: str, style: str, clickable: bool = True
+) -> list[tuple[str, str]]:
     """Return a cell for each row. The thumb touches an end only when the view does."""
     if extent is None or height < 2 or not (extent.before or extent.after):
         return [(track, style)] * height
@@ -52,8 +54,9 @@ def scroll_bar(extent: Extent | None, height: int, track: str, style: str) -> li
     if before and after:
         start = max(1, min(spare - 1, start))
     page = max(1, height - 1)
+    back, on = (target("scroll", -page), target("scroll", page)) if clickable else ("", "")
     return [
-        *[(track, f"{style} {target('scroll', -page)}")] * start,
+        *[(track, f"{style} {back}")] * start,
         *[(THUMB, "dim")] * length,
-        *[(track, f"{style} {target('scroll', page)}")] * (spare - start),
+        *[(track, f"{style} {on}")] * (spare - start),
     ]

@@ -22,7 +22,7 @@ def health(character: CharacterView, bar: int, digits: int = 0) -> Row:
     """Show hit points as a bar and a number, or as the word that a player gets for an NPC's."""
     tone = _TONES.get(character.health or "", "")
     if character.health == "down":
-        return [("DOWN", "bad")]
+        return [((character.state or "down").upper(), "bad")]
     if character.hp is None or not character.max_hp:
         return [(character.health or "", "dim" if character.health == "unhurt" else "mixed")]
     filled = max(1, character.hp * bar // character.max_hp) if bar else 0

@@ -29,12 +29,16 @@ def clickable(row: Row, kind: str, value: object = "") -> Row:
     return styled(row, target(kind, value))
 
 
-def target_at(row: Row, x: int) -> Target:
+def target_of(style: str) -> Target:
     """Where one target lies within another, the inner one counts."""
+    marked = (name for name in style.split() if name.startswith(MARK))
+    kind, _, value = next(marked, MARK)[1:].partition(":")
+    return Target(kind, value)
+
+
+def target_at(row: Row, x: int) -> Target:
     for text, style in row:
         x -= cell_len(text)
         if x < 0:
-            marked = (name for name in style.split() if name.startswith(MARK))
-            kind, _, value = next(marked, MARK)[1:].partition(":")
-            return Target(kind, value)
+            return target_of(style)
     return Target()

@@ -79,8 +79,8 @@ class CommandLine:
             self._complete(1 if key == "tab" else -1)
         elif key in ("up", "down"):
             self._recall(-1 if key == "up" else 1)
-        elif key == "right" and not text and not self._state.filtering and (self.call or state.offer):
-            self.set(f"{self.line or state.offer} ")
+        elif key == "right" and (offered := self._next_offered()):
+            self.set(f"{offered} ")
         elif key == "end" and not text:
             state.log.to_end()
         elif not self.editor.press(key):
@@ -121,6 +121,17 @@ class CommandLine:
             state.version,
             state.client.selected,
         )
+
+    def _next_offered(self) -> str | None:
+        """On an empty line, return the call or the first offer. On one just taken, return the next."""
+        text, lines = self.editor.text, list(dict.fromkeys(offer.line for offer in self._state.offers))
+        if self._state.filtering:
+            return None
+        if not text:
+            return self.line or next(iter(lines), None)
+        if text[:-1] in lines and self.editor.cursor == len(text):
+            return lines[(lines.index(text[:-1]) + 1) % len(lines)]
+        return None
 
     def _fresh_hint(self) -> Hint:
         """The completions are for the word at the cursor, and the advice is for the whole line."""

@@ -1,13 +1,10 @@
 """Folds a long cast into a few rows: numbered copies together, and all who are away."""
 
-import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from engine.views.table import CharacterView
-
-_NUMBER = re.compile(r" \d+$")
 
 
 class Group(NamedTuple):
@@ -18,7 +15,7 @@ class Group(NamedTuple):
 
     @property
     def name(self) -> str:
-        return _NUMBER.sub("", self.members[0].name)
+        return self.members[0].crowd or self.members[0].name
 
     @property
     def is_folded(self) -> bool:
@@ -54,4 +51,4 @@ def unfolded(characters: Sequence[CharacterView]) -> list[Group]:
 def _likeness(character: CharacterView) -> object:
     if not character.npc:
         return character.key
-    return _NUMBER.sub("", character.name), character.ally, character.hidden
+    return character.crowd or character.name, character.ally, character.hidden

@@ -8,6 +8,7 @@ from engine.log.entry_view import EntryView
 from engine.log.filters import filters_in
 from tui.rendering.entry_rows import entry_rows
 from tui.rendering.frame import Extent
+from tui.rendering.links import CanFollow
 from tui.rendering.rows import Row
 from tui.state.feed import Feed
 
@@ -29,10 +30,16 @@ class LogWindow:
     _top: Spot | None
     unseen: int
 
-    def __init__(self, client: SeatClient, rules: str, soon: Callable[[Callable[[], None]], None]) -> None:
-        self._client, self._soon = client, soon
+    def __init__(
+        self,
+        client: SeatClient,
+        rules: str,
+        can_follow: CanFollow,
+        soon: Callable[[Callable[[], None]], None],
+    ) -> None:
+        self._client, self._can_follow, self._soon = client, can_follow, soon
         self.rules = rules
-        self.filter = ""
+        self.filter = self.warning = ""
         self.is_reading = False
         self._width, self._height = 44, 18
         self._rows: dict[int, list[Row]] = {}
@@ -51,7 +58,10 @@ class LogWindow:
     def set_filter(self, text: str) -> None:
         """Dropping a filter keeps the selected entry in view, among its neighbours."""
         found = self.current if self._cursor and self.filter and not text.strip() else None
-        self._client.pages(filters_in(text), before=0)  # Refuses a bad filter while the old one stands.
+        unknown = self._client.query(
+            filters_in(text)
+        ).unknown  # Refuses a bad filter while the old one stands.
+        self.warning = unknown[0] if unknown else ""
         if found:
             self.show(found.id)
         else:
@@ -60,6 +70,8 @@ class LogWindow:
 
     def arrive(self, entry: EntryView) -> None:
         self._latest = entry.id
+        if entry.verb in ("reveal", "hide", "erase"):  # Other links may lead somewhere now.
+            self._rows = {}
         if entry.revises:
             unseen, top = self.unseen, self._top
             self._seek(top[0] if top else None)
@@ -122,7 +134,7 @@ class LogWindow:
 
     def show(self, id: int) -> None:
         """Select an entry and bring it into view, among its neighbours."""
-        self.filter, self._cursor = "", id
+        self.filter, self.warning, self._cursor = "", "", id
         self._seek(id)
         self.scroll(-self._height // 3)
 
@@ -211,5 +223,5 @@ class LogWindow:
         if self._set_for != setting:
             self._set_for, self._rows = setting, {}
         if entry.id not in self._rows:
-            self._rows[entry.id] = entry_rows(entry, *setting)
+            self._rows[entry.id] = entry_rows(entry, *setting, self._can_follow)
         return self._rows[entry.id]

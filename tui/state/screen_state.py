@@ -14,7 +14,9 @@ from engine.base.errors import Refusal
 from engine.base.text import fold
 from engine.log.entry_view import EntryView
 from engine.log.replies import Job, Reply, Request
+from engine.model.links import PageLink
 from engine.parsing.forms import FormMemory
+from engine.views.offers import OfferView
 from engine.views.table import CharacterView, SheetView, TableView
 from tui.rendering.key_names import key_names
 from tui.rendering.theme import Theme
@@ -71,7 +73,8 @@ class ScreenState:
         """Take a seat at a campaign, leaving any other."""
         self._leave()
         self.client = client
-        self.offer: str | None = None
+        self.handouts: list[str] = []
+        self.last_targets: dict[str, str] = {}
         self.narrowing = {"characters": "", "combat": ""}
         self.form_memory = FormMemory()
         self._arrived: list[EntryView | None] = []
@@ -79,7 +82,9 @@ class ScreenState:
         self._read_table()
         self._select_likeliest()
         self.odds = LiveOdds(self.app, client, self.repaint)
-        self.log = LogWindow(client, self.view.rules, lambda action: self.later(0.001, action))
+        self.log = LogWindow(
+            client, self.view.rules, self.can_follow, lambda action: self.later(0.001, action)
+        )
 
     def stop(self) -> None:
         self.on_paint = None
@@ -145,6 +150,19 @@ class ScreenState:
         if character.key not in self._sheets:
             self._sheets[character.key] = self.client.sheet(character.key)
         return self._sheets[character.key]
+
+    def can_follow(self, link: PageLink) -> bool:
+        """The game master's links are not looked up until they are followed, so no frame waits for a vault."""
+        return self.client.seat.is_gm or bool(self.client.journal.follow(link))
+
+    def show_entry(self, id: int) -> None:
+        self.log.show(id)
+        self.focus_on("log")
+
+    @property
+    def offers(self) -> list[OfferView]:
+        """Return the offers that stand, with those of the latest entry first."""
+        return sorted(self.view.offers, key=lambda offer: -offer.entry)
 
     def filter_of(self, pane: str) -> str:
         return self.log.filter if pane == "log" else self.narrowing[pane]
@@ -227,7 +245,8 @@ class ScreenState:
         self.log.rules = self.view.rules
         for entry in entries:
             self.log.arrive(entry)
-            self.offer = entry.offer
+            if entry.verb == "reveal" and "page" in entry.details and not self.client.seat.is_gm:
+                self.handouts.append(entry.details["page"])
         turn, was = self.view.turn, before.turn
         new_turn = turn if turn and (was is None or was.key != turn.key) else None
         new_call = len(self.view.calls) > len(before.calls) and not self.client.seat.is_gm

@@ -82,3 +82,29 @@ def test_a_player_is_offered_only_what_they_may_type(play):
     assert "Una" not in client.complete("check ").options
     assert "Una" in client.complete("attack Tam ").options
     assert client.complete("check Tam mind fo").options == []
+
+
+@pytest.mark.parametrize(
+    ("line", "advice", "refused"),
+    [
+        ("check ", "now a stat: brawn, finesse, mind, spirit", False),
+        ("secret ask Una check ", "now a stat: brawn, finesse, mind, spirit", False),
+        ("attack Tam ", "now a target: Una, Old Wolf", False),
+        ("attack una", "now a stat: brawn", False),
+        ("hurt Una ", "now an amount: ", False),
+        ("check mind dice=", "dice=FACES  The faces", False),
+        ("check luck", 'There is no stat "luck"', True),
+        ("attack tam brawn", "Tam cannot attack themselves", True),
+        ("clear Tam dazed", "", True),
+        ("chekc ", 'There is no command "chekc"', True),
+        ("add Imp hp=2d6", "Add a character", False),
+    ],
+)
+def test_the_advice_is_in_words(play, line, advice, refused):
+    client = play.client()
+    client.selected = key_of(play.game.campaign.characters["tam"])
+    dice = play.game.random.getstate()
+    hint = client.complete(line)
+    assert (hint.advice[: len(advice)], hint.refused) == (advice, refused)
+    assert hint.advice and "Usage" not in hint.advice
+    assert play.game.random.getstate() == dice

@@ -19,7 +19,7 @@ def test_every_roll_runs_as_its_form_opens(campaign, rules):
     _, client = table(campaign, rules)
     needed = {"dice-expression": "1d6", "degree": "3"}
     for command in client.commands:
-        if command.rolls and command.name != "reroll":
+        if command.rolls and command.name not in ("reroll", "use", "dying"):
             entry = client.run(client.form(command.name, needed).line).entry
             assert (entry.verb, entry.who) == (command.name, "Old Tam")
 

@@ -82,3 +82,20 @@ def test_the_palette_runs_a_macro(screen, starter):
 def test_options_are_reached_from_the_ruleset_chooser(screen, starter):
     screen(starter).press("f2").type("options").press("enter", "right", "enter")
     assert starter.log()[-1]["command"] == "option mode=single"
+
+
+def test_rare_fields_are_folded_until_reached(screen, starter):
+    terminal = screen(starter).press("tab", "a").shows("ranged", "more:")
+    assert "note" not in terminal.text
+    terminal.press(*["down"] * 5).hides("more:").shows("note")
+
+
+def test_a_form_remembers_each_characters_way_but_not_a_fallen_target_or_what_was_spent(screen, starter):
+    starter("add Rat npc count=2 hp=500")
+    terminal = (
+        screen(starter).press("tab", "a").type("Rat 2").press("down", "right", "down", " ", "down").run("1")
+    )
+    terminal.press("a").shows('> attack Mira "Rat 2" finesse ranged  ').press("escape")
+    terminal.press("down", "a").shows('> attack Bram "Rat 1" brawn  ').press("escape")
+    starter("hurt rat2 999")
+    terminal.press("up", "a").shows('> attack Mira "Rat 1" finesse ranged')

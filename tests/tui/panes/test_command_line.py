@@ -84,7 +84,7 @@ def test_one_key_undoes_and_one_redoes(screen, starter):
 
 def test_the_return_blow_is_offered_and_not_applied(screen, starter):
     starter("add Ogre npc")
-    terminal = screen(starter).run("attack Mira Ogre brawn dice=2,2,2").shows("damage Ogre Mira brawn")
+    terminal = screen(starter).run("attack Mira Ogre brawn dice=2,2,2").shows("→ Ogre strikes back")
     assert starter.character("Mira")["hp"] == 40
     terminal.press("right").run("dice=4").shows("36/40")
 

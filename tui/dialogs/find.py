@@ -1,0 +1,93 @@
+"""`find`, answering as it is typed."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from engine.base.errors import Refusal
+from engine.commands.find import Hit
+from engine.model.links import as_labels
+from engine.views.choices import KINDS_BY_VERB
+from tui.dialogs.chooser import Chooser, Option
+from tui.dialogs.command_chooser import CatalogueChooser
+from tui.dialogs.journal import open_journal
+from tui.dialogs.sheet import open_sheet
+from tui.state.overlay import KeyHint
+from tui.state.screen_state import ScreenState
+
+
+class FindDialog(Chooser):
+    """It searches in a thread, and only for the latest words. An Enter that comes early waits for their hits."""
+
+    def __init__(self, state: ScreenState) -> None:
+        super().__init__(state, "Find", [])
+        self._wanted = self._answered = ""
+        self._is_searching = self._is_entered = False
+
+    @property
+    def keys(self) -> Sequence[KeyHint]:
+        return (
+            ("", "Pages, characters, things, the log"),
+            ("up down", "select"),
+            ("enter", "open"),
+            ("escape", "cancel"),
+        )
+
+    @property
+    def when_empty(self) -> str:
+        return "Searching…" if self._is_searching else super().when_empty
+
+    def size(self, width: int, height: int) -> tuple[int, int]:
+        return min(width, 110), min(height, 26)
+
+    def press(self, key: str) -> bool:
+        if key == "enter" and self._is_searching:
+            self._is_entered = True
+            return True
+        return super().press(key)
+
+    def narrow(self, text: str) -> None:
+        self._wanted, self._is_entered = text.strip(), False
+        if not self._is_searching:
+            self._is_searching = True
+            self.state.app.run_worker(self._search())
+
+    async def _search(self) -> None:
+        state = self.state
+        while self.is_open and self._answered != self._wanted:
+            words = self._wanted
+            try:
+                async with state.one_job:
+                    hits = await asyncio.to_thread(state.client.journal.find, words)
+            except Refusal:  # Such as a quote that is not closed yet.
+                hits = []
+            self._answered = words
+            self.show(
+                [
+                    Option(hit.name, as_labels(hit.detail), partial(_open, state, hit), hit.kind)
+                    for hit in hits
+                ]
+            )
+            state.repaint()
+        self._is_searching = False
+        if self._is_entered and self.is_open:
+            with state.taking_input():
+                self.press("enter")
+
+
+def _open(state: ScreenState, hit: Hit) -> None:
+    name = hit.name if hit.kind == "character" else hit.owner
+    verb = next((verb for verb, kind in KINDS_BY_VERB.items() if kind.noun == hit.kind), None)
+    if hit.kind == "page":
+        open_journal(state, hit.name)
+    elif hit.id is not None:
+        state.show_entry(hit.id)
+    elif character := next((one for one in state.view.characters if one.name == name), None):
+        state.client.selected = character.key
+        open_sheet(state)
+    elif verb:
+        chooser = CatalogueChooser(state, KINDS_BY_VERB[verb].key.capitalize(), state.client.choices(verb))
+        chooser.paste(hit.name)
+        chooser.open()
+    else:
+        state.tell(f"{hit.name}  {hit.detail}")

@@ -1,0 +1,165 @@
+"""One page at a time, with links to follow and a way back. The journal and a handout each hold one."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.base.errors import Refusal
+from engine.base.text import fold
+from engine.model.links import PageLink
+from engine.pages.page_view import PageView, show_revealed
+from engine.pages.secret_parts import Piece
+from tui.panes.sheet import sheet_rows
+from tui.rendering.health import health
+from tui.rendering.links import link_of, link_style, links_in_rows, with_links
+from tui.rendering.rows import Row, clip, flow, rule, wrap
+from tui.rendering.targets import Target, clickable, target_of
+from tui.state.overlay import KeyHint
+from tui.state.screen_state import ScreenState
+from tui.state.viewport import Viewport
+
+# How many characters of a page are set at first. More are set as the end of those is neared.
+_FIRST_PART = 8_000
+
+
+class PageReader:
+    def __init__(self, state: ScreenState) -> None:
+        self._state = state
+        self.title = ""
+        self.as_players = False
+        self.viewport = Viewport()
+        self._trail: list[tuple[str, int]] = []
+        self._read_for: object = None
+        self._page: PageView | None = None
+        self._fault = ""
+        self._set_for: object = None
+        self._rows: list[Row] = []
+        self._links: list[tuple[int, Target]] = []
+        self._headings: dict[str, int] = {}
+        self._width = 48
+        self.show("")
+
+    @property
+    def page(self) -> PageView | None:
+        """It is read again whenever the table changes, so a page that is hidden again goes from the screen."""
+        state = self._state
+        if self._read_for != (situation := (self.title, self.as_players, state.version)):
+            self._read_for, self._page, self._fault = situation, None, ""
+            try:
+                self._page = state.client.journal.page(self.title, self.as_players) if self.title else None
+            except Refusal as refusal:
+                self._fault = str(refusal)
+        return self._page
+
+    @property
+    def keys(self) -> list[KeyHint]:
+        self._set()
+        hints = [("enter", "follow")] if self._link is not None else []
+        hints += [("tab", "link")] if self._links else []
+        return [*hints, ("left", "back")] if self._trail else hints
+
+    def show(self, title: str) -> None:
+        self.title, self._length = title, _FIRST_PART
+        self._link: int | None = None
+        self.viewport.rewind()
+
+    def follow(self, link: PageLink) -> None:
+        title = self._state.client.journal.follow(link) if link.target else self.title
+        if not title:
+            raise Refusal(f"There is no page {link.label}.")
+        if self.title:
+            self._trail.append((self.title, self.viewport.extent.before))
+        self.show(title)
+        if link.heading:
+            self._length *= 16
+            self._set()
+            self.viewport.scroll(self._headings.get(fold(link.heading), 0))
+
+    def press(self, key: str) -> bool:
+        self._set()
+        if key in ("tab", "shift+tab") and self._links:
+            way = 1 if key == "tab" else -1
+            self._link = (min(0, way) if self._link is None else self._link + way) % len(self._links)
+        elif key == "enter" and self._link is not None:
+            self.follow(link_of(self._links[self._link][1]))
+        elif key in ("left", "backspace") and self._trail:
+            title, row = self._trail.pop()
+            self.show(title)
+            self.viewport.scroll(row)
+        elif key in ("pageup", "pagedown"):
+            self.viewport.scroll(max(5, self.viewport.extent.shown - 1) * (1 if key == "pagedown" else -1))
+        else:
+            return False
+        return True
+
+    def height(self, width: int) -> int:
+        self._width = width
+        self._set()
+        return len(self._rows)
+
+    def rows(self, width: int, room: int) -> list[Row]:
+        chosen = self._links[self._link] if self.height(width) and self._link is not None else None
+        shown = self.viewport.show(len(self._rows), room, *(chosen[:1] if chosen else ()))
+        if self.page and self.viewport.extent.after < room and len(self.page.markdown) > self._length:
+            self._length *= 2
+            self._state.repaint()
+        if not chosen:
+            return [self._rows[y] for y in shown]
+        return [
+            [
+                (text, f"{style} cursor" if target_of(style) == chosen[1] else style)
+                for text, style in self._rows[y]
+            ]
+            for y in shown
+        ]
+
+    def _set(self) -> None:
+        from tui.rendering.markdown import SetPage  # It is slow to load.
+
+        page, width = self.page, self._width
+        if self._set_for == (setting := (page, self._fault, width, self._length)):
+            return
+        self._set_for = setting
+        if page is None:
+            self._rows = wrap([(self._fault, "dim")], width)
+        else:
+            body = SetPage(
+                _start_of(page.pieces, self._length), width, lambda link: link.target in page.links
+            )
+            head = list(self._head(page, width))
+            self._rows = [*head, *body.rows, *self._tail(page, width)]
+            self._headings = {name: len(head) + y for name, y in body.headings.items()}
+        self._links = links_in_rows(self._rows)
+        if self._link is not None and self._link >= len(self._links):
+            self._link = None
+
+    def _head(self, page: PageView, width: int) -> Iterator[Row]:
+        title, kind, revealed = page.summary
+        standing = "as the players would see it" if self.as_players else ""
+        if revealed is not None:
+            standing = show_revealed(revealed)
+        facts = " · ".join(filter(None, (kind, standing, "in the vault" if page.in_vault else "")))
+        yield from wrap([(title, "focus"), (f"  {facts}", "mixed" if self.as_players else "dim")], width)
+        character = next((one for one in self._state.view.characters if one.name == page.character), None)
+        if character and not self.as_players:
+            yield health(character, 12)
+            if sheet := self._state.sheet(character):
+                yield from sheet_rows(character, sheet, min(width, 60), self._state.can_follow)[0]
+        yield ()
+
+    def _tail(self, page: PageView, width: int) -> Iterator[Row]:
+        if page.linked_from:
+            yield from ((), rule([("Linked from", "dim")], width))
+            yield from flow(([(title, link_style(PageLink(title)))] for title in page.linked_from), width)
+        if page.mentions:
+            yield from ((), rule([("In the log", "dim")], width))
+        for entry in page.mentions:
+            said = [run for line in entry.lines for run in (*with_links(line, lambda link: False), (" ", ""))]
+            yield clickable(clip([(f"#{entry.id} ", "dim"), *said], width), "entry", entry.id)
+
+
+def _start_of(pieces: Sequence[Piece], length: int) -> list[Piece]:
+    kept = []
+    for text, is_secret in pieces:
+        if length > 0:
+            kept.append(Piece(text[:length], is_secret))
+        length -= len(text)
+    return kept

@@ -41,15 +41,15 @@ def look_up(draft: Draft, phrase: Phrase) -> tuple[Command, Phrase]:
         return command, Phrase(words[len(command.name.split()) :], note)
     if use := _use_of_action(draft, words[0]):
         return look_up(draft, Phrase((*use, *words), note))
-    if prefix := PREFIX.fullmatch(words[0].text):
-        ours = split("secret roll" if prefix[1] else "roll").words
-        return look_up(draft, Phrase((*ours, *words[1:]), note))
     if not begins_roll(words[0].text):
         raise _unknown(draft, words[0].text)
-    _check_role(draft, draft.commands["roll"])
     if draft.seat.is_gm and not any("@" in word.text for word in words):
         draft.selected = None  # The game master's bare dice are nobody's.
-    return draft.commands["roll"], Phrase(words, note)
+    prefix = PREFIX.fullmatch(words[0].text)
+    ours = split("secret roll" if prefix and prefix[1] else "roll").words
+    command = draft.commands[ours[0].text]
+    _check_role(draft, command)
+    return command, Phrase((*ours[1:], *(words[1:] if prefix else words)), note)
 
 
 def execute(draft: Draft, call: Call) -> None:

@@ -44,7 +44,9 @@ class Roster:
         if matches:
             names = listing(character.name for character in matches)
             raise Refusal(f"{cite(text)} could be {names}. Type more of the name.")
-        if not self._by_name and text.isalpha() and len(text) <= limits.NAME and prefix not in SIDES:
+        if "*" in prefix or prefix in SIDES:
+            raise Refusal(f"{cite(text)} means several, and this takes one. Type a name.")
+        if not self._by_name and text.isalpha() and len(text) <= limits.NAME:
             raise Refusal(f"There is no character {cite(text)}. Add one with: add {quote(text)}")
         raise Refusal(f"There is no character {cite(text)}. {advice(text, self.names)}")
 

@@ -47,6 +47,7 @@ def test_hit_points_with_spaces_stay_out_of_the_name(play, words, hp):
         ("add Orc hp=13 (hide armour)", "no part of hp="),
         ("add Orc hp=13 speed 30", "no part of hp="),
         ("hurt Orla Zed 5", 'no character "Zed"'),
+        ("attack Orla foes brawn", "means several"),
         ("add Newt count=0", "the least is 1"),
         ("add Newt hp=3 hp=4", "Keep one"),
         ("set Orla hp=3 HP=4", "Keep one"),
@@ -208,3 +209,9 @@ def test_a_kind_of_damage_may_follow_a_rulesets_dice_but_a_stat_wins(campaign):
     assert play("amend mod=1")["damage"] == 6
     play("rules tavern-tales")
     assert "spirit" in play("attack Orla Ogre damage=1d8 spirit")["text"].splitlines()[0]
+
+
+def test_a_note_alone_may_be_added_to_a_call(play):
+    play("ask Orla /r 1d20")
+    answered = play("answer # at last", "Orla")
+    assert (answered["who"], answered["note"]) == ("Orla", "at last")

@@ -44,7 +44,8 @@ def pieces_of(text: str) -> Sequence[Piece]:
     for begin, end in ((0, start), *(_with_own_lines(text, comment) for comment in _comments(text, start))):
         secret[begin:end] = b"\1" * (end - begin)
     places = [at for at, is_secret in enumerate(secret) if not is_secret]
-    lines = "".join(text[at] for at in places).split("\n")
+    # To Markdown, a heading with a no-break space after its hashes is none. To its author, it is.
+    lines = "".join(text[at] for at in places).replace("\xa0", " ").split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     for first, last in _secret_lines(lines):
         if some := places[starts[first] : starts[min(last, len(lines))]]:

@@ -35,6 +35,7 @@ from engine.pages.secret_parts import pieces_of, public_text
         ("## GM %% x %%\nx\n```\n## Code\n```\nx\n%%\n## Commented\n%%\nx", ""),
         ("%%\n## Secrets\n%%\na", "a"),
         ("```\n## Secrets\n```\na", "```\n## Secrets\n```\na"),
+        ("##\xa0Secrets\nx", ""),
         ("## Secret door\na", "## Secret door\na"),
         ("> [!gm]\n> ## Secrets\n> x\n\na", "a"),
         ("<div>\n## Secrets\nx\n</div>", "<div>"),

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from engine.api.ruleset import Ruleset
 from engine.app.audit import audit
+from engine.app.indexer import Indexer
 from engine.app.listeners import Listener, Listeners
 from engine.base.errors import Refusal, cause, kept_private
 from engine.base.lines import Span
@@ -31,8 +32,10 @@ from engine.storage.document import Document
 from engine.storage.faults import Faults
 from engine.storage.history import History
 from engine.storage.records import Schema
+from engine.storage.recovery import HandEdit
 from engine.storage.shapes import MALFORMED
 from engine.storage.store import Store
+from engine.storage.strays import strays
 
 _NOT_SAVED = "Not done, because it could not be saved. Tell the game master."
 # These act on values from old entries, which may have been altered in any way.
@@ -41,6 +44,7 @@ _REPLAYING = ("undo", "redo", "back", "amend")
 
 class Game:
     store: Store
+    _indexer: Indexer
 
     def __init__(self, path: Path, seed: int | None = None, rulesets: Collection[Ruleset] = ()) -> None:
         """Make a game that can read documents. `open` gives it a store."""
@@ -70,6 +74,7 @@ class Game:
             path = path.resolve()
         game = cls(path, seed, rulesets)
         game.store = Store(path, game.read, writable, take_over)
+        game._indexer = Indexer(game.history)
         try:
             game.refresh()
         except BaseException:
@@ -78,6 +83,7 @@ class Game:
         return game
 
     def close(self) -> None:
+        self._indexer.stop()
         self.store.close()
 
     def __enter__(self) -> Self:
@@ -95,6 +101,11 @@ class Game:
         return self.store.history
 
     @property
+    def indexing(self) -> float | None:
+        """Return how much of the history's index has been built, while that is under way."""
+        return self._indexer.share
+
+    @property
     def schema(self) -> Schema:
         return Schema(self.registry.names, self.kinds)
 
@@ -107,14 +118,19 @@ class Game:
         """What the game master should be told on opening."""
         self.registry.in_use(self.campaign.rules)
         missing = self.registry.missing.get(self.campaign.rules)
-        return [*self.history.notices, *([missing] if missing else []), *self.store.document.faults.warnings]
+        return [
+            *self.history.notices,
+            *strays(self.path, has_entries=bool(self.history.index.last)),
+            *([missing] if missing else []),
+            *self.store.document.faults.warnings,
+        ]
 
-    def read(self, data: bytes) -> Document:
+    def read(self, data: bytes, own_keys: frozenset[str] = frozenset()) -> Document:
         """Read a campaign file's bytes, or refuse them."""
         with kept_private(
             f"{self.path.name} has a fault. The game master can see it with: tableside validate"
         ):
-            document = Document(self.path, data, self.schema)
+            document = Document(self.path, data, self.schema._replace(own_keys=own_keys))
             document.faults.check()
             draft = Draft(self, HOST, document.campaign)
             audit(draft, draft.ruleset, document.faults)
@@ -122,7 +138,9 @@ class Game:
         return document
 
     def seat_named(self, name: str) -> Seat:
-        seats = dict.fromkeys(it.seat for it in self.campaign.characters.values() if it.seat)
+        seats = dict.fromkeys(
+            character.seat for character in self.campaign.characters.values() if character.seat
+        )
         if found := find(name, seats):
             return Seat(found, "player")
         if find(name, [PARTY.name]):
@@ -178,45 +196,52 @@ class Game:
             entry = self._commit(draft, clean(line).strip(), diff(self.campaign, draft.campaign))
         return Reply(view_entry(entry, draft.seat.reader, self.history.index), lines=[(Span("Done."),)])
 
-    def refresh(self) -> None:
-        """Take in a hand edit, if there is one, and try again to save what could not be saved."""
+    def refresh(self, watching: bool = False) -> None:
+        """Take in what has changed on disk, and try again to save what could not be saved.
+
+        When only `watching`, no command is waiting, so a campaign file that is ahead of its entries can.
+        """
         store = self.store
-        trouble = store.trouble
-        if edit := store.hand_edit():
+        has_news = self.registry.refresh() | self._indexer.poll()
+        shown = store.trouble, store.history.generation, store.campaign
+        if edit := store.look(watching):
             with suppress(Refusal):  # It cannot be logged yet. `trouble` says why, and the edit waits.
-                self.take_in(edit.before, edit.document, in_place=True)
+                self._take_in(edit, in_place=True)
         if store.is_behind:
             store.save()
-        if store.trouble != trouble:
+        if has_news or shown != (store.trouble, store.history.generation, store.campaign):
             self.announce()
 
-    def take_in(self, before: Campaign | None, document: Document, in_place: bool) -> bool:
-        """Log what a person changed in the file, or in a copy of it. Say whether they changed a value."""
+    def _take_in(self, edit: HandEdit, in_place: bool) -> None:
+        """Log what a person changed in the file, or in a copy of it."""
+        store, document = self.store, edit.document
         draft = self.draft(HOST)
-        draft.campaign = hand_edits.merge(self.campaign, before or document.campaign, document)
-        if self.store.writable:
-            draft.notice_healing()
-        changes = diff(self.campaign, draft.campaign)
-        lost = hand_edits.overtaken(draft.campaign, before, document) if before else []
-        if self.store.writable and diff(document.campaign, draft.campaign):
-            self.store.back_up(document)  # Saving is about to change what the person wrote.
-        if self.store.writable and (changes or lost or before is None):
-            hand_edits.report_edit(draft, changes, self.campaign, document.digest if in_place else None)
-            hand_edits.report_overtaken(draft, lost, self.store.folder.name)
+        draft.campaign = hand_edits.merge(self.campaign, edit.before, document)
+        changes, lost, kept_in = [], [], ""
+        if store.writable:
+            is_by_hand = not edit.is_fork and not self.history.reader.saved_as(document.digest)
+            if is_by_hand:
+                draft.notice_healing()
+            changes = diff(self.campaign, draft.campaign)
+            lost = hand_edits.overtaken(draft.campaign, edit.before, document)
+            if lost or (in_place and diff(document.campaign, draft.campaign)):
+                kept_in = store.rescue(document.data)
+        if changes or lost:
+            hand_edits.report_edit(draft, changes, self.campaign, edit, in_place)
+            hand_edits.report_overtaken(draft, lost, kept_in)
             if draft.campaign.characters.keys() - self.campaign.characters.keys():
                 draft.sources = document.layout.blocks
             self._commit(draft, hand_edits.VERB, changes, document if in_place else None)
         elif in_place:
-            self.store.campaign = draft.campaign
-            self.store.adopt(document)
-        return bool(changes)
+            store.campaign = draft.campaign
+            store.adopt(document)
 
     def snapshot(self) -> bytes:
         """Return the file's text for a person to edit: the present campaign, or the invalid text on disk."""
         self.refresh()
         file = self.store.file
         if file.rejected is None:
-            return self.store.up_to_date(force=True).data
+            return self.store.up_to_date().data
         self._mending = {file.rejected: file.document.campaign}
         return file.rejected
 
@@ -231,7 +256,7 @@ class Game:
         self.refresh()
         if self.store.file.rejected not in (None, original):
             raise Refusal(f"The file is half edited elsewhere. Mend that first: {self.store.trouble}")
-        self.take_in(before, document, in_place=False)
+        self._take_in(HandEdit(before, document), in_place=False)
         self.store.rewrite(document)
         self.announce()
         return True

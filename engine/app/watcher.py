@@ -28,7 +28,7 @@ class Watcher:
     def _look(self) -> None:
         self._wait()
         with suppress(Refusal):  # Every seat's view already says what is wrong.
-            self._game.refresh()
+            self._game.refresh(watching=True)
         vault = vault_of(self._game.draft(HOST)) if self._game.campaign.vault else None
         if vault and vault.poll():
             self._game.announce()

@@ -71,7 +71,7 @@ def tag(draft: Draft, args: Args) -> None:
 def session(draft: Draft, args: Args) -> None:
     index = draft.history.index
     title = Text().read(args["title"]) if args["title"] else ""
-    if index.has_rolled:
+    if draft.history.is_session_played():
         number = index.session.number + 1
     elif title:
         number = index.session.number

@@ -43,7 +43,7 @@ def tell_recap(draft: Draft, args: Args) -> None:
     def work(progress: Progress) -> Reply:
         passages = passages_for(draft, seat, filters)
         is_past = (
-            not filters and draft.history.index.session.number > 1 and not draft.history.index.has_rolled
+            not filters and draft.history.index.session.number > 1 and not draft.history.is_session_played()
         )
         return Reply(title="Previously" if is_past else "Recap", lines=recap_lines(passages))
 

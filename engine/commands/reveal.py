@@ -20,6 +20,7 @@ from engine.pages.journal import Journal, Page
 from engine.pages.kinds import PAGES, REVEALED_NOTES, Revealed, audience_of
 from engine.parsing.common_kinds import Words
 from engine.runtime.draft import Draft
+from engine.storage.conditions import WRITTEN_IN_SECRET
 
 _SORTS = ("page", "clock", "who")
 
@@ -115,7 +116,7 @@ def reveal(draft: Draft, args: Args) -> None:
 
 
 def _latest_secret(draft: Draft) -> Entry:
-    for entry in draft.history.standing("readers = "):
+    for entry in draft.history.standing(WRITTEN_IN_SECRET):
         is_play = entry.undoable and not entry.link and entry.verb not in ("whisper", "page")
         if is_play and is_secret(entry, draft.history.index):
             return entry

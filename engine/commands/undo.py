@@ -10,7 +10,7 @@ from engine.base.limits import CHARACTERS
 from engine.base.lines import Span, text_of
 from engine.base.text import cite, fold
 from engine.log.entry_view import is_secret, readable
-from engine.model.campaign import Campaign
+from engine.model.campaign import Campaign, Character
 from engine.model.changes import Change, apply, inverse, stale
 from engine.model.entries import Entry, Line
 from engine.model.links import as_labels
@@ -18,15 +18,21 @@ from engine.model.seats import GM, ONLOOKER
 from engine.parsing.common_kinds import EntryNumber
 from engine.runtime.draft import Draft
 from engine.runtime.hand_edits import is_unknown_edit
+from engine.storage.conditions import WITH_CHANGES, by_seat, touching
 
 _LONGEST_QUOTE = 56
 
 
 def entry_numbered(draft: Draft, id: int) -> Entry:
-    history = draft.history
-    if (entry := history.get(id)) and readable(entry, draft.seat.reader, history.index):
-        return entry
-    raise Refusal(f"There is no entry {id} in the log.")
+    history, reader = draft.history, draft.seat.reader
+    if not (entry := history.get(id)) or not readable(entry, reader, history.index):
+        raise Refusal(f"There is no entry {id} in the log.")
+    if history.has_moved(id, reader):
+        raise Refusal(
+            f"Two copies were played, so numbers have moved. Entry {id} is now "
+            f"{cite(text_of(_headline(entry, reader)))}. If you mean that one, give the command again."
+        )
+    return entry
 
 
 @common(
@@ -40,7 +46,7 @@ def undo(draft: Draft, args: Args) -> None:
     if args["id"]:
         entry = entry_numbered(draft, args["id"])
     else:
-        mine = (it for it in history.standing("seat = ", reader) if it.seat == reader and it.undoable)
+        mine = (entry for entry in history.standing(by_seat(reader)) if entry.undoable)
         if not (latest := next(filterfalse(is_unknown_edit, mine), None)):
             raise Refusal("There is nothing to undo.")
         entry = latest
@@ -62,7 +68,7 @@ def undo(draft: Draft, args: Args) -> None:
 @common("redo", "Bring back the command that you last undid", role="player")
 def redo(draft: Draft, args: Args) -> None:
     history = draft.history
-    undone = [id for id in history.index.redo.get(draft.seat.reader, ()) if id in history.index.struck]
+    undone = history.undone_by(draft.seat.reader)
     if not (entry := history.get(undone[-1]) if undone else None):
         raise Refusal("There is nothing to redo.")
     _make(draft, entry, entry.changes, "redone")
@@ -74,12 +80,10 @@ def take_back(draft: Draft, entry: Entry, changes: Sequence[Change], together: S
     """Reverse an entry's changes, unless a later entry, other than those `together`, built on them."""
     history = draft.history
     if changes:
-        ignored = {it.id for it in together}
+        ignored = {other.id for other in together}
         arrivals = {change.path[1] for change in changes if change.is_character and change.before is None}
-        for later in history.standing("changes = ", after=entry.id):
-            if not later.changes or not later.undoable or later.id in ignored:
-                continue
-            if _overlap(later.changes, changes) or arrivals.intersection(later.about):
+        for later in history.standing(touching(changes, arrivals), after=entry.id):
+            if later.undoable and later.id not in ignored:
                 raise _in_the_way(draft, entry, later, "taken back")
     _make(draft, entry, inverse(changes), "taken back")
 
@@ -90,34 +94,23 @@ def _make(draft: Draft, entry: Entry, changes: Sequence[Change], done: str) -> N
         draft.campaign = result
         draft.sources |= {change.path[1]: change.source for change in changes if change.source}
         return
-    later = draft.history.entries("changes = ", backwards=True, after=entry.id)
-    culprits = (it for it in later if it.changes and (not blocked or _overlap(it.changes, blocked)))
+    culprits = draft.history.entries(touching(blocked) if blocked else WITH_CHANGES, backwards=True, after=entry.id)
     raise _in_the_way(draft, entry, next(culprits, None), done)
-
-
-def _overlap(some: Sequence[Change], others: Sequence[Change]) -> bool:
-    by_owner: dict[tuple[str, ...], list[Change]] = {}
-    for change in others:
-        by_owner.setdefault(_owner(change), []).append(change)
-    return any(change.overlaps(other) for change in some for other in by_owner.get(_owner(change), ()))
-
-
-def _owner(change: Change) -> tuple[str, ...]:
-    return change.path[: 2 if change.path[0] == "characters" else 1]
 
 
 def _is_sound(campaign: Campaign) -> bool:
     characters, fight = campaign.characters, campaign.fight
     return (
-        len({fold(it.name) for it in characters.values()}) == len(characters) <= CHARACTERS
-        and all(
-            (it.hp is None) == (it.max_hp is None) and (it.hp or 0) <= (it.max_hp or 0)
-            for it in characters.values()
-        )
-        and all(it.npc or not it.ally for it in characters.values())
+        len({fold(character.name) for character in characters.values()}) == len(characters) <= CHARACTERS
+        and all(map(_is_sound_character, characters.values()))
         and all(id in characters for id in (*campaign.calls, *(fight.present if fight else ())))
         and (fight is None or fight.turn in fight.present)
     )
+
+
+def _is_sound_character(character: Character) -> bool:
+    hp, most = character.hp, character.max_hp
+    return (hp is None) == (most is None) and (hp or 0) <= (most or 0) and (character.npc or not character.ally)
 
 
 def _in_the_way(draft: Draft, entry: Entry, later: Entry | None, done: str) -> Refusal:
@@ -144,7 +137,7 @@ def _announce(draft: Draft, did: str, entry: Entry) -> None:
     report = draft.report
     report.withheld = True
     report.readers = entry.readers if is_secret(entry, draft.history.index) else report.readers
-    named = tuple(dict.fromkeys([GM, *(it for line in entry.lines for it in (*line.only, *line.but))]))
+    named = tuple(dict.fromkeys([GM, *(reader for line in entry.lines for reader in (*line.only, *line.but))]))
     for reader in (*named, ONLOOKER):
         if headline := _headline(entry, reader):
             spans = (Span(f"{did} {entry.id}: ", "label"), Span(_shortened(text_of(headline)), "dim"))

@@ -2,18 +2,23 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from engine.base.errors import Refusal, cause
 from engine.base.text import to_json
 from engine.log.entry_view import EntryView
 from engine.log.filters import Query
-from engine.log.markdown_text import escaped, marked
+from engine.log.markdown_log import Stretch, joined, stretches
 from engine.log.replies import Progress
+from engine.log.summaries import summary
+from engine.model.links import as_labels
+from engine.model.seats import GM
 from engine.storage import disk
 from engine.storage.history import History
 
+T = TypeVar("T")
 FORMATS = ("text", "md", "csv", "json")
 _COLUMNS = (
     "id",
@@ -34,79 +39,73 @@ _COLUMNS = (
 )
 
 
-def with_progress(pages: Sequence[Iterator[EntryView]], progress: Progress) -> Iterator[EntryView]:
-    for done, page in enumerate(pages):
-        progress(done / len(pages))
-        yield from page
+class Export:
+    """The entries that a query finds, a piece at a time, so that their number costs no memory.
+
+    `written` counts them as they go.
+    """
+
+    def __init__(self, history: History, query: Query, progress: Progress) -> None:
+        self._history, self._query, self._progress = history, query, progress
+        self.written = 0
+
+    def pieces(self, format: str, title: str) -> Iterator[str]:
+        if format == "md" and self._query.is_everything and self._query.seat.is_gm:
+            return joined(title, self._kept_stretches())
+        if format == "text" and not self._query.seat.is_gm:
+            return map(as_labels, _text(self._entries()))
+        return export(format, title, self._entries())
+
+    def _entries(self) -> Iterator[EntryView]:
+        for page in self._with_progress(self._query.pages(self._history)):
+            for entry in page:
+                self.written += 1
+                yield entry
+
+    def _kept_stretches(self) -> Iterator[Stretch]:
+        for page in self._with_progress(self._history.pages()):
+            entries, kept = summary(page, "markdown", GM)
+            self.written += entries
+            yield from (Stretch(*stretch) for stretch in kept)
+
+    def _with_progress(self, pages: Sequence[T]) -> Iterator[T]:
+        for done, page in enumerate(pages):
+            self._progress(done / len(pages))
+            yield page
 
 
 def export(format: str, title: str, entries: Iterable[EntryView]) -> Iterator[str]:
-    """Yield the log a piece at a time, so that its length costs no memory."""
-    writers: dict[str, Callable[[Iterable[EntryView]], Iterator[str]]] = {
-        "text": _text,
-        "md": lambda entries: _markdown(title, entries),
-        "csv": _csv,
-        "json": lambda entries: (to_json(entry.to_json()) + "\n" for entry in entries),
-    }
-    return writers[format](entries)
+    if format == "md":
+        return joined(title, (stretch for entry in entries for stretch in stretches([entry])))
+    if format == "json":
+        return (to_json(entry.to_json()) + "\n" for entry in entries)
+    return _csv(entries) if format == "csv" else _text(entries)
 
 
 def export_file(
     path: Path, format: str, title: str, history: History, query: Query, progress: Progress
 ) -> int:
     """Write a new file, and return how many entries are in it."""
-    written = 0
-
-    def counted() -> Iterator[EntryView]:
-        nonlocal written
-        for entry in with_progress(query.pages(history), progress):
-            written += 1
-            yield entry
-
+    log = Export(history, query, progress)
     try:
         disk.check_new(path)
         # Without a byte-order mark, Excel garbles the accents in a CSV file.
         with path.open("x", encoding="utf-8-sig" if format == "csv" else "utf-8", newline="") as file:
             try:
-                file.writelines(export(format, title, counted()))
+                file.writelines(log.pieces(format, title))
                 file.flush()
             except BaseException:
                 path.unlink()
                 raise
     except (OSError, ValueError) as error:
         raise Refusal(f"{path} cannot be written: {cause(error)}.") from None
-    return written
+    return log.written
 
 
 def _text(entries: Iterable[EntryView]) -> Iterator[str]:
     for entry in entries:
         stamp = f"{entry.id:>4}  {entry.time:%Y-%m-%d %H:%M}  "
         yield stamp + entry.text.replace("\n", "\n" + " " * len(stamp)) + "\n"
-
-
-def _markdown(title: str, entries: Iterable[EntryView]) -> Iterator[str]:
-    """A recap leaves out what was undone, and the undoing."""
-    yield f"# {escaped(title)}\n"
-    session = None
-    for entry in entries:
-        if (
-            entry.undone
-            or entry.verb in ("undo", "redo", "tag", "reveal")
-            or (entry.verb == "note" and entry.revises)
-        ):
-            continue
-        if entry.verb == "session" or entry.session != session:
-            heading = entry.lines[0][0].text if entry.verb == "session" else f"Session {entry.session}"
-            yield f"\n## {escaped(heading)}\n\n*{entry.time:%A} {entry.time.day} {entry.time:%B %Y}*\n\n"
-            session = entry.session
-        stamp = f"- {entry.time:%H:%M} "
-        for line in entry.lines[entry.verb == "session" :]:
-            if line[0].style == "rule":
-                yield f"\n### {escaped(line[0].text)}\n\n"
-                stamp = f"- {entry.time:%H:%M} "
-            else:
-                yield f"{stamp}{marked(line)}\n"
-                stamp = "  - "
 
 
 def _csv(entries: Iterable[EntryView]) -> Iterator[str]:

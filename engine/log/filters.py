@@ -8,14 +8,17 @@ from typing import NamedTuple
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, clean, fold, plain, starting
 from engine.log.entry_view import EntryView, view_entry
+from engine.log.summaries import facts_of, recalled
 from engine.model.campaign import Campaign, new_id
 from engine.model.entries import Entry
 from engine.model.seats import Seat
-from engine.storage.history import History
+from engine.storage.history import History, Page
 
 KEYS = ("who", "verb", "rules", "outcome", "session", "tag", "not")
 # Words that a view adds to an entry, and that its stored record therefore lacks.
 _LABELS = "amends typed seeded secret undone"
+_NAME_SOUGHT = 20
+_TAGGED = re.compile(rb"\ntags = |#[^ ]")
 _SESSIONS = re.compile(r"([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?")
 
 
@@ -24,27 +27,15 @@ def filters_in(text: str) -> list[str]:
     return [word.replace('"', "") for word in re.findall(r'(?:[^\s"]|"[^"]*"?)+', text)]
 
 
-def facts_of(view: EntryView) -> set[tuple[str, str]]:
-    """Return what the keyed filters look at, as pairs of a key and a value."""
-    outcomes = (view.outcome, *(verdict.outcome for verdict in view.verdicts))
-    names = (span.text for line in view.lines for span in line if span.style == "name" and view.about)
-    return {
-        ("verb", view.verb),
-        ("rules", view.rules),
-        ("session", str(view.session)),
-        *(("who", id) for id in view.about),
-        *(("name", fold(name)) for name in names),
-        *(("outcome", fold(outcome)) for outcome in outcomes if outcome),
-        *(("tag", fold(tag)) for tag in view.tags),
-    }
-
-
 class _Filter(NamedTuple):
-    """Finds the entries with a fact that it `accepts`, or else with its `words`. Their records hold `needles`."""
+    """Finds the entries with a fact that it `accepts`, or else with its `words`.
+
+    Where the index does not help, a record is parsed only if its lower-cased bytes hold all the `needles`.
+    """
 
     accepts: Callable[[str, str], bool] | None = None
     words: str = ""
-    needles: Sequence[str] = ()
+    needles: Sequence[re.Pattern[bytes]] = ()
     negated: bool = False
 
     def matches(self, view: EntryView) -> bool:
@@ -52,18 +43,30 @@ class _Filter(NamedTuple):
             return any(self.accepts(*fact) for fact in facts_of(view)) != self.negated
         return (self.words in plain(view.text)) != self.negated
 
+    def places(self, page: Page, reader: str) -> set[int] | None:
+        """Return where in a run the entries are that it finds, if the index knows."""
+        if (kept := recalled(page, "facts" if self.accepts else "words", reader)) is None:
+            return None
+        if self.accepts:
+            return {place for key, value, places in kept if self.accepts(key, value) for place in places}
+        return {int(place) for place, text in kept.items() if self.words in text}
+
 
 class Query:
     """`keys` are the filters' keys. `unknown` tells of each that is none, and so is searched for as a word."""
 
     def __init__(self, filters: Sequence[str], seat: Seat, campaign: Campaign) -> None:
-        self._seat = seat
+        self.seat = seat
         self._campaign = campaign
         self._last_session = 0  # Until the log is read, `session:last` is that of any new entry.
         self._wants_last_session = False
         self.keys: set[str] = set()
         self.unknown: list[str] = []
         self._filters = [found for text in dict.fromkeys(map(clean, filters)) if (found := self._read(text))]
+
+    @property
+    def is_everything(self) -> bool:
+        return not self._filters
 
     def matches(self, view: EntryView) -> bool:
         return all(filter.matches(view) for filter in self._filters)
@@ -74,16 +77,31 @@ class Query:
     def pages(
         self, history: History, backwards: bool = False, after: int = 0, before: int | None = None
     ) -> list[Iterator[EntryView]]:
-        def matching(entries: Iterator[Entry]) -> Iterator[EntryView]:
-            views = (view_entry(entry, self._seat.reader, history.index) for entry in entries)
-            return (view for view in views if view and self.matches(view))
-
         if self._wants_last_session:
-            self._last_session = _last_session(history, self._seat)
+            self._last_session = _last_session(history, self.seat)
+        return [self._matching(page) for page in history.pages(backwards, after, before)]
+
+    def _matching(self, page: Page) -> Iterator[EntryView]:
+        for entry in self._candidates(page):
+            if (view := view_entry(entry, self.seat.reader, page.index)) and self.matches(view):
+                yield view
+
+    def _candidates(self, page: Page) -> Iterator[Entry]:
+        start, places = page.whole.start, set(range(page.run.length))
+        for filter in self._filters:
+            if (found := filter.places(page, self.seat.reader)) is None:
+                break
+            if not (places := places - found if filter.negated else places & found):
+                return iter(())
+        else:
+            return page.numbered([number for number in page.numbers if number - start in places])
         needles = [needle for filter in self._filters if not filter.negated for needle in filter.needles]
-        remarked = set(history.index.remarks) if needles else set()
-        pages = history.pages(needles, backwards=backwards, after=after, before=before, also=remarked)
-        return [matching(page) for page in pages]
+
+        def is_likely(data: bytes) -> bool:
+            lowered = data.lower()
+            return all(needle.search(lowered) for needle in needles)
+
+        return page.holding(is_likely, also=page.added_to)
 
     def _read(self, text: str) -> _Filter | None:
         """Return None for a filter that is still being typed, which matches everything."""
@@ -111,7 +129,7 @@ class Query:
 
     def _who(self, typed: str) -> _Filter:
         characters, name = self._campaign.characters, typed.rstrip("*")
-        visible = {character.name: id for id, character in characters.items() if self._seat.sees(character)}
+        visible = {character.name: id for id, character in characters.items() if self.seat.sees(character)}
         names = [known for known in visible if fold(known) == fold(typed)] or starting(name, visible)
         ids = {visible[known] for known in names}
 
@@ -123,20 +141,25 @@ class Query:
         shown, stem = fold(name), fold(new_id(name))
 
         def accepts(key: str, value: str) -> bool:
-            if key == "who" and value not in characters and self._seat.is_gm:
+            if key == "who" and value not in characters and self.seat.is_gm:
                 return is_meant(fold(value.partition("~")[0]), stem)
             return (key == "who" and value in ids) or (key == "name" and is_meant(value, shown))
 
-        return _Filter(accepts, needles=["about = "])
+        # Whatever is not plain ASCII may be spelled in any way, and then its record has a line `search`.
+        letters = "[\\s_'-]*".join(map(re.escape, re.sub(r"[\W_]", "", shown)[:_NAME_SOUGHT]))
+        sought = [letters, "\nsearch = ", *(re.escape(f'"{id}"'.lower()) for id in ids)]
+        is_plain = all(text.isascii() and "\\" not in text for text in (shown, *ids)) and shown.isalnum()
+        needles = [_needle("\nabout = "), *([re.compile("|".join(sought).encode())] if is_plain and stem == shown else [])]
+        return _Filter(accepts, needles=needles)
 
     def _session(self, text: str) -> _Filter:
         if text.lower() == "last":
             self._wants_last_session = True
             return _having("session", lambda number: self._last_session in (0, int(number)))
         if not (match := _SESSIONS.fullmatch(text)):
-            raise Refusal(f"{cite(text)} is not a session. Try session:3, session:2-4 or session:last.")
+            raise Refusal(f"{cite(text)} is not a session's number. Try session:3, session:2-4 or session:last.")
         first, last = sorted((int(match[1]), int(match[2] or match[1])))
-        needles = [f"session = {first}"] if first == last else []
+        needles = [_needle(f"\nsession = {first}\n")] if first == last else []
         return _having("session", lambda number: first <= int(number) <= last, needles)
 
 
@@ -147,20 +170,26 @@ def _last_session(history: History, seat: Seat) -> int:
     return next(played, history.index.session.number)
 
 
-def _having(wanted: str, test: Callable[[str], bool], needles: Sequence[str] = ()) -> _Filter:
+def _having(wanted: str, test: Callable[[str], bool], needles: Sequence[re.Pattern[bytes]] = ()) -> _Filter:
     return _Filter(lambda key, value: key == wanted and test(value), needles=needles)
 
 
 def _words(text: str) -> _Filter:
     words = plain(text)
     # A record keeps a line in pieces, which part at punctuation: "Mira" and "'s turn".
-    return _Filter(words=words, needles=[word for word in re.findall(r"[^\W_]+", words) if word not in _LABELS])
+    pieces = (piece for piece in re.findall(r"[^\W_]+", words) if piece not in _LABELS)
+    return _Filter(words=words, needles=[_needle(piece) for piece in pieces])
+
+
+def _needle(text: str) -> re.Pattern[bytes]:
+    return re.compile(re.escape(text.encode()))
 
 
 def _verb(typed: str) -> _Filter:
     """`verb:fight` finds both `fight start` and `fight end`."""
     wanted = fold(typed.lstrip("/"))
-    return _having("verb", lambda verb: wanted in (fold(verb.lstrip("/")), fold(verb.partition(" ")[0])))
+    needles = [re.compile(b'\nverb = "/?' + re.escape(wanted[0].encode()))] if wanted[:1].isascii() and wanted else []
+    return _having("verb", lambda verb: wanted in (fold(verb.lstrip("/")), fold(verb.partition(" ")[0])), needles)
 
 
 def _rules(name: str) -> _Filter:
@@ -168,8 +197,8 @@ def _rules(name: str) -> _Filter:
 
 
 def _outcome(text: str) -> _Filter:
-    return _having("outcome", lambda outcome: outcome == fold(text), ["outcome = "])
+    return _having("outcome", lambda outcome: outcome == fold(text), [_needle("outcome = ")])
 
 
 def _tag(text: str) -> _Filter:
-    return _having("tag", lambda tag: tag == fold(text.lstrip("#")) or tag == fold(text))
+    return _having("tag", lambda tag: tag in (fold(text), fold(text.lstrip("#"))), [_TAGGED])

@@ -10,8 +10,10 @@ from engine.model.campaign import Campaign
 from engine.model.changes import ROSTER, Change, apply, diff
 from engine.model.entries import Entry
 from engine.runtime.draft import Draft
+from engine.storage.conditions import WITH_CHANGES
 from engine.storage.document import Document
 from engine.storage.history import History
+from engine.storage.recovery import SETTLES, HandEdit
 from engine.storage.toml_text import inline
 
 VERB = "hand edit"
@@ -21,12 +23,11 @@ _RECENT = 200
 def merge(present: Campaign, before: Campaign, edited: Document) -> Campaign:
     """Make, in the present campaign, just the changes that a person made to an older copy of it."""
     after = edited.campaign
-    characters = {
-        id: replace(it, player=old.seat or "")
-        if (old := before.characters.get(id)) and old.name != it.name and not it.player and not old.player
-        else it
-        for id, it in after.characters.items()
-    }
+    characters = dict(after.characters)
+    for id, character in after.characters.items():
+        old = before.characters.get(id)
+        if old and old.name != character.name and not character.player and not old.player:
+            characters[id] = replace(character, player=old.seat or "")  # They keep their seat.
     after = replace(after, characters=characters)
     if not diff(before, present):
         return after
@@ -39,43 +40,49 @@ def merge(present: Campaign, before: Campaign, edited: Document) -> Campaign:
 
 def overtaken(merged: Campaign, before: Campaign, edited: Document) -> list[str]:
     """Describe what a person changed in someone who has been removed from play meanwhile."""
-    names = {id: it.name for id, it in before.characters.items() if id not in merged.characters}
+    names = {id: character.name for id, character in before.characters.items() if id not in merged.characters}
     theirs = diff(before, edited.campaign) if names else ()
-    values = (it for it in theirs if it.path[0] == "characters" and not it.is_character)
-    return [describe(it, names) for it in values if it.path[1] in names]
+    values = (change for change in theirs if change.path[0] == "characters" and not change.is_character)
+    return [describe(change, names) for change in values if change.path[1] in names]
 
 
 def is_unknown_edit(entry: Entry) -> bool:
-    """With no copy of the file as last saved, an edit made while it was closed is logged without its values."""
+    """The first release could log an edit without its values, and an edit that later entries explain has none."""
     return entry.verb == VERB and not entry.changes
 
 
-def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, digest: str | None) -> None:
-    """Write the entry. `digest` is that of the file on disk, if the edit was made there."""
-    history, report = draft.history, draft.report
+def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, edit: HandEdit, in_place: bool) -> None:
+    """Write the entry for an edit to the file on disk, or to a copy that is not `in_place`."""
+    history, report, digest = draft.history, draft.report, edit.document.digest
     report.verb = VERB
-    names = {id: it.name for id, it in {**before.characters, **draft.campaign.characters}.items()}
-    saved = history.saved_as(digest) if digest else None
-    if digest:
+    names = {id: character.name for id, character in {**before.characters, **draft.campaign.characters}.items()}
+    saved = history.reader.saved_as(digest) if in_place else None
+    if in_place:
         report.memo["digest"] = digest
-    if saved is not None:
-        when = f"after entry {saved}" if saved else "before the first entry"
+    if edit.is_fork:
+        report.memo[SETTLES] = True
+        report.say_to_gm(Span("Two copies were played, and the campaign file differs from their entries", "mixed"))
+    elif saved:
+        number = saved.entry + history.timeline.shifts.get(saved.run.key, 0)
+        when = f"after entry {number}" if number else "before the first entry"
         report.say_to_gm(Span(f"The campaign file was put back as it stood {when}", "mixed"))
     else:
         report.say_to_gm(Span("The campaign file was edited by hand", "label"))
     for change in changes:
         report.say_to_gm(describe(change, names))
-    if saved is not None or _went_back(changes, history):
+    if edit.is_fork:
+        report.say_to_gm(Span("The file's values stand. To have those of the entries, undo this.", "mixed"))
+    elif saved or _went_back(changes, history):
         report.say_to_gm(
             Span("Values went back to earlier ones. If a stale editor did that, undo it.", "mixed")
         )
 
 
-def report_overtaken(draft: Draft, lost: Sequence[str], folder: str) -> None:
+def report_overtaken(draft: Draft, lost: Sequence[str], kept_in: str) -> None:
     for line in lost:
         draft.report.say_to_gm(Span("Not kept, since they were removed: ", "mixed"), line)
     if lost:
-        draft.report.say_to_gm(f"The file as you wrote it is in {folder}/backups.")
+        draft.report.say_to_gm(f"The file as you wrote it is in {kept_in}.")
 
 
 def describe(change: Change, names: Mapping[str, str]) -> str:
@@ -102,5 +109,5 @@ def _short(value: object) -> str:
 
 def _went_back(changes: Sequence[Change], history: History) -> bool:
     now = {change.path: change.after for change in changes}
-    recent = (change for entry in islice(history.standing("changes = "), _RECENT) for change in entry.changes)
+    recent = (change for entry in islice(history.standing(WITH_CHANGES), _RECENT) for change in entry.changes)
     return any(change.path in now and now[change.path] == change.before for change in recent)

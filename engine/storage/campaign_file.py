@@ -11,19 +11,27 @@ from engine.storage import disk
 from engine.storage.decoding import read_bytes
 from engine.storage.document import Document
 
+Reader = Callable[[bytes, frozenset[str]], Document]
+
 
 class CampaignFile:
     """`document` is the file as it was last accounted for.
 
-    While what is on disk cannot be used, `fault` says why, and `rejected` holds its bytes if it has any.
+    While what is on disk cannot be used, `fault` says why, and `rejected` holds its bytes if it has any. Until the
+    next write, it is read with `own_keys` known to be its owner's.
     """
 
-    def __init__(self, path: Path, read: Callable[[bytes], Document]) -> None:
+    def __init__(self, path: Path, read: Reader) -> None:
         self.path = path
-        self.document = read(read_bytes(path))
+        self.own_keys: frozenset[str] = frozenset()
+        self.document = read(read_bytes(path), self.own_keys)
         self.fault: str | None = None
         self.rejected: bytes | None = None
         self._read = read
+
+    def set_own_keys(self, own_keys: frozenset[str]) -> None:
+        if own_keys:
+            self.own_keys, self.document = own_keys, self._read(self.document.data, own_keys)
 
     def changed(self) -> Document | None:
         """Look at the disk. Return what is there, if it is valid and is not `document`."""
@@ -32,7 +40,7 @@ class CampaignFile:
             data = read_bytes(self.path)
             if data == self.rejected:
                 return None
-            found = None if data == self.document.data else self._read(data)
+            found = None if data == self.document.data else self._read(data, self.own_keys)
         except Refusal as refusal:
             advice = " To write it again, type: save" if self.is_missing else ""
             self.fault, self.rejected = f"{refusal}{advice}", data
@@ -62,6 +70,7 @@ class CampaignFile:
 
     def _accept(self, document: Document) -> None:
         self.document, self.fault, self.rejected = document, None, None
+        self.own_keys = frozenset()
 
     def _on_disk(self) -> bytes | None:
         return None if self.is_missing else self.path.read_bytes()

@@ -1,4 +1,4 @@
-"""Copies of the campaign file in the history's folder. Failing to keep one never stops a save."""
+"""Copies of the campaign file in the history's folder."""
 
 import hashlib
 import time
@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from engine.base.errors import Refusal
+from engine.base.errors import Refusal, cause
 from engine.storage import disk
 from engine.storage.decoding import read_bytes
 
@@ -26,18 +26,26 @@ class Copies:
         self._folder = folder
 
     def back_up(self, data: bytes, urgent: bool = False) -> None:
-        """Keep `data`, if it is `urgent` or the last backup is old."""
-        folder = self._folder / "backups"
-        with suppress(OSError, Refusal):
-            folder.mkdir(exist_ok=True)
-            backups = sorted(folder.glob("2*Z.toml"))
-            if backups and not urgent and abs(time.time() - backups[-1].stat().st_mtime) < _SECONDS_APART:
-                return
-            if backups and read_bytes(backups[-1]) == data:
-                return
-            disk.replace_file(folder / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%fZ}.toml", data)
-            for old in (*backups[: 1 - BACKUPS], *folder.glob(".*.saving")):
-                old.unlink()
+        """Keep `data` if it is `urgent` or the last backup is old, and if that can be done."""
+        with suppress(OSError):
+            self._back_up(data, urgent)
+
+    def rescue(self, data: bytes) -> str:
+        """Keep a person's text that is about to be overwritten, and say where; or else refuse."""
+        with suppress(OSError):
+            self._back_up(data, urgent=True)
+            return f"{self._folder.name}/backups"
+        path = self._folder / f"unmerged-{digest_of(data)}.txt"
+        try:
+            disk.replace_file(path, data)
+        except OSError as error:
+            raise Refusal(
+                f"The file as you wrote it cannot be backed up in {self._folder.name}, so it is left alone: {cause(error)}."
+            ) from None
+        return f"{self._folder.name}/{path.name}"
+
+    def digests(self) -> list[str]:
+        return [path.stem.removeprefix("saved-") for path in self._saved()]
 
     def remember(self, data: bytes) -> None:
         """Keep `data` under its digest. It need not be synced, since `recall` checks it."""
@@ -54,9 +62,28 @@ class Copies:
 
     def forget_all_but(self, digest: str) -> None:
         with suppress(OSError):
-            for path in self._folder.glob("saved-*.toml"):
+            for path in self._saved():
                 if path != self._path(digest):
                     path.unlink()
+
+    def _back_up(self, data: bytes, urgent: bool) -> None:
+        folder = self._folder / "backups"
+        folder.mkdir(exist_ok=True)
+        backups = sorted(folder.glob("2*Z.toml"))
+        with suppress(OSError, Refusal):
+            is_recent = backups and abs(time.time() - backups[-1].stat().st_mtime) < _SECONDS_APART
+            if backups and ((is_recent and not urgent) or read_bytes(backups[-1]) == data):
+                return
+        new = folder / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%fZ}.toml"
+        disk.replace_file(new, data)
+        with suppress(OSError):
+            for old in (*backups[: 1 - BACKUPS], *folder.glob(".*.saving")):
+                old.unlink()
+
+    def _saved(self) -> list[Path]:
+        with suppress(OSError):
+            return list(self._folder.glob("saved-*.toml"))
+        return []
 
     def _path(self, digest: str) -> Path:
         return self._folder / f"saved-{digest}.toml"

@@ -139,7 +139,7 @@ def _mend(line: str, message: str) -> str:
     if re.search("[“”„‘’«»]", line):
         return 'Change its curly quotes to straight ones: ".'
     if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-        return "Finish the merge that git began here."
+        return "This is a git conflict. Finish the merge: keep one side, and delete the marks."
     if line.startswith("```"):
         return "Delete this line, which came from Markdown."
     if line.count('"') % 2 and "\\" not in line:

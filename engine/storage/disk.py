@@ -1,6 +1,7 @@
 """Writes that are whole or absent, whenever the power goes."""
 
 import errno
+import fcntl
 import os
 import stat
 from collections.abc import Callable
@@ -44,7 +45,7 @@ def replace_file(
     return True
 
 
-def append(path: Path, data: bytes, *, durable: bool, new: bool = False) -> None:
+def append(path: Path, data: bytes, *, durable: bool, new: bool = False) -> os.stat_result:
     """Add to a file, or if that fails cut it back. A `new` file's name is synced too, and its folder's."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
     try:
@@ -54,6 +55,7 @@ def append(path: Path, data: bytes, *, durable: bool, new: bool = False) -> None
             if new:
                 sync(path.parent)
                 sync(path.parent.parent)
+            return os.fstat(descriptor)
         except OSError:
             with suppress(OSError):
                 os.ftruncate(descriptor, size)
@@ -80,7 +82,7 @@ def sync(path: Path) -> None:
     """Flush a file, or the names in a folder, where the file system can."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        _flush(descriptor)
     except OSError as error:
         if error.errno not in (errno.EINVAL, errno.ENOTSUP):
             raise
@@ -92,7 +94,19 @@ def _write(descriptor: int, data: bytes, durable: bool) -> None:
     while data:
         data = data[os.write(descriptor, data) :]
     if durable:
-        os.fsync(descriptor)
+        _flush(descriptor)
+
+
+def _flush(descriptor: int) -> None:
+    """On macOS, fsync leaves data in the drive's own cache. Not every file system there can do better."""
+    if (full_sync := getattr(fcntl, "F_FULLFSYNC", None)) is not None:
+        try:
+            fcntl.fcntl(descriptor, full_sync)
+            return
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOTTY):
+                raise
+    os.fsync(descriptor)
 
 
 def _close(descriptor: int) -> None:

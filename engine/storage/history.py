@@ -1,271 +1,296 @@
-"""The history: bounded files that are only appended to, and read only as far as is needed."""
+"""The history: runs of entries, written here or arriving from elsewhere, and read only as far as is needed."""
 
-import json
-import os
-import re
-import stat
+import time
 import zlib
-from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, pairwise
+from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from engine.base.errors import Refusal
-from engine.base.text import count
+from engine.base.text import count, listing
 from engine.model.entries import Entry
 from engine.storage import disk, history_format
-from engine.storage.history_format import Mark, id_of, is_mark, read_record, split_records
+from engine.storage.cache import Cache
+from engine.storage.conditions import PLAY, Condition, by_seat, terms_of
+from engine.storage.entry_reader import Damage, EntryReader
+from engine.storage.history_format import Mark
 from engine.storage.index import Index
-from engine.storage.shapes import MALFORMED, builder
+from engine.storage.moved_numbers import MovedNumbers
+from engine.storage.runs import Run
+from engine.storage.shapes import MALFORMED
+from engine.storage.survey import Survey, has_settled
+from engine.storage.timeline import Timeline
+from engine.storage.writer import Writer
 
-FILE_BYTES = 256_000
-_CHECKPOINT_EVERY = 50
-_SHORTEST_ENTRY = 100
-_NAME = re.compile(r"([0-9]{8}|[1-9][0-9]{8,16})\.toml")
+_CHECKED_ON_OPENING = 10
+# A folder of more files than this is looked through at most once a second.
+_MANY_FILES = 64
+
+
+class Page:
+    """One run's part of a stretch of the log: a few milliseconds' worth of searching.
+
+    It stays good when other entries arrive. What is derived from the whole run can be kept in the index.
+    """
+
+    def __init__(self, history: "History", run: Run, numbers: range) -> None:
+        self._reader, self._cache, self.index = history.reader, history.cache, history.index
+        self.run, self.numbers = run, numbers
+
+    @property
+    def whole(self) -> range:
+        return self._reader.timeline.numbers(self.run)
+
+    @property
+    def added_to(self) -> Container[int]:
+        """Return the entries that may show words which their own records lack."""
+        if self._reader.timeline.shifts[self.run.key]:
+            return self.whole
+        return {number for number in self.index.revised(self.whole) if self.index.remarks_on(number)}
+
+    def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        return self._reader.numbered(self.run, numbers)
+
+    def holding(
+        self, is_likely: Callable[[bytes], object], also: Container[int] = (), skip: Container[int] = ()
+    ) -> Iterator[Entry]:
+        return self._reader.holding(self.run, self.numbers, is_likely, also, skip)
+
+    def recall(self, kind: str) -> Any:
+        """Return what `derive` kept, or None if the run or what later entries did to it has changed since."""
+        return self._cache.get(self.run.key, kind, self._version)
+
+    def may_meet(self, conditions: Iterable[Condition]) -> bool:
+        terms = self._cache.get(self.run.key, "terms", self._own_version)
+        return terms is None or all(not condition.terms.isdisjoint(terms) for condition in conditions)
+
+    def derive(self, work: Callable[[Sequence[Entry]], Mapping[str, Any]]) -> Mapping[str, Any]:
+        """Read the whole run, and keep each kind of thing that `work` makes of its entries."""
+        version, is_lasting = self._version, has_settled(self.run.version)
+        entries = list(self.numbered(self.whole))
+        derived = work(entries)
+        del self._version
+        if entries and is_lasting and version == self._version:
+            terms = {term for entry in entries for term in terms_of(entry)}
+            self._cache.put(self.run.key, "terms", self._own_version, list(terms))
+            for kind, value in derived.items():
+                self._cache.put(self.run.key, kind, version, value)
+        return derived
+
+    @property
+    def _own_version(self) -> str:
+        return f"{self.run.version} {self._reader.timeline.lineages[self.run.key]}"
+
+    @cached_property
+    def _version(self) -> str:
+        index = self.index
+        revisions = [
+            (
+                number,
+                index.is_struck(number),
+                [(*remark[:3], *remark.readers) for remark in index.remarks_on(number)],
+            )
+            for number in index.revised(self.whole)
+        ]
+        return f"{self._own_version} {zlib.crc32(ascii(revisions).encode())}"
 
 
 class History:
-    """Opening reads only what follows the index's checkpoint. Unless `writable`, nothing is ever written.
+    """Unless `writable`, nothing is ever written in the folder.
 
-    A file is known by the number of its first entry, and `damaged` holds pairs of a file and a place in it.
+    `generation` goes up whenever entries arrive or leave. Numbers may then have moved.
     """
+
+    reader: EntryReader
+    index: Index
 
     def __init__(self, folder: Path, writable: bool) -> None:
         self.folder = folder
         self.writable = writable
         self.notices: list[str] = []
-        self.damaged: set[tuple[int, int]] = set()
-        names = (_NAME.fullmatch(path.name) for path in folder.glob("*.toml"))
-        self._firsts = sorted(int(name[1]) for name in names if name)
-        self._size = 0  # Of the last file, as we left it.
-        self._synced: int | None = None  # The file whose name is known to be on disk.
-        self._unindexed = 0
-        self.index, first, offset = self._load_checkpoint()
-        for later in self._firsts[max(0, bisect_right(self._firsts, first) - 1) :]:
-            self._catch_up(later, offset if later == first else 0)
-        if self.damaged:
-            self.notices.append(self.damage_report())
-        if writable and self._last_is_damaged:
-            self._begin_file()
+        self.damage = Damage()
+        self.generation = 0
+        self.cache = Cache(folder)
+        self._survey = Survey(folder, self.cache)
+        self._writer = Writer(folder)
+        self._moved = MovedNumbers(folder)
+        self._survey.has_changed()
+        self._looked = time.monotonic()
+        try:
+            self._take_up(Timeline(self._survey.runs()))
+        except Refusal:
+            self.cache.close()
+            raise
+        self._check_the_end()
 
     @property
-    def _last_is_damaged(self) -> bool:
-        return any(first == self._firsts[-1] for first, _ in self.damaged)
+    def timeline(self) -> Timeline:
+        return self.reader.timeline
+
+    def look(self, at_once: bool = False) -> bool:
+        """Take in whatever has arrived in the folder, and say whether it changes any entry or mark."""
+        if not at_once and len(self._survey.versions) > _MANY_FILES and time.monotonic() - self._looked < 1:
+            return False
+        self._looked = time.monotonic()
+        if not self._survey.has_changed():
+            return False
+        if self.writable:
+            self._writer.restore()
+            self._survey.has_changed()
+        old, new = self.timeline, Timeline(self._survey.runs())
+        if old.everything != new.everything or old.last != new.last:
+            self.generation += 1
+            self._writer.finish()
+        if gone := sum(len(numbers) for _, numbers in old.outside(new.everything)):
+            self.notices.append(
+                f"Something has taken {count(gone, 'entry', 'entries')} out of {self.folder.name}."
+            )
+        self._take_up(new)
+        return old.everything != new.everything or old.marks != new.marks
 
     def append(self, entry: Entry) -> None:
         """Return once the entry is on disk. After an OSError, it is not."""
         try:
-            data = history_format.write_entry(entry)
+            data = history_format.write_entry(entry, self.reader.identity)
         except MALFORMED:
             data = b""
-        if not read_record(data):
+        record = history_format.parse_entry(data)
+        if not record or not history_format.build_entry(record, entry.id, entry.format, lambda identity: 0):
             raise Refusal("Not done, because its result has a value that the history cannot hold.")
         self._write(entry, data)
+        self.index.add(entry)
 
     def mark(self, digest: str) -> None:
         """Note that the campaign file is up to date. If this is lost, the same changes are made again."""
         mark = Mark(self.index.last, digest)
         self._write(mark, history_format.write_mark(mark))
 
-    def get(self, id: int) -> Entry | None:
-        return next(self.entries(after=id - 1, before=id + 1), None)
+    def get(self, number: int) -> Entry | None:
+        found = self.timeline.locate(number)
+        return next(self.reader.numbered(found[0], [number]), None) if found else None
 
-    def entries(
-        self, *needles: str, backwards: bool = False, after: int = 0, before: int | None = None
-    ) -> Iterator[Entry]:
-        return chain.from_iterable(self.pages(needles, backwards=backwards, after=after, before=before))
+    def entries(self, *conditions: Condition, backwards: bool = False, after: int = 0) -> Iterator[Entry]:
+        """Yield the entries that meet every condition."""
+        return self._meeting(conditions, self._pages(backwards, after, None), ())
 
-    def standing(self, *needles: str, after: int = 0) -> Iterator[Entry]:
-        """Yield the entries that are not struck out, latest first."""
-        return chain.from_iterable(self.pages(needles, backwards=True, after=after, skip=self.index.struck))
+    def standing(self, *conditions: Any, after: int = 0) -> Iterator[Entry]:
+        """Yield those of them that are not struck out, latest first."""
+        if conditions and isinstance(conditions[0], str):
+            needles = [str(needle).encode() for needle in conditions]
+            pages = self._pages(True, after, None)
+            found = (
+                page.holding(lambda data: all(map(data.count, needles)), skip=self.index.struck)
+                for page in pages
+            )
+            return (entry for entries in found for entry in entries)
+        return self._meeting(conditions, self._pages(True, after, None), self.index.struck)
 
-    def pages(
-        self,
-        needles: Sequence[str],
-        *,
-        backwards: bool = False,
-        after: int = 0,
-        before: int | None = None,
-        also: Collection[int] = (),
-        skip: Collection[int] = (),
-    ) -> list[Iterator[Entry]]:
-        """Return a lazy reader for each file that has entries between the two ids.
+    def pages(self, backwards: bool = False, after: int = 0, before: int | None = None) -> list[Page]:
+        return list(self._pages(backwards, after, before))
 
-        Parsing is the slow part, so a record is passed over unless its lower-cased bytes hold every needle,
-        or it is one of `also`.
-        """
-        ids = range(after + 1, self.index.last + 1 if before is None else min(before, self.index.last + 1))
-        wanted = [_searchable(needle) for needle in needles]
-        exempt = {self._file_of(id) for id in also}
+    def is_session_played(self) -> bool:
+        return any(self.entries(PLAY, backwards=True, after=self.index.session.start))
 
-        def page(first: int) -> Iterator[Entry]:
-            data = self._read(first)
-            if first not in exempt and not _holds(data, wanted):
-                return
-            places = list(enumerate(split_records(data)))
-            # A write that failed may have left an entry whose number the next file then took.
-            limit = following.get(first, ids.stop)
-            for place, record in reversed(places) if backwards else places:
-                if (id := id_of(record)) is None:
-                    if not is_mark(record) and not self._is_under_way(first, record):
-                        self.damaged.add((first, place))
-                elif id in ids and id < limit and id not in skip and (id in also or _holds(record, wanted)):
-                    if isinstance(entry := read_record(record), Entry):
-                        yield entry
-                    else:
-                        self.damaged.add((first, place))
+    def undone_by(self, reader: str) -> list[int]:
+        """Return what a reader has undone since their last other command, and could redo, earliest first."""
+        own = self.entries(by_seat(reader), backwards=True)
+        undone: list[int] = []
+        for entry in reversed(list(takewhile(lambda entry: not entry.undoable, own))):
+            undone = [number for number in undone if number not in entry.restores]
+            undone += entry.strikes if entry.verb == "undo" else ()
+        return [number for number in undone if number in self.index.struck]
 
-        earliest = self._file_of(ids.start)
-        firsts = [it for it in self._firsts if ids and earliest <= it <= ids[-1]]
-        following = dict(pairwise(firsts))
-        return [page(first) for first in (reversed(firsts) if backwards else firsts)]
-
-    def saved_as(self, digest: str) -> int | None:
-        """Return the last entry after which the campaign file had this digest."""
-        for first in reversed(self._firsts):
-            if digest.encode() in (data := self._read(first)):
-                for record in reversed(split_records(data)):
-                    if digest.encode() in record and (found := read_record(record)):
-                        return found.entry if isinstance(found, Mark) else found.id
-        return None
+    def has_moved(self, number: int, reader: str) -> bool:
+        """Say, once to each reader, that a number has named another entry than it does now."""
+        return self._moved.is_news(self.timeline, number, reader)
 
     def damage_report(self) -> str:
-        names = ", ".join(sorted({self._path(first).name for first, _ in self.damaged})[:5])
-        damaged = count(len(self.damaged), "damaged record")
+        names = ", ".join(sorted({name for name, _ in self.damage.records})[:5])
+        damaged = count(len(self.damage.records), "damaged record")
         return f"{damaged} in {self.folder.name} ({names}): passed over, and left as found."
 
-    def checkpoint(self) -> None:
-        """Save the index, so that the next opening need not read what has been written so far."""
-        if self.writable and self._unindexed and self._firsts:
-            with suppress(OSError):
-                first, summary = self._firsts[-1], self.index.to_json()
-                place = {
-                    "file": first,
-                    "offset": self._size,
-                    "check": self._check(first, self._size, summary),
-                }
-                data = json.dumps({"format": history_format.FORMAT, **place, "index": summary}).encode()
-                disk.replace_file(self.folder / "index.json", data, durable=False)
-                self._unindexed = 0
+    def find_faults(self) -> Iterator[str]:
+        """Read everything, and say what is wrong and how it came about."""
+        timeline = self.timeline
+        for run in timeline.by_key.values():
+            self.reader.check(run)
+        if self.damage.records:
+            yield self.damage_report()
+        yield from self._survey.causes.values()
+        for run in timeline.runs:
+            if run.format == 1 and timeline.shifts[run.key] and timeline.forked_from(run) is not None:
+                yield (
+                    f"Numbers from {run.first} on were given twice, as two copies both played. Those in "
+                    f"{run.name} are in the log from {timeline.numbers(run).start} on."
+                )
+            if timeline.lacks_parents(run):
+                yield f"Entries from before {run.name} are missing. A file has not arrived, or was deleted."
+        if links := sorted(self.damage.links):
+            yield (
+                f"Entry {listing(links, 'and')} would undo, reveal or remark on an entry that is missing or "
+                "was overwritten, and so does not."
+            )
+
+    def close(self) -> None:
+        self.writable = False
+        self._writer.finish()
+        self.cache.close()
+
+    def _take_up(self, timeline: Timeline) -> None:
+        self.reader = EntryReader(self.folder, timeline, self.damage)
+        self.index = Index(self.reader, self.cache)
+        self._moved.note(timeline)
 
     def _write(self, record: Entry | Mark, data: bytes) -> None:
-        is_entry = isinstance(record, Entry)
-        # A file that is not as we left it, as after a failed write, is not written to again.
-        if not self._firsts or self._size != self._size_on_disk() or (is_entry and self._size >= FILE_BYTES):
-            self._begin_file()
-        first = self._firsts[-1]
-        data = data if self._size else history_format.HEADER + data
-        # A mark is synced by the entry after it, unless that will go to another file.
-        durable = is_entry or self._size + len(data) >= FILE_BYTES
-        disk.append(self._path(first), data, durable=durable, new=is_entry and self._synced != first)
-        self._synced = first if is_entry else self._synced
-        self.index.add(record)
-        self._size += len(data)
-        self._unindexed += 1
-        if self._unindexed >= _CHECKPOINT_EVERY:
-            self.checkpoint()
+        if not self._writer.can_take(record):
+            self._writer.begin(self.index.last + 1, self.timeline.heads)
+        run = self._writer.write(record, data)
+        self._survey.note_written(run)
+        self.reader = EntryReader(self.folder, self.timeline.with_written(run), self.damage)
 
-    def _begin_file(self) -> None:
-        if self._firsts[-1:] != [self.index.last + 1]:
-            self._firsts.append(self.index.last + 1)
-        self._size = self._size_on_disk()
+    def _pages(self, backwards: bool, after: int, before: int | None) -> Iterator[Page]:
+        timeline = self.timeline
+        before = timeline.last + 1 if before is None else before
+        runs = timeline.between(after, before)
+        for run in reversed(runs) if backwards else runs:
+            whole = timeline.numbers(run)
+            numbers = range(max(whole.start, after + 1), min(whole.stop, before))
+            yield Page(self, run, numbers[::-1] if backwards else numbers)
 
-    def _load_checkpoint(self) -> tuple[Index, int, int]:
-        with suppress(OSError, *MALFORMED):
-            saved = json.loads(_contents(self.folder / "index.json"))
-            first, offset = saved["file"], saved["offset"]
-            if saved["format"] == history_format.FORMAT and saved["check"] == self._check(
-                first, offset, saved["index"]
-            ):
-                return builder(Index)(saved["index"]), first, offset
-        return Index(), 0, 0
+    def _meeting(
+        self, conditions: Sequence[Condition], pages: Iterable[Page], skip: Container[int]
+    ) -> Iterator[Entry]:
+        def is_likely(data: bytes) -> bool:
+            return all(condition.is_likely(data) for condition in conditions)
 
-    def _check(self, first: int, offset: int, summary: object) -> int:
-        """Tie an index to its own contents, and to the history that it was made from."""
-        with self._path(first).open("rb") as file:
-            file.seek(max(0, offset - 1024))
-            return zlib.crc32(file.read(min(offset, 1024)) + json.dumps(summary).encode())
+        for page in pages:
+            for entry in page.holding(is_likely, skip=skip) if page.may_meet(conditions) else ():
+                if all(not condition.terms.isdisjoint(terms_of(entry)) for condition in conditions):
+                    yield entry
 
-    def _catch_up(self, first: int, offset: int) -> None:
-        """Add a file's records to the index, from `offset` on."""
-        data = self._read(first)
-        if (format := history_format.format_of(data)) > history_format.FORMAT:
-            raise Refusal(
-                f"{self._path(first)} is in format {format}, and this Tableside reads up to format "
-                f"{history_format.FORMAT}. Upgrade Tableside; the campaign has not been touched."
+    def _check_the_end(self) -> None:
+        """Tell of damage where the last play ended, which is where a crash leaves it."""
+        runs = list(self.timeline.by_key.values())
+        for run in runs:
+            if run.swallowed or run.key == runs[-1].key or run in self.timeline.runs[-1:]:
+                self.reader.check(run, _CHECKED_ON_OPENING)
+        if self.damage.records:
+            self.notices.append(self.damage_report())
+        for run in runs[-2:] if self.writable else ():
+            if run.is_torn:
+                self._set_aside(run)
+
+    def _set_aside(self, run: Run) -> None:
+        """Copy out an entry that was cut short. Its file stays as it is, since the rest may be on its way."""
+        torn = b"".join(history_format.split_records(self.reader.data(run))[-1:])
+        aside = self.folder / f"torn-{run.last + 1}-{zlib.crc32(torn):08x}.txt"
+        is_entry = torn.startswith(b"[[e") or torn in (b"[", b"[[")  # A mark or a header is no loss.
+        if is_entry and run.last >= self.timeline.last and not aside.exists():
+            with suppress(OSError):
+                disk.replace_file(aside, torn)
+            self.notices.append(
+                f"The last entry was cut short while being written, or has not all arrived. It is set aside in {aside}."
             )
-        self.index.last = max(self.index.last, first - 1)
-        pieces = split_records(data[offset:])
-        self._unindexed += len(pieces)
-        # Nobody knows how many entries damage at the end has swallowed, and no number may be given twice.
-        swallowed = FILE_BYTES // _SHORTEST_ENTRY if (first, 0) in self.damaged else 0
-        torn = b""
-        for place, piece in enumerate(pieces):
-            if record := read_record(piece):
-                self.index.add(record)
-                swallowed = 0 if isinstance(record, Entry) else swallowed
-            elif place == len(pieces) - 1 and self._is_under_way(first, piece):
-                torn = piece
-            else:
-                self.damaged.add((first, place))
-                swallowed += 1 + len(piece) // _SHORTEST_ENTRY
-        if first == self._firsts[-1]:
-            self.index.last += swallowed
-            self._size = len(data)
-            if self.writable:
-                self._finish_file(data.removesuffix(torn), torn)
-
-    def _is_under_way(self, first: int, piece: bytes) -> bool:
-        """Say whether this could be a write that has not finished, or never did."""
-        return first == self._firsts[-1] and history_format.is_torn(piece)
-
-    def _finish_file(self, whole: bytes, torn: bytes) -> None:
-        """Make the last file fit to append to, moving the start of an unfinished write to a file of its own."""
-        path = self._path(self._firsts[-1])
-        if torn:
-            aside = self.folder / f"torn-{self.index.last + 1}-{zlib.crc32(torn):08x}.txt"
-            disk.replace_file(aside, torn)
-            os.truncate(path, len(whole))
-            if not torn.startswith((b"[[s", b"f")):  # A mark or a file's header is no loss.
-                self.notices.append(
-                    f"The last entry was cut short while being written. It is set aside in {aside}."
-                )
-        if whole and not whole.endswith(b"\n") and not self._last_is_damaged:
-            disk.append(path, b"\n\n", durable=False)
-        self._size = self._size_on_disk()
-
-    def _size_on_disk(self) -> int:
-        path = self._path(self._firsts[-1])
-        return path.stat().st_size if path.exists() else 0
-
-    def _file_of(self, id: int) -> int:
-        return self._firsts[max(0, bisect_right(self._firsts, id) - 1)] if self._firsts else 0
-
-    def _path(self, first: int) -> Path:
-        return self.folder / f"{first:08}.toml"
-
-    def _read(self, first: int) -> bytes:
-        try:
-            return _contents(self._path(first))
-        except OSError as error:
-            # The last file is named a little before it is first written.
-            if not isinstance(error, FileNotFoundError) or first != self._firsts[-1]:
-                self.damaged.add((first, 0))
-            return b""
-
-
-def _contents(path: Path) -> bytes:
-    if not stat.S_ISREG(path.stat().st_mode):
-        raise OSError(f"{path} is not a file")  # Reading a pipe would never end.
-    return path.read_bytes()
-
-
-def _searchable(needle: str) -> bytes:
-    """Quotes and backslashes are escaped in a record, so only the longest run without them is sought."""
-    return max(re.split(r'["\\]', needle), key=len).encode(errors="replace").lower()
-
-
-def _holds(data: bytes, needles: Sequence[bytes]) -> bool:
-    lowered = data.lower() if needles else b""
-    return all(needle in lowered for needle in needles)

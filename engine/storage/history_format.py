@@ -1,8 +1,10 @@
-"""Entries and marks as the TOML records of a history file. docs/formats.md specifies them."""
+"""Entries and marks as the TOML records of a history file. docs/history-format.md specifies them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields
+from datetime import datetime
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, get_args
@@ -16,85 +18,154 @@ from engine.model.entries import Entry, Line
 from engine.storage.shapes import MALFORMED, Builder, builder, record_builder
 from engine.storage.toml_text import inline, spread
 
-FORMAT = 1
-HEADER = f"format = {FORMAT}\n\n".encode()
+FORMAT = 2
+ENTRY_START = b"[[entry]]\nid = "
 
-_FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?format = (\d{1,9})\s+")
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?format = (\d{1,9})\s+(?:(?:began|follows) = [^\n]*\n\s*)*")
+_BEGAN = re.compile(rb"\n(?:began|time) = ([-+:. \dTZ]{19,35})\n")
+_IDENTITY = re.compile(rb'"([\w-]+:\d{1,17})"')
 # Strings hold no line breaks, so none can fake a record's first or last line.
-_BOUNDARY = re.compile(rb"(?P<start>\[\[(?:entry|saved)\]\]\r?\n)|\nend = \d+\s*")
-_WHOLE = re.compile(rb"\nend = \d+\r?\n")
-_ID = re.compile(rb"\[\[entry\]\]\r?\nid = (\d{1,18})\r?\n")
-_LAST_ID = 10**17
+_BOUNDARY = re.compile(rb"(?P<start>\[\[(?:entry|saved)\]\]\n)|\nend = \d+\s*")
+_WHOLE = re.compile(rb"\[\[(?:entry|saved)\]\]\n(?:id|entry) = (\d{1,17})\n.*\nend = \1\s*", re.DOTALL)
+_ID = re.compile(rb"\[\[entry\]\]\nid = (\d{1,17})\n")
+_MARK = re.compile(rb'\[\[saved\]\]\nentry = (\d{1,17})\ndigest = "(\w+)"\nend = \1\b')
 _STYLES = get_args(Style)
 _FIELDS = [field.name for field in fields(Entry) if field.name not in ("format", "aside")]
 
+# An entry as TOML data, before anything in it has been checked.
+Record = dict[str, Any]
+
+
+class Header(NamedTuple):
+    """`began` is in seconds since 1970, and `follows` has the last entry of each run that its writer knew."""
+
+    format: int | None
+    began: float
+    follows: list[str]
+
 
 class Mark(NamedTuple):
-    """The campaign file, with this digest, holds every change up to this entry."""
+    """The campaign file, with this digest, holds every change up to this entry of the same run."""
 
     entry: int
     digest: str
 
 
-def format_of(data: bytes) -> int:
-    return int(match[1]) if (match := _FORMAT.match(data)) else FORMAT
+def write_header(began: datetime, follows: Sequence[str]) -> bytes:
+    return f"format = {FORMAT}\nbegan = {inline(began)}\nfollows = {inline(follows)}\n\n".encode()
+
+
+def read_header(data: bytes) -> Header:
+    """A file of format 1 began with its first entry."""
+    header, began = _HEADER.match(data), 0.0
+    if time := _BEGAN.search(data, 0, 200):
+        with suppress(OSError, *MALFORMED):
+            began = datetime.fromisoformat(time[1].decode()).timestamp()
+    follows = [found.decode() for found in _IDENTITY.findall(header[0])] if header else []
+    return Header(int(header[1]) if header else None, began, follows)
 
 
 def split_records(data: bytes) -> list[bytes]:
     """Cut a file into its records and the damaged stretches between them."""
-    start = header.end() if (header := _FORMAT.match(data)) else 0
-    cuts = [start, *(it.start() if it["start"] else it.end() for it in _BOUNDARY.finditer(data, start))]
-    return [piece for a, b in pairwise([*cuts, len(data)]) if (piece := data[a:b]) and not piece.isspace()]
+    start = header.end() if (header := _HEADER.match(data)) else 0
+    edges = (edge.start() if edge["start"] else edge.end() for edge in _BOUNDARY.finditer(data, start))
+    pieces = (data[begin:end] for begin, end in pairwise([start, *edges, len(data)]))
+    return [piece for piece in pieces if piece and not piece.isspace()]
 
 
-def is_torn(record: bytes) -> bool:
-    """Say whether an unreadable record is the start of one, perhaps with the zeros that a power cut leaves."""
-    text = record.rstrip(b"\0")
-    starts = (b"[[entry]]\n", b"[[saved]]\n", HEADER)
-    return any(text.startswith(it) or it.startswith(text) for it in starts) and not _WHOLE.search(text)
+def records_with(data: bytes, needle: bytes) -> Iterator[bytes]:
+    """Yield each record that holds these bytes, last first. For a rare needle this beats splitting the file."""
+    end = len(data)
+    while (at := data.rfind(needle, 0, end)) >= 0:
+        end = data.rfind(b"\n[[", 0, at + 2) + 1
+        edge = _BOUNDARY.search(data, end + 1)
+        yield data[end : None if not edge else edge.start() if edge["start"] else edge.end()]
+
+
+def record_numbered(data: bytes, id: int) -> bytes | None:
+    return next(records_with(data, b"%s%d\n" % (ENTRY_START, id)), None)
+
+
+def is_whole(record: bytes) -> bool:
+    return bool(_WHOLE.fullmatch(record))
+
+
+def is_torn(piece: bytes) -> bool:
+    """Say whether this is the start of a record or a header, perhaps with the zeros that a power cut leaves."""
+    text = piece.rstrip(b"\0")
+    starts = (b"[[entry]]\n", b"[[saved]]\n", b"format = ", b"began = ", b"follows = ")
+    has_begun = any(text.startswith(start) or start.startswith(text) for start in starts)
+    return has_begun and not is_whole(text) and not re.search(rb"\nend = \d+\n", text)
 
 
 def id_of(record: bytes) -> int | None:
     return int(match[1]) if (match := _ID.match(record)) else None
 
 
-def is_mark(record: bytes) -> bool:
-    return record.startswith(b"[[saved]]")
-
-
 def write_mark(mark: Mark) -> bytes:
     return f'[[saved]]\nentry = {mark.entry}\ndigest = "{mark.digest}"\nend = {mark.entry}\n\n'.encode()
 
 
-def write_entry(entry: Entry) -> bytes:
-    tree = {name: getattr(entry, name) for name in _FIELDS} | {
+def read_mark(record: bytes) -> Mark | None:
+    return Mark(int(match[1]), match[2].decode()) if (match := _MARK.match(record)) else None
+
+
+def last_mark(data: bytes, digest: str | None = None) -> Mark | None:
+    needle = f'\ndigest = "{digest}"'.encode() if digest else b"[[saved]]\n"
+    return next(filter(None, map(read_mark, records_with(data, needle))), None)
+
+
+def write_entry(entry: Entry, identity_of: Callable[[int], str]) -> bytes:
+    record = {name: getattr(entry, name) for name in _FIELDS} | {
         "lines": [_line_tree(line) for line in entry.lines],
-        "changes": [_given({name: getattr(it, name) for name in Change.__slots__}) for it in entry.changes],
-        "throws": [_given({**it._asdict(), "private": it.private or None}) for it in entry.throws],
-        "verdicts": [_given(it._asdict()) for it in entry.verdicts],
+        "changes": [
+            _given({name: getattr(change, name) for name in Change.__slots__}) for change in entry.changes
+        ],
+        "throws": [_given({**throw._asdict(), "private": throw.private or None}) for throw in entry.throws],
+        "verdicts": [_given(verdict._asdict()) for verdict in entry.verdicts],
         "link": entry.link and entry.link._asdict(),
+        "memo": dict(sorted(entry.memo.items(), key=lambda item: item[0] != "session")),
         "search": _search_words(entry),
         "end": entry.id,
     }
     lines = (
         f"{name} = {spread(value) if isinstance(value, list) and len(value) > 1 else inline(value)}\n"
-        for name, value in tree.items()
+        for name, value in (record | _repointed(record, identity_of)).items()
         if value or (name == "total" and value is not None)
     )
     return f"[[entry]]\n{''.join(lines)}\n".encode()
 
 
-def read_record(record: bytes) -> Entry | Mark | None:
-    """Return None for a record that is torn or damaged."""
+def parse_entry(data: bytes) -> Record | None:
+    """Return None if the entry is torn or is not TOML."""
     try:
-        ((kind, (tree,)),) = tomli.loads(record.decode()).items()
-        if kind == "saved":
-            mark: Mark = builder(Mark)(tree)
-            return mark if tree["end"] == mark.entry else None
-        entry: Entry = _entry_builder()(tree)
-        return entry if tree["end"] == entry.id == id_of(record) and entry.id < _LAST_ID else None
+        (record,) = tomli.loads(data.decode())["entry"]
+        return dict(record) if record["end"] == record["id"] == id_of(data) else None
     except MALFORMED:
         return None
+
+
+def build_entry(record: Record, number: int, format: int, number_of: Callable[[Any], int]) -> Entry | None:
+    """Return None if a value has the wrong shape. `number_of` gives 0 for an entry that is not in the log."""
+    try:
+        known = {**_repointed(record, number_of), "id": number, "format": format, "aside": None}
+        entry: Entry = _entry_builder()(record | known)
+        return entry
+    except MALFORMED:
+        return None
+
+
+def _repointed(record: Record, point: Callable[[Any], Any]) -> Record:
+    """Return the keys that name other entries, with each named as `point` names it."""
+    changed: Record = {}
+    for key in ("strikes", "restores"):
+        if key in record:
+            changed[key] = [target for target in map(point, record[key]) if target]
+    if link := record.get("link"):
+        changed["link"] = {**link, "target": point(link["target"])}
+    if isinstance(fight := record.get("memo", {}).get("fight"), Mapping) and "back" in fight:
+        changed["memo"] = {**record["memo"], "fight": {**fight, "back": point(fight["back"])}}
+    return changed
 
 
 @cache
@@ -103,7 +174,7 @@ def _entry_builder() -> Builder:
 
     def changes(trees: Any) -> tuple[Change, ...]:
         built = tuple(map(change, trees))
-        if not all(it.path for it in built):
+        if not all(change.path for change in built):
             raise ValueError("a change has no path")
         return built
 

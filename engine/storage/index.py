@@ -1,11 +1,21 @@
-"""What later entries did to earlier ones. It is a running summary of the history, and can be rebuilt."""
+"""What later entries did to earlier ones, and where sessions begin.
 
-from dataclasses import dataclass, field
+Only what comes after an entry can bear on it. So runs are taken in from the end backwards, as far as the oldest
+entry that has been asked about, and showing the end of a long log costs no more than that of a short one.
+"""
+
+import threading
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engine.base.text import clean
 from engine.model.entries import Entry
-from engine.storage.history_format import Mark
+from engine.storage.cache import Cache
+from engine.storage.entry_reader import EntryReader
+from engine.storage.runs import SESSION_NEEDLE, Run
+from engine.storage.survey import has_settled
+
+_LINK_NEEDLES = (b"\nstrikes = ", b"\nrestores = ", b"\nlink = ")
 
 
 class Remark(NamedTuple):
@@ -14,7 +24,7 @@ class Remark(NamedTuple):
     by: int
     kind: str
     text: str
-    readers: list[str]
+    readers: Sequence[str]
 
 
 class Session(NamedTuple):
@@ -23,58 +33,140 @@ class Session(NamedTuple):
     title: str
 
 
-@dataclass
-class Index:
-    """`unsaved` are the entries whose changes may not be in the campaign file, last seen with `digest`."""
+class _Effect(NamedTuple):
+    """What one entry does to others, as the cache keeps it. `remark` is on the entry `target`."""
 
-    last: int = 0
-    last_roll: int = 0
-    digest: str | None = None
-    unsaved: list[int] = field(default_factory=list)
-    struck: set[int] = field(default_factory=set)
-    redo: dict[str, list[int]] = field(default_factory=dict)
-    remarks: dict[int, list[Remark]] = field(default_factory=dict)
-    sessions: list[Session] = field(default_factory=list)
+    strikes: Sequence[int]
+    restores: Sequence[int]
+    target: int
+    remark: Sequence[Any] | None
+
+
+class _Struck:
+    """The entries that are struck out."""
+
+    def __init__(self, index: "Index") -> None:
+        self._index = index
+
+    def __contains__(self, number: object) -> bool:
+        return isinstance(number, int) and self._index.is_struck(number)
+
+
+class Index:
+    """It stands for one order of the log. Entries that arrive from elsewhere call for a new one."""
+
+    def __init__(self, reader: EntryReader, cache: Cache) -> None:
+        self._reader, self._cache, self._timeline = reader, cache, reader.timeline
+        self.last = self._timeline.last
+        self.struck = _Struck(self)
+        self._runs = list(self._timeline.runs)
+        self._lock = threading.RLock()
+        self._unread = list(self._runs)
+        self._known_from = self.last + 1
+        self._is_struck: dict[int, bool] = {}
+        self._remarks: dict[int, list[Remark]] = {}
+        self._sessions: list[Session] = []  # Latest first.
+        self._unread_for_sessions = [run for run in self._runs if run.has_sessions]
+        self._ever_struck = {id for run in self._runs for id in run.struck}
 
     @property
     def session(self) -> Session:
-        return next((it for it in reversed(self.sessions) if it.start not in self.struck), Session(0, 1, ""))
+        return next(self._standing_sessions(), Session(0, 1, ""))
 
     @property
     def session_starts(self) -> list[int]:
         """Return the entry that began each session after the first."""
-        standing = (it for it in reversed(self.sessions) if it.start not in self.struck and it.number > 1)
-        return sorted({it.number: it.start for it in standing}.values())
+        starts = {session.number: session.start for session in self._standing_sessions() if session.number > 1}
+        return sorted(starts.values())
 
-    @property
-    def has_rolled(self) -> bool:
-        return self.last_roll > self.session.start
+    def is_struck(self, number: int) -> bool:
+        self._read_back_to(number)
+        return self._is_struck.get(number, False)
 
-    def links_to(self, id: int, kind: str) -> list[Remark]:
-        return [it for it in self.remarks.get(id, ()) if it.kind == kind and it.by not in self.struck]
+    def links_to(self, number: int, kind: str) -> list[Remark]:
+        return [remark for remark in self.remarks_on(number) if remark.kind == kind]
 
-    def add(self, record: Entry | Mark) -> None:
-        if isinstance(record, Mark):
-            self.digest, self.unsaved = record.digest, [id for id in self.unsaved if id > record.entry]
-            return
-        entry = record
-        self.last = max(self.last, entry.id)
-        self.digest = entry.memo.get("digest", self.digest)
-        if entry.changes:
-            self.unsaved.append(entry.id)
-        if entry.is_play:
-            self.last_roll = entry.id
-        self.struck.update(entry.strikes)
-        self.struck.difference_update(entry.restores)
-        undone = self.redo.pop(entry.seat, [])
-        if not entry.undoable:
-            again = entry.strikes if entry.verb == "undo" else ()
-            self.redo[entry.seat] = [*(id for id in undone if id not in entry.restores), *again]
-        if link := entry.link:
-            remark = Remark(entry.id, link.kind, clean(link.text), list(entry.readers))
-            self.remarks.setdefault(link.target, []).append(remark)
-        if session := entry.memo.get("session"):
-            self.sessions.append(Session(entry.id, session["number"], clean(session.get("title", ""))))
+    def remarks_on(self, number: int) -> list[Remark]:
+        self._read_back_to(number)
+        return [remark for remark in self._remarks.get(number, ()) if not self._is_struck.get(remark.by)]
 
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"struck": sorted(self.struck)}
+    def revised(self, numbers: range) -> list[int]:
+        """Return those of these entries that a later one has struck out or remarked on."""
+        self._read_back_to(numbers.start)
+        with self._lock:
+            found = {*filter(self._is_struck.get, numbers), *filter(self._remarks.get, numbers)}
+        return sorted(found)
+
+    def add(self, entry: Entry) -> None:
+        """Take in an entry that we have just written."""
+        with self._lock:
+            self.last = entry.id
+            effect = _effect_of(entry)
+            self._is_struck |= dict.fromkeys(effect.strikes, True) | dict.fromkeys(effect.restores, False)
+            if effect.remark:
+                self._remarks.setdefault(effect.target, []).append(Remark(*effect.remark))
+            if "session" in entry.memo:
+                self._sessions.insert(0, _session_of(entry))
+
+    def _read_back_to(self, number: int) -> None:
+        while number < self._known_from:
+            with self._lock:
+                if not self._unread:
+                    self._known_from = number
+                    return
+                run = self._unread[-1]
+                for effect in reversed(self._effects_in(run)):
+                    for struck in effect.restores:
+                        self._is_struck.setdefault(struck, False)
+                    for struck in effect.strikes:
+                        self._is_struck.setdefault(struck, True)
+                    if effect.remark:
+                        self._remarks.setdefault(effect.target, []).insert(0, Remark(*effect.remark))
+                self._known_from = self._timeline.numbers(self._unread.pop()).start
+
+    def _effects_in(self, run: Run) -> list[_Effect]:
+        version = f"{run.version} {self._timeline.lineages[run.key]}"
+        if (kept := self._cache.get(run.key, "effects", version)) is not None:
+            return [_Effect(*effect) for effect in kept]
+        is_lasting = has_settled(run.version)
+        entries = self._reader.holding(
+            run, self._timeline.numbers(run), lambda data: any(needle in data for needle in _LINK_NEEDLES)
+        )
+        effects = [_effect_of(entry) for entry in entries]
+        if is_lasting:
+            self._cache.put(run.key, "effects", version, effects)
+        return effects
+
+    def _standing_sessions(self) -> Iterator[Session]:
+        """Yield the entries that begin or title a session and are not struck out, latest first."""
+        done = 0
+        while done < len(self._sessions) or self._read_sessions():
+            session = self._sessions[done]
+            found = self._timeline.locate(session.start)
+            # The present session is wanted at every launch, and is seldom struck out, so that is ruled out cheaply.
+            is_doubtful = session.start in self._is_struck or (found and found[1] in self._ever_struck)
+            if not is_doubtful or not self.is_struck(session.start):
+                yield session
+            done += 1
+
+    def _read_sessions(self) -> bool:
+        """Take in the latest run that has more sessions, and say whether there was one."""
+        with self._lock:
+            while self._unread_for_sessions:
+                run = self._unread_for_sessions.pop()
+                entries = self._reader.with_needle(run, SESSION_NEEDLE)
+                if found := [_session_of(entry) for entry in entries if "session" in entry.memo]:
+                    self._sessions += found
+                    return True
+        return False
+
+
+def _effect_of(entry: Entry) -> _Effect:
+    link = entry.link
+    remark = Remark(entry.id, link.kind, clean(link.text), entry.readers) if link else None
+    return _Effect(entry.strikes, entry.restores, link.target if link else 0, remark)
+
+
+def _session_of(entry: Entry) -> Session:
+    session = entry.memo["session"]
+    return Session(entry.id, session["number"], clean(session.get("title", "")))

@@ -6,12 +6,14 @@ import os
 import signal
 import socket
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from engine.base.errors import Refusal, cause
 from engine.base.text import clean
+from engine.storage import disk
 from engine.storage.shapes import MALFORMED
 
 _PATIENCE = 10
@@ -26,37 +28,86 @@ def locked(path: Path, seconds: float, mode: int = 0o666) -> BinaryIO:
 
     This is what filelock does on Unix, but loading that takes a twentieth of the time to the first frame.
     """
-    deadline = time.monotonic() + seconds
     with ExitStack() as unless_locked:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, mode)
         file = unless_locked.enter_context(os.fdopen(descriptor, "rb"))
-        while not _try_lock(file):
-            if time.monotonic() >= deadline:
-                raise TimeoutError(f"{path} is locked")
-            time.sleep(0.02)
+        _wait_for_lock(descriptor, seconds)
         unless_locked.pop_all()
     return file
 
 
-def _try_lock(file: BinaryIO) -> bool:
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+def _wait_for_lock(descriptor: int, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                raise TimeoutError("it is locked") from None
+            time.sleep(0.02)
 
 
 class Lock:
+    """It is on the folder itself, which cannot be tidied away as a file can, and on `lock` in it, which is what
+    the first release and some network file systems go by."""
+
+    _descriptor: int
+    _file: BinaryIO
+
     def __init__(self, folder: Path, name: str, take_over: bool) -> None:
+        self._folder, self._name = folder, name
         self._path, self._holder = folder / "lock", folder / "holder.json"
+        self._held = ExitStack()
         try:
-            self._file = locked(self._path, 0)
+            self._acquire(0)
         except TimeoutError:
             if not take_over:
                 raise InUse(
                     f"{name} is open in {self._describe()}. To have it save and exit, add --take-over."
                 ) from None
-            self._file = self._take_over(name)
+            self._take_over(name)
+
+    def renew(self) -> None:
+        """Lock whatever has taken the place of the folder or the file. Raises OSError if there is no folder."""
+        try:
+            if not os.path.samestat(self._folder.stat(), os.fstat(self._descriptor)):
+                self._acquire(0)
+            elif not self._path.exists() or not os.path.samestat(
+                self._path.stat(), os.fstat(self._file.fileno())
+            ):
+                stale, self._file = self._file, self._held.enter_context(locked(self._path, 0))
+                stale.close()
+                self._sign()
+        except TimeoutError:
+            raise InUse(f"{self._name} has been opened in {self._describe()}. Quit one of the two.") from None
+
+    def copy_folder(self, is_wanted: Callable[[str], object]) -> None:
+        """Fill the folder with files from the one that was locked, wherever that has been moved to."""
+        for name in filter(is_wanted, os.listdir(self._descriptor)):  # noqa: PTH208 (it has no path now)
+            with os.fdopen(os.open(name, os.O_RDONLY, dir_fd=self._descriptor), "rb") as file:
+                disk.replace_file(self._folder / name, file.read())
+
+    def release(self) -> None:
+        if not self._file.closed:
+            with suppress(OSError):
+                os.unlink(self._holder.name, dir_fd=self._descriptor)
+            self._held.close()
+
+    def _acquire(self, seconds: float) -> None:
+        with ExitStack() as held:
+            descriptor = os.open(self._folder, os.O_RDONLY)
+            held.callback(os.close, descriptor)
+            try:
+                _wait_for_lock(descriptor, seconds)
+            except OSError as error:  # NFS cannot lock a folder.
+                if isinstance(error, TimeoutError):
+                    raise
+            self._file = held.enter_context(locked(self._path, seconds))
+            self._held.close()
+            self._held, self._descriptor = held.pop_all(), descriptor
+        self._sign()
+
+    def _sign(self) -> None:
         user = os.environ.get("USER") or os.environ.get("LOGNAME") or f"user {os.getuid()}"
         holder = {
             "pid": os.getpid(),
@@ -68,12 +119,6 @@ class Lock:
             self._holder.unlink(missing_ok=True)
             self._holder.write_text(json.dumps(holder))
 
-    def release(self) -> None:
-        if not self._file.closed:
-            with suppress(OSError):
-                self._holder.unlink()
-            self._file.close()
-
     def _read_holder(self) -> dict[str, Any]:
         with suppress(OSError, *MALFORMED):
             return dict(json.loads(self._holder.read_text()))
@@ -84,10 +129,10 @@ class Lock:
             return clean("process {pid} of {user} on {host}, since {since}".format(**self._read_holder()))
         return "another process"
 
-    def _take_over(self, name: str) -> BinaryIO:
+    def _take_over(self, name: str) -> None:
         with suppress(TimeoutError):
             # A holder that has only just locked needs a moment to replace a dead one's name with its own.
-            return locked(self._path, 0.2)
+            return self._acquire(0.2)
         holder, who = self._read_holder(), self._describe()
         pid = holder.get("pid")
         if (
@@ -101,7 +146,7 @@ class Lock:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGTERM)
                 os.kill(pid, signal.SIGCONT)  # It may have been suspended with Ctrl+Z.
-            return locked(self._path, _PATIENCE)
+            self._acquire(_PATIENCE)
         except TimeoutError:
             raise InUse(
                 f"{name} is open in {who}, which did not exit. It is safe to end it: kill -9 {pid}"

@@ -6,7 +6,8 @@ so. Changes are absolute values, so making those after the last mark again is al
 
 import shutil
 import stat
-from collections.abc import Callable
+import time
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,20 +17,22 @@ from engine.base.text import clean
 from engine.model.campaign import Campaign
 from engine.model.entries import Entry
 from engine.storage import disk
-from engine.storage.campaign_file import CampaignFile
+from engine.storage.campaign_file import CampaignFile, Reader
 from engine.storage.copies import Copies
 from engine.storage.document import Document, Unpatchable
 from engine.storage.history import History
-from engine.storage.lock import Lock
+from engine.storage.lock import InUse, Lock
 from engine.storage.records import Schema
-from engine.storage.recovery import HandEdit, recover, unsaved_entries
+from engine.storage.recovery import Baseline, HandEdit, Recovery, own_keys_of
+from engine.storage.runs import NAME
+from engine.storage.strays import history_folder
+from engine.storage.timeline import Extent
 
 # What belongs to one machine, and can be lost without losing any play.
 _LOCAL = ("lock", "holder.json", "index.json", "saved-*.toml", "backups", ".*.saving")
-
-
-def history_folder(path: Path) -> Path:
-    return path.with_suffix(".history") if path.suffix == ".toml" else path.parent / f"{path.name}.history"
+# While another copy is in play, a changed file is more likely its save than a hand edit, and its entries get time.
+_IN_PLAY_SECONDS = 600
+_PATIENCE_SECONDS = 10
 
 
 def create_campaign(path: Path, rules: str, name: str = "") -> None:
@@ -55,38 +58,47 @@ class _Rewrite(NamedTuple):
 
 
 class Store:
-    """`campaign` is the present state. While the file does not hold it, `trouble` says why."""
+    """`campaign` is the present state. While the file does not hold it and should, `trouble` says why."""
 
-    def __init__(
-        self, path: Path, read: Callable[[bytes], Document], writable: bool, take_over: bool
-    ) -> None:
+    campaign: Campaign
+    _edit: HandEdit | None
+    _held: Extent  # The entries whose changes the file holds.
+    _is_due: bool  # Whether we owe the file a save, or the history a mark.
+    _awaits_file: bool  # Whether `campaign` is ahead of the file by entries that were read from the history.
+
+    def __init__(self, path: Path, read: Reader, writable: bool, take_over: bool) -> None:
         self.path, self.folder, self.writable = path, history_folder(path), writable
         self.file = CampaignFile(path, read)
         self._copies = Copies(self.folder)
         self._failure: str | None = None
+        self._folder_fault: str | None = None
         self._rewrite: _Rewrite | None = None
         # The blocks of characters who have come back, until the file has them.
         self._sources: dict[str, str] = {}
+        self._last_arrival: float | None = None
+        self._waiting_since: float | None = None
+        self._has_news = False
         with ExitStack() as held:
             try:
                 if writable:
                     self._make_folder()
-                    held.callback(Lock(self.folder, path.name, take_over).release)
+                    self._lock = Lock(self.folder, path.name, take_over)
+                    held.callback(self._lock.release)
                 self.history = History(self.folder, writable)
+                held.callback(self.history.close)
             except OSError as error:
                 raise Refusal(
                     f"{self.folder} cannot be used: {cause(error)}. Play needs a folder that can be written."
                 ) from None
-            found = self.file.changed() or self.file.document  # Its last holder may have saved meanwhile.
-            unsaved = unsaved_entries(self.history)
-            self.campaign, self.file.document, self._edit = recover(
-                found, unsaved, self.history, self._copies
-            )
-            for entry in unsaved:
-                self._sources = self._sources_after(entry)
+            self.file.document = (
+                self.file.changed() or self.file.document
+            )  # Its last holder may have saved meanwhile.
+            self.file.set_own_keys(own_keys_of(self.file.document, self.history, self._copies))
+            found = self.file.document
+            self._recover(found, None)
             if writable:
                 self._copies.remember(found.data)
-            self._held = held.pop_all()
+            self._resources = held.pop_all()
 
     @property
     def document(self) -> Document:
@@ -95,12 +107,12 @@ class Store:
 
     @property
     def trouble(self) -> str | None:
-        return self.file.fault or self._failure
+        return self._folder_fault or self.file.fault or self._failure
 
     @property
     def is_behind(self) -> bool:
-        index = self.history.index
-        return bool(self._rewrite or index.unsaved) or index.digest != self.document.digest
+        """Say whether a save is due. None is for entries played elsewhere, whose own file is on its way."""
+        return bool(self._rewrite) or self._is_due or self.document.lacks_own_keys
 
     def block(self, id: str) -> str | None:
         """Return a character's part of the file, comments included."""
@@ -110,7 +122,9 @@ class Store:
         """Make an entry permanent, or refuse. A hand edit to the file itself comes with that file."""
         if not self.writable:
             raise Refusal("This campaign was opened only for reading.")
-        sources, ready = self._sources_after(entry), None
+        if self._folder_fault:
+            raise Refusal(f"Not done, because it could not be saved. {self._folder_fault}")
+        sources, ready = self._sources_after([entry]), None
         if edited:
             self._copies.remember(edited.data)
         elif entry.changes:
@@ -126,42 +140,81 @@ class Store:
                 f"Not done, because it could not be saved. {self._failure} Mend that, and try again."
             ) from None
         self.campaign, self._sources, self._failure = campaign, sources, None
+        self._is_due |= bool(entry.changes)
         if edited:
             self.adopt(edited)
         self.save(ready)
 
-    def hand_edit(self) -> HandEdit | None:
-        """Return the file if someone else has changed it, until it is adopted. An invalid one is `trouble`."""
-        if not self._edit and (found := self.file.changed()):
-            self._edit = HandEdit(self.file.document.campaign, found)
+    def look(self, watching: bool = False) -> HandEdit | None:
+        """Take in entries that have arrived. Return the file if someone has changed it, until it is adopted.
+
+        An invalid file is `trouble`. When only `watching`, a file that may be ahead of its entries is left to wait.
+        """
+        if not self._has_folder():
+            return None
+        found = self.file.changed()
+        if self.history.look(at_once=found is not None):
+            self._has_news, self._last_arrival = True, time.monotonic()
+        if found and watching and self._should_wait(found):
+            found = None
+        elif not found:
+            self._waiting_since = None
+        if self._has_news or (found and self._awaits_file):
+            is_due = self._is_due
+            self._recover(found or self.file.document, Baseline(self.file.document, self._held))
+            self._is_due = is_due  # What another copy has not yet saved, it will.
+            # The file on disk, once it can be taken in, may well settle a fork.
+            is_unsettled = bool(self.file.fault) or (found is None and self._waiting_since is not None)
+            self._has_news = bool(self._edit) and is_unsettled
+            self._edit = None if is_unsettled else self._edit
+        elif found and not (self._edit and self._edit.document.data == found.data):
+            self._edit = (
+                self._edit._replace(document=found)
+                if self._edit
+                else HandEdit(self.file.document.campaign, found)
+            )
+        elif not found and self._edit and self._edit.document is not self.file.document:
+            self._edit = None  # It was taken back before it could be logged.
         return self._edit
 
-    def back_up(self, document: Document) -> None:
-        self._copies.back_up(document.data, urgent=True)
+    def rescue(self, data: bytes) -> str:
+        """Keep a person's text that saving is about to change, and say where. Refuse if it cannot be kept."""
+        try:
+            return self._copies.rescue(data)
+        except Refusal as refusal:
+            self._failure = str(refusal)
+            raise
 
     def adopt(self, edited: Document) -> None:
         """Take the file, as edited by hand, as the one to save into."""
-        if self.writable:
-            self.back_up(self.document)
+        if self.writable and edited is not self.document:
+            self._copies.back_up(self.document.data, urgent=True)
         self.file.document, self._edit, self._rewrite = edited, None, None
+        self._held, self._is_due, self._awaits_file = self.history.timeline.saved, True, False
 
     def rewrite(self, edited: Document) -> None:
         """Take an edited copy as the text to save into. It replaces the file even if that is invalid."""
-        self.back_up(self.document)
+        self._copies.back_up(self.document.data, urgent=True)
         self._rewrite = _Rewrite(edited, self.file.rejected if self.file.fault else self.file.document.data)
         self.save()
 
     def save(self, ready: Document | None = None, force: bool = False) -> None:
-        """Bring the file up to date if it can be. With `force`, even if it is missing or must lose its layout."""
+        """Bring the file up to date if it can be.
+
+        With `force`, even if it or the history's folder is missing, or it must lose its layout.
+        """
+        if force and self._folder_fault:
+            self._mend_folder()
         missing = force and self.file.is_missing
-        if not self.writable or self._edit or (self.file.fault and not missing and not self._rewrite):
+        is_unusable = self.file.fault and not missing and not self._rewrite
+        if not self.writable or self._edit or self._folder_fault or is_unusable:
             return
         self._failure = None
-        if not missing and not self.is_behind:
+        if not (missing or self.is_behind or (force and self._awaits_file)):
             return
         over = None if missing else self._rewrite.over if self._rewrite else self.file.document.data
         try:
-            self._save(ready or self.up_to_date(force), over)
+            self._save(ready or self._edited_to_save(force), over)
         except Unpatchable as error:
             self._failure = (
                 f"{self.path.name} cannot be edited in place ({error}). To write it afresh, type: save"
@@ -171,21 +224,20 @@ class Store:
         except Refusal as refusal:
             self._failure = f"{self.path.name} cannot be saved. {refusal}"
 
-    def up_to_date(self, force: bool) -> Document:
-        """Return the file as it would be saved now. With `force`, written afresh if there is no other way."""
+    def up_to_date(self) -> Document:
+        """Return the file as it would be saved now, written afresh if there is no other way."""
         try:
             return self.document.holding(self.campaign, self._sources)
         except Unpatchable:
-            if not force:
-                raise
-        self.back_up(self.document)
+            if self.writable:
+                self.rescue(self.document.data)  # Its comments are lost.
         return Document.plain(self.path, self.campaign, self.document.schema)
 
     def copy_to(self, target: Path) -> Path:
         if target.name and not target.suffix:
             target = target.with_name(f"{target.name}.toml")
         check_unused(target)
-        data, folder = self.up_to_date(force=True).data, history_folder(target)
+        data, folder = self.up_to_date().data, history_folder(target)
         rulesets = self.path.parent / "rulesets"
         try:
             shutil.copytree(
@@ -200,9 +252,31 @@ class Store:
         return target
 
     def close(self) -> None:
-        self.history.checkpoint()
-        self.writable = self.history.writable = False
-        self._held.close()
+        self.writable = False
+        self._resources.close()
+
+    def _recover(self, found: Document, known: Baseline | None) -> None:
+        recovered = Recovery(found, self.history, self._copies, known).result()
+        self.campaign, self._edit = recovered.campaign, recovered.edit
+        self.file.document, self._held = recovered.baseline
+        self._sources = self._sources_after([*recovered.arrived, *recovered.unsaved])
+        self._is_due = bool(recovered.unsaved)
+        self._awaits_file = bool(recovered.arrived or recovered.unsaved)
+        if known and self.writable and self.file.document is not known.document:
+            self._copies.remember(found.data)
+            self._copies.forget_all_but(found.digest)
+
+    def _should_wait(self, found: Document) -> bool:
+        now = time.monotonic()
+        if self._last_arrival is None or now - self._last_arrival > _IN_PLAY_SECONDS:
+            return False
+        self._waiting_since = self._waiting_since or now
+        return now - self._waiting_since < _PATIENCE_SECONDS and not self.history.reader.saved_as(
+            found.digest
+        )
+
+    def _edited_to_save(self, force: bool) -> Document:
+        return self.up_to_date() if force else self.document.holding(self.campaign, self._sources)
 
     def _save(self, new: Document, over: bytes | None) -> None:
         if new.data != over:
@@ -216,16 +290,42 @@ class Store:
         self._rewrite, self._sources = None, {}
         self._copies.remember(new.data)
         self.history.mark(new.digest)
+        self._held, self._is_due, self._awaits_file = self.history.timeline.everything, False, False
         self._copies.forget_all_but(new.digest)
 
-    def _sources_after(self, entry: Entry) -> dict[str, str]:
-        moves = {it.path[1]: it.after and it.source for it in entry.changes if it.is_character}
+    def _sources_after(self, entries: Iterable[Entry]) -> dict[str, str]:
+        changes = (change for entry in entries for change in entry.changes if change.is_character)
+        moves = {change.path[1]: change.after and change.source for change in changes}
         return {id: source for id, source in (self._sources | moves).items() if source}
+
+    def _has_folder(self) -> bool:
+        self._folder_fault = None
+        try:
+            if self.writable:
+                self._lock.renew()
+        except InUse as refusal:
+            self._folder_fault = str(refusal)
+        except OSError:
+            if not self.folder.is_dir():
+                self._folder_fault = f"{self.folder.name} is gone. Put it back, or to write it again, type: save"
+        return not self._folder_fault
+
+    def _mend_folder(self) -> None:
+        try:
+            if not self.folder.exists():
+                self._make_folder()
+                self._lock.copy_folder(NAME.fullmatch)
+        except OSError as error:
+            self._folder_fault = f"{self.folder.name} cannot be written again: {cause(error)}."
+            return
+        if self._has_folder():
+            self.history.look(at_once=True)
+            self._is_due = True
 
     def _make_folder(self) -> None:
         """The history has the campaign's secrets, so it is open to just those who can read the campaign."""
         if not self.folder.exists():
-            mode = stat.S_IMODE(self.path.stat().st_mode) & 0o666
+            mode = 0o600 if self.file.is_missing else stat.S_IMODE(self.path.stat().st_mode) & 0o666
             self.folder.mkdir(mode | (mode & 0o444) >> 2 | 0o700, exist_ok=True)
         if not (ignore := self.folder / ".gitignore").exists():
             with suppress(OSError):

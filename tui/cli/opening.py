@@ -1,5 +1,7 @@
 """Opening a campaign and taking a seat, for the subcommands."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +12,9 @@ from engine.base.errors import PrivateRefusal, Refusal
 if TYPE_CHECKING:
     from engine.app.game import Game
     from engine.app.seat_client import SeatClient
+    from engine.model.campaign import Campaign
+    from engine.model.seats import Seat
+    from engine.storage.history import History
 
 
 def open_game(file: Path, seat: str | None, **how: Any) -> "Game":
@@ -30,3 +35,29 @@ def sit(game: "Game", seat: str | None) -> "SeatClient":
     for notice in game.notices if seat is None else ():
         click.echo(notice, err=True)
     return SeatClient(game, HOST if seat is None else game.seat_named(seat))
+
+
+@contextmanager
+def open_log(file: Path, seat: str | None) -> Iterator[tuple["History", "Campaign", str, "Seat"]]:
+    """Yield a history, its campaign and title, and the seat that reads. The campaign file may have a fault."""
+    from engine.app.game import Game
+    from engine.base.text import clean, find
+    from engine.model.campaign import Campaign
+    from engine.model.seats import HOST, PARTY, Seat
+    from engine.storage.history import History
+    from engine.storage.strays import history_folder
+
+    try:
+        game = Game.open(file, writable=False)
+    except Refusal as refusal:
+        told = refusal.summary if seat is not None and isinstance(refusal, PrivateRefusal) else str(refusal)
+        if not file.is_file() or not (folder := history_folder(file.resolve())).is_dir():
+            raise Refusal(told) from None
+    else:
+        with game:
+            yield game.history, game.campaign, game.title, sit(game, seat).seat
+        return
+    with closing(History(folder, writable=False)) as history:
+        click.echo(f"{told}\nThe log is read without it.", err=True)
+        reader = HOST if seat is None else PARTY if find(seat, [PARTY.name]) else Seat(seat, "player")
+        yield history, Campaign(""), clean(file.stem), reader

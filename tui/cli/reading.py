@@ -2,16 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from engine.base.text import count, to_json
 from tui.cli import options
-from tui.cli.opening import open_game, sit
-
-if TYPE_CHECKING:
-    pass
+from tui.cli.opening import open_game, open_log, sit
 
 
 @click.command()
@@ -39,19 +35,23 @@ def show(file: Path, as_json: bool, seat: str | None) -> None:
 def log(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> None:
     """Print the history, oldest first.
 
-    Every FILTER must match: a word, who:NAME, rules:NAME, outcome:TEXT, session:N or tag:TAG.
+    Every FILTER must match: a word, who:NAME, verb:NAME, rules:NAME, outcome:TEXT, session:N, session:2-4,
+    session:last or tag:TAG. not: before one leaves out what it finds.
     """
-    from engine.log.export import export
+    from engine.log.export import Export
+    from engine.log.filters import Query
 
-    with open_game(file, seat, writable=False) as game:
-        pages = sit(game, seat).pages(filters)
-        known = len(game.history.damaged)
+    with open_log(file, seat) as (history, campaign, title, reader):
+        known = len(history.damage.records)
         # Progress would garble a log that is going to the same terminal, as it does through a pager.
-        quiet = len(pages) < 10 or not sys.stderr.isatty() or not sys.stdout.seekable() or sys.stdout.isatty()
-        with click.progressbar(pages, label="Exporting", file=sys.stderr, hidden=quiet) as shown:
-            sys.stdout.writelines(export(format, game.title, (entry for page in shown for entry in page)))
-        if len(game.history.damaged) > known:
-            click.echo(game.history.damage_report(), err=True)
+        is_long = len(history.timeline.runs) >= 10
+        quiet = not is_long or not sys.stderr.isatty() or not sys.stdout.seekable() or sys.stdout.isatty()
+        with click.progressbar(length=100, label="Exporting", file=sys.stderr, hidden=quiet) as bar:
+            export = Export(history, Query(filters, reader, campaign), lambda share: bar.update(int(100 * share) - bar.pos))
+            sys.stdout.writelines(export.pieces(format, title))
+            bar.update(100 - bar.pos)
+        if len(history.damage.records) > known:
+            click.echo(history.damage_report(), err=True)
 
 
 @click.command()

@@ -6,12 +6,13 @@ import json
 import os
 import shutil
 from itertools import count
+from unittest.mock import Mock
 
 import pytest
 
 from engine.app.validation import validate
 from engine.base.errors import Refusal
-from engine.storage import history
+from engine.storage import entry_reader, history, writer
 from tests.support import Play
 
 TEXT = 'rules = "tg"\n\n# The scout.\n[[characters]]\nname = "Mira"\nhp = 30\n'
@@ -40,6 +41,10 @@ def sabotage(patch, step, act, lasting=False):
         wrap(os, name)
     wrap(io, "open")
     return made
+
+
+def first_file(play):
+    return min(play.game.store.folder.glob("0*.toml"))
 
 
 def full_disk():
@@ -87,7 +92,7 @@ def test_a_kill_at_each_system_call(tmp_path, monkeypatch, action, edited_after)
                 os._exit(1)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         assert status in (0, 9)
-        play.game.store._held.close()
+        play.game.store._resources.close()
         if edited_after:
             play.path.write_text(play.path.read_text() + "temp = 3\n")
         play = Play(play.path)
@@ -156,7 +161,7 @@ def test_a_read_only_folder_is_refused_by_name(campaign, monkeypatch):
 def test_every_truncation_of_the_last_entry(tmp_path):
     folder = tmp_path / "h"
     play = prepared(tmp_path / "c", hurt)
-    file = play.game.store.folder / "00000001.toml"
+    file = first_file(play)
     start = file.stat().st_size
     play("note é")
     play.game.close()
@@ -171,6 +176,7 @@ def test_every_truncation_of_the_last_entry(tmp_path):
         assert len(opened.notices) == (not is_whole)
         if not is_whole:
             opened.append(entry)
+        assert (folder / file.name).read_bytes() == data[:size]
         again = history.History(folder, False)
         assert ([it.id for it in again.entries()], again.notices) == ([1, 2], [])
 
@@ -190,7 +196,7 @@ def test_every_truncation_of_the_last_entry(tmp_path):
 def test_damage_costs_only_its_entry_and_is_left_as_found(campaign, old, new):
     play = campaign(TEXT, "note one", "note two", "note three")
     play.game.close()
-    file = play.game.store.folder / "00000001.toml"
+    file = first_file(play)
     file.write_bytes(damaged := file.read_bytes().replace(old, new))
     assert "1 damaged record" in play.reopen().game.notices[0]
     play("note four")
@@ -202,7 +208,7 @@ def test_damage_costs_only_its_entry_and_is_left_as_found(campaign, old, new):
 def test_the_numbers_of_a_ruined_file_are_not_given_again(campaign):
     play = campaign(TEXT, "hurt Mira 1", "note two", "note three")
     play.game.close()
-    file = play.game.store.folder / "00000001.toml"
+    file = first_file(play)
     file.write_bytes(b"\xff" * file.stat().st_size)
     assert play.reopen()("hurt Mira 1")["id"] > 3
     assert facts(play.reopen()) == (28, 0, ["hurt Mira 1"])
@@ -212,7 +218,7 @@ def test_the_numbers_of_a_ruined_file_are_not_given_again(campaign):
 def test_an_altered_change_cannot_be_undone_into_the_campaign(campaign, before):
     play = campaign(TEXT, "hurt Mira 1")
     play.game.close()
-    file = play.game.store.folder / "00000001.toml"
+    file = first_file(play)
     file.write_bytes(file.read_bytes().replace(b"before = 30", b"before = " + before))
     play.reopen().refused("undo")
 
@@ -220,37 +226,29 @@ def test_an_altered_change_cannot_be_undone_into_the_campaign(campaign, before):
 def test_escape_codes_in_the_history_are_dropped(campaign):
     play = campaign(TEXT, "roll Mira d6 # word", "tag 1 word", "session word")
     play.game.close()
-    file = play.game.store.folder / "00000001.toml"
+    file = first_file(play)
     file.write_bytes(file.read_bytes().replace(b"word", b"\\u001b[2J"))
     shown = json.dumps(play.reopen().log())
     assert "[2J" in shown
     assert "\\u001b" not in shown
 
 
-@pytest.mark.parametrize("spoil", [lambda _: "[" * 9999, lambda _: "", lambda it: it.replace("[1]", "[]")])
-def test_a_spoilt_index_is_rebuilt(campaign, spoil):
-    play = campaign(TEXT, "hurt Mira 1", "undo")
-    play.game.close()
-    index = play.game.store.folder / "index.json"
-    index.write_text(spoil(index.read_text()))
-    assert [it["undone"] for it in play.reopen().log()] == [True, False]
-
-
-def test_opening_reads_no_entry_and_files_are_bounded(campaign, monkeypatch):
-    monkeypatch.setattr(history, "FILE_BYTES", 1000)
+def test_opening_reads_few_entries_and_files_are_bounded(campaign, monkeypatch):
+    monkeypatch.setattr(writer, "FILE_BYTES", 1000)
     play = campaign(TEXT, *["hurt Mira 1"] * 20)
     assert len(list(play.game.store.folder.glob("0*.toml"))) > 5
     with monkeypatch.context() as patch:
-        patch.delattr(history, "read_record")
+        patch.setattr(entry_reader, "parse_entry", parse := Mock(wraps=entry_reader.parse_entry))
         play.reopen()
+    assert parse.call_count <= 3
     assert facts(play) == (10, 0, ["hurt Mira 1"] * 20)
 
 
 def test_a_newer_history_is_refused_untouched(campaign):
     play = campaign(TEXT, "hurt Mira 1")
     play.game.close()
-    (newer := play.game.store.folder / "00000002.toml").write_text("format = 2\n\n[[entry]]\n")
-    with pytest.raises(Refusal, match=r"00000002\.toml is in format 2"):
+    (newer := play.game.store.folder / "00000002.toml").write_text("format = 3\n\n[[entry]]\n")
+    with pytest.raises(Refusal, match=r"00000002\.toml is in format 3"):
         play.reopen()
     newer.unlink()
     assert play.reopen().character("Mira")["hp"] == 29

@@ -1,3 +1,4 @@
+import shutil
 import stat
 import tomllib
 
@@ -5,7 +6,7 @@ import pytest
 
 from engine.app.validation import validate
 from engine.base.errors import Refusal
-from engine.storage.copies import BACKUPS
+from engine.storage.copies import BACKUPS, digest_of
 from tests.support import Play
 
 TEXT = """\
@@ -269,10 +270,44 @@ def test_what_would_silently_do_nothing_is_warned_of(tmp_path, text, warning):
     assert found.endswith(warning)
 
 
-def test_an_edit_whose_values_are_unknown_is_not_said_to_be_undone(campaign):
+def test_with_no_copy_of_the_last_save_an_edit_is_told_from_the_entries(campaign):
     play = campaign(TEXT, "hurt Mira 1")
     play.game.close()
     next(play.game.store.folder.glob("saved-*")).unlink()
     change(play, "= 29", "= 2")
-    assert "no record of what was changed" in play.reopen().refused("undo 2")
-    assert "Entry 1 cannot be taken back" in play.refused("undo")
+    assert play.reopen().log()[-1]["text"].endswith("Mira: hp 29 → 2")
+    play("undo")
+    assert play.character("Mira")["hp"] == 29
+
+
+def overtake(play):
+    """Change Bram by hand while he is removed in play, with a file where the backups should be."""
+    shutil.rmtree(play.game.store.folder / "backups", ignore_errors=True)
+    (play.game.store.folder / "backups").touch()
+    play.path.write_text(TEXT + "?")
+    play("remove Bram")
+    play.path.write_text(mended := TEXT + 'notes = "knows the password"\n')
+    return mended
+
+
+def test_an_overtaken_edit_is_kept_elsewhere_when_there_can_be_no_backup(campaign):
+    play = campaign(TEXT)
+    mended = overtake(play)
+    play.game.refresh()
+    (kept,) = play.game.store.folder.glob("unmerged-*")
+    assert kept.read_text() == mended
+    assert play.log()[-1]["text"].endswith(f"is in campaign.history/{kept.name}.")
+
+
+def test_an_overtaken_edit_that_can_be_kept_nowhere_is_left_alone(campaign):
+    play = campaign(TEXT)
+    mended = overtake(play)
+    (in_the_way := play.game.store.folder / f"unmerged-{digest_of(mended.encode())}.txt").mkdir()
+    play("hurt Mira 5")
+    play.game.refresh()
+    assert "cannot be backed up" in play.game.store.trouble
+    assert play.path.read_text() == mended
+    in_the_way.rmdir()
+    play.game.refresh()
+    assert (in_the_way.read_text(), play.game.store.trouble) == (mended, None)
+    assert play.character("Mira")["hp"] == 25

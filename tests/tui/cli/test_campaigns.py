@@ -8,7 +8,7 @@ from subprocess import PIPE
 
 import pytest
 
-from engine.storage import history
+from engine.storage import writer
 from tests.support import COMMAND, tableside
 
 TEXT = """rules = "tg"
@@ -90,7 +90,7 @@ def test_validate_and_usage_statuses(file):
 
 
 def test_a_long_log_shows_progress_and_may_be_cut_short(campaign, monkeypatch, tmp_path):
-    monkeypatch.setattr(history, "FILE_BYTES", 20_000)
+    monkeypatch.setattr(writer, "FILE_BYTES", 20_000)
     play = campaign("tg", "note " + "word " * 1900)
     for id in range(2, 21):
         play.game.history.append(replace(play.game.history.get(1), id=id))

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from engine.storage import disk, history
+from engine.storage import disk, writer
 from tests.support import Play
 
 
@@ -13,7 +13,7 @@ def years(tmp_path_factory):
     folder = tmp_path_factory.mktemp("years")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(folder))
-        patch.setattr(history, "FILE_BYTES", 20_000)
+        patch.setattr(writer, "FILE_BYTES", 20_000)
         patch.setattr(disk.os, "fsync", lambda descriptor: None)
         play = Play.new(
             folder / "years.toml", 'rules = "tg"\ncharacters = [{name = "Mira"}, {name = "Bram"}]'

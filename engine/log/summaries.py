@@ -1,0 +1,113 @@
+"""What the index keeps of each run: its words, facts and counts as each reader has them, and its Markdown.
+
+A summary is made from a reader's own views, so nothing that is found in it or counted can be a secret from them.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from engine.base.text import fold, plain
+from engine.log.entry_view import EntryView, view_entry
+from engine.log.markdown_log import stretches
+from engine.log.tally import Tally
+from engine.model.entries import Entry
+from engine.model.seats import GM, ONLOOKER
+from engine.storage.history import Page
+from engine.storage.index import Index
+
+# `words` is each entry's plain text, and `facts` has for each fact the entries with it, both by place in the run.
+# `tallies` are by session. `markdown` is the game master's alone.
+Kind = Literal["words", "facts", "tallies", "markdown"]
+
+
+def facts_of(view: EntryView) -> set[tuple[str, str]]:
+    """Return what the keyed filters look at, as pairs of a key and a value."""
+    outcomes = (view.outcome, *(verdict.outcome for verdict in view.verdicts))
+    names = (span.text for line in view.lines for span in line if span.style == "name" and view.about)
+    return {
+        ("verb", view.verb),
+        ("rules", view.rules),
+        ("session", str(view.session)),
+        *(("who", id) for id in view.about),
+        *(("name", fold(name)) for name in names),
+        *(("outcome", fold(outcome)) for outcome in outcomes if outcome),
+        *(("tag", fold(tag)) for tag in view.tags),
+    }
+
+
+def is_summarised(page: Page) -> bool:
+    return page.recall("readers") is not None
+
+
+def recalled(page: Page, kind: Kind, reader: str) -> Any:
+    """Return None if the index does not have it."""
+    readers = page.recall("readers")
+    return None if readers is None else page.recall(_name(kind, reader, readers))
+
+
+def summary(page: Page, kind: Kind, reader: str) -> Any:
+    """Read the whole run if need be, and then keep all its summaries."""
+    if (kept := recalled(page, kind, reader)) is not None:
+        return kept
+    made = summarise(page)
+    return made[_name(kind, reader, made["readers"])]
+
+
+def summarise(page: Page) -> Mapping[str, Any]:
+    return page.derive(lambda entries: _summaries(entries, page.whole, page.index))
+
+
+def _name(kind: Kind, reader: str, readers: Sequence[str]) -> str:
+    """A player whom no entry of the run names has just what an onlooker has."""
+    return f"{kind} {reader if reader in readers else ONLOOKER}"
+
+
+def _summaries(entries: Sequence[Entry], numbers: range, index: Index) -> dict[str, Any]:
+    named = [_readers_named(entry, index) for entry in entries]
+    public = [view_entry(entry, ONLOOKER, index) for entry in entries]
+    readers = sorted({GM, ONLOOKER}.union(*named))
+    made: dict[str, Any] = {}
+    for reader in readers:
+        seen = (
+            view_entry(entry, reader, index) if reader == GM or reader in some else view
+            for entry, some, view in zip(entries, named, public, strict=True)
+        )
+        views = [view for view in seen if view]
+        made[f"words {reader}"] = _words(views, numbers)
+        made[f"facts {reader}"] = _facts(views, numbers)
+        made[f"tallies {reader}"] = _tallies(views)
+        if reader == GM:
+            made[f"markdown {reader}"] = [len(views), stretches(views)]
+    return made | {"readers": readers}  # It is kept last, to say that the rest are there.
+
+
+def _readers_named(entry: Entry, index: Index) -> set[str]:
+    insiders = entry.memo.get("insiders", {})
+    return {
+        *entry.readers,
+        *(reader for line in entry.lines for reader in (*line.only, *line.but)),
+        *(throw.reader for throw in entry.throws if throw.reader),
+        *(reader for remark in index.remarks_on(entry.id) for reader in remark.readers),
+        *map(str, insiders.values()),
+    }
+
+
+def _words(views: Sequence[EntryView], numbers: range) -> dict[int, str]:
+    return {view.id - numbers.start: plain(view.text) for view in views}
+
+
+def _facts(views: Sequence[EntryView], numbers: range) -> list[tuple[str, str, list[int]]]:
+    places: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for view in views:
+        for fact in facts_of(view):
+            places[fact].append(view.id - numbers.start)
+    return [(*fact, found) for fact, found in places.items()]
+
+
+def _tallies(views: Sequence[EntryView]) -> list[tuple[int, list[Any]]]:
+    tallies: dict[int, Tally] = defaultdict(Tally)
+    for view in views:
+        if not view.undone:
+            tallies[view.session].add(view)
+    return [(session, tally.to_data()) for session, tally in tallies.items()]

@@ -1,0 +1,123 @@
+"""The SQLite file that keeps what has been worked out from a history, in the user's cache folder.
+
+A value is given back only for the version that it was kept for, and only if it is intact. So the file may be
+stale, spoilt, deleted or impossible to write, and the worst that follows is that work is done again.
+"""
+
+import json
+import os
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from engine.base.folders import cache_folder
+
+_FORGOTTEN_AFTER = 90 * 24 * 3600
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS derived (
+    run TEXT, kind TEXT, version TEXT, checksum INTEGER, json BLOB, PRIMARY KEY (run, kind)
+);
+"""
+
+
+def local_name(folder: Path) -> str:
+    """Name what this machine keeps about one copy of a history."""
+    return sha256(os.fsencode(folder)).hexdigest()[:16]
+
+
+class Cache:
+    """It may be used from any thread, and by several processes at once."""
+
+    def __init__(self, history_folder: Path) -> None:
+        self.path = cache_folder() / f"{local_name(history_folder)}.sqlite"
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+        self._is_closed = False
+
+    def get(self, run: str, kind: str, version: str) -> Any:
+        """Return None if nothing is kept."""
+        version = f"{_code_version()} {version}"
+        query = "SELECT checksum, json FROM derived WHERE run = ? AND kind = ? AND version = ?"
+        for checksum, data in self._execute(query, (run, kind, version)):
+            if isinstance(data, bytes) and checksum == _checksum(run, kind, version, data):
+                return json.loads(data)
+        return None
+
+    def put(self, run: str, kind: str, version: str, value: object) -> None:
+        version = f"{_code_version()} {version}"
+        data = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="surrogatepass")
+        row = (run, kind, version, _checksum(run, kind, version, data), data)
+        self._execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?)", row)
+
+    def forget_all_but(self, runs: Sequence[str]) -> None:
+        for run in {run for (run,) in self._execute("SELECT DISTINCT run FROM derived", ())} - {"", *runs}:
+            self._execute("DELETE FROM derived WHERE run = ?", (run,))
+
+    def reconnect(self) -> None:
+        """Let go of the file, which someone may have deleted. The next use opens whatever is there."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.reconnect()
+
+    def _execute(self, statement: str, values: Sequence[object]) -> list[Any]:
+        with self._lock:
+            try:
+                self._connection = self._connection or self._connect()
+                return self._connection.execute(statement, values).fetchall()
+            except (OSError, UnicodeError, sqlite3.Error) as error:
+                if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                    self.reconnect()
+                    _delete(self.path)
+                return []
+            finally:
+                if self._is_closed:  # A reader of the log may outlive its game.
+                    self.reconnect()
+
+    def _connect(self) -> sqlite3.Connection:
+        """The file has the campaign's secrets. SQLite gives its journal the same permissions."""
+        if not self.path.exists():
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            _delete(self.path)
+            for other in self.path.parent.glob("*.sqlite"):
+                if time.time() - other.stat().st_mtime > _FORGOTTEN_AFTER:
+                    _delete(other)
+            self.path.touch(0o600)
+        connection = sqlite3.connect(self.path, timeout=0.02, isolation_level=None, check_same_thread=False)
+        try:
+            connection.executescript(_SCHEMA)
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+
+def _checksum(run: str, kind: str, version: str, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(f"{run} {kind} {version}".encode()))
+
+
+def _delete(path: Path) -> None:
+    for ending in ("", "-wal", "-shm"):
+        with suppress(OSError):
+            path.with_name(path.name + ending).unlink()
+
+
+@cache
+def _code_version() -> str:
+    """What is derived depends on the code that derives it, so any upgrade starts afresh."""
+    engine = Path(__file__).parent.parent
+    sources = (path for package in ("base", "log", "model", "storage") for path in (engine / package).glob("*.py"))
+    return f"{max((path.stat().st_mtime_ns for path in sources), default=0):x}"

@@ -1,0 +1,80 @@
+"""What a command can ask the history for, as in `history.standing(by_seat(reader), REPEATABLE)`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from engine.model.changes import Change, Path
+from engine.model.entries import PLAYING_VERBS, Entry
+from engine.storage.toml_text import inline
+
+_MOST_NEEDLES = 4
+
+
+class Condition(NamedTuple):
+    """An entry meets it by having any of the `terms`, and its record then holds one of the `needles`.
+
+    The index lists the terms in each run. Without it, the needles spare parsing the entries that cannot match.
+    """
+
+    terms: frozenset[str]
+    needles: tuple[bytes, ...]
+
+    def is_likely(self, data: bytes) -> bool:
+        return any(needle in data for needle in self.needles)
+
+
+def terms_of(entry: Entry) -> Iterator[str]:
+    flags = {"again": entry.again, "readers": entry.readers, "changes": entry.changes, "play": entry.is_play}
+    yield from (name for name, value in flags.items() if value)
+    yield f"seat {entry.seat}"
+    yield from (f"memo {key}" for key in entry.memo)
+    yield from (f"roll {verdict.id} {verdict.roll}" for verdict in entry.verdicts)
+    if entry.changes:
+        yield from (f"about {id}" for id in entry.about)
+    for change in entry.changes:
+        yield f"sets {_spelled(change.path)}"
+        yield from (f"under {_spelled(path)}" for path in _above(change.path))
+
+
+def _condition(terms: Iterable[str], *needles: str) -> Condition:
+    return Condition(frozenset(terms), tuple(needle.encode(errors="replace") for needle in needles))
+
+
+REPEATABLE = _condition(["again"], "\nagain = ")
+WRITTEN_IN_SECRET = _condition(["readers"], "\nreaders = ")
+WITH_CHANGES = _condition(["changes"], "\nchanges = ")
+PLAY = _condition(["play"], "\nthrows = ", "\nverdicts = ", *(f'\nverb = "{verb}"' for verb in PLAYING_VERBS))
+
+
+def by_seat(reader: str) -> Condition:
+    return _condition([f"seat {reader}"], f"\nseat = {inline(reader)}")
+
+
+def with_memo(key: str) -> Condition:
+    return _condition([f"memo {key}"], "\nmemo = ")
+
+
+def rolled_by(id: str, roll: str) -> Condition:
+    return _condition([f"roll {id} {roll}"], f"roll = {inline(roll)}, id = {inline(id)}")
+
+
+def touching(changes: Sequence[Change], characters: Iterable[str] = ()) -> Condition:
+    """The entry changes one of the same values, or changes anything and is about one of these characters."""
+    terms = [f"about {id}" for id in characters]
+    # Only a path's first keys are sought, since a change to the whole of a table has no more.
+    owners = {change.path[: 2 if change.path[0] == "characters" else 1] for change in changes}
+    needles = [f"path = {inline(owner)}".removesuffix("]") for owner in owners]
+    if terms or len(needles) > _MOST_NEEDLES:
+        needles = ["\nchanges = "]
+    for change in changes:
+        terms += (f"sets {_spelled(path)}" for path in (*_above(change.path), change.path))
+        terms.append(f"under {_spelled(change.path)}")
+    return _condition(terms, *needles)
+
+
+def _above(path: Path) -> Iterator[Path]:
+    return (path[:size] for size in range(1, len(path)))
+
+
+def _spelled(path: Path) -> str:
+    return "\t".join(path)

@@ -1,0 +1,217 @@
+"""Reads the entries of a timeline. In the files an entry is named by its identity, and from here on by its number."""
+
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.base.lines import Span
+from engine.model.entries import Entry, Line
+from engine.storage import first_release, history_format
+from engine.storage.history_format import Record, id_of, parse_entry, record_numbered, split_records
+from engine.storage.own_keys import as_own_keys
+from engine.storage.runs import Run, checksum, read_file
+from engine.storage.shapes import MALFORMED
+from engine.storage.timeline import Extent, Timeline
+
+# Up to this many, finding each record is quicker than splitting the file.
+_FEW = 24
+_ECHO = "These changes were played on another copy, whose entries arrived later."
+
+
+class Saved(NamedTuple):
+    """A mark, and the run that it is in."""
+
+    run: Run
+    entry: int
+    digest: str
+
+
+class Damage:
+    """What has been passed over so far: `records` as pairs of a file and a place in it, and `links` by entry."""
+
+    def __init__(self) -> None:
+        self.records: set[tuple[str, int]] = set()
+        self.links: set[int] = set()
+
+
+class EntryReader:
+    def __init__(self, folder: Path, timeline: Timeline, damage: Damage) -> None:
+        self._folder, self.timeline, self._damage = folder, timeline, damage
+
+    def data(self, run: Run) -> bytes:
+        """Return nothing for a file that cannot be read."""
+        if run.data is not None:
+            return run.data
+        try:
+            return read_file(self._folder / run.name)
+        except OSError:
+            if self._folder.is_dir():
+                self._damage.records.add((run.name, 0))
+            return b""
+
+    def numbered(self, run: Run, numbers: Sequence[int]) -> Iterator[Entry]:
+        """Yield these entries of a run, in the order given."""
+        data, shift = self.data(run) if numbers else b"", self.timeline.shifts[run.key]
+        find: Callable[[int], bytes | None] = partial(record_numbered, data)
+        if len(numbers) > _FEW:
+            find = dict(self._records(run, data)).get
+        for number in numbers:
+            if (record := find(number - shift)) and (entry := self._entry(run, number - shift, record)):
+                yield entry
+
+    def holding(
+        self,
+        run: Run,
+        numbers: range,
+        is_likely: Callable[[bytes], object],
+        also: Container[int] = (),
+        skip: Container[int] = (),
+    ) -> Iterator[Entry]:
+        """Yield the entries whose bytes are likely, or that are among `also`, in the order of `numbers`.
+
+        Parsing is the slow part, so the whole file is tried first, and then each record.
+        """
+        data, shift = self.data(run), self.timeline.shifts[run.key]
+        if not also and not is_likely(data):
+            return
+        records = self._records(run, data)
+        for id, record in records if numbers.step > 0 else reversed(records):
+            number = id + shift
+            is_wanted = number in numbers and (number in also or is_likely(record)) and number not in skip
+            if is_wanted and (entry := self._entry(run, id, record)):
+                yield entry
+
+    def with_needle(self, run: Run, needle: bytes) -> Iterator[Entry]:
+        """Yield the entries that hold some rare bytes, latest first."""
+        for record in history_format.records_with(self.data(run), needle):
+            if (id := id_of(record)) and run.first <= id <= run.last and (entry := self._entry(run, id, record)):
+                yield entry
+
+    def check(self, run: Run, most: int | None = None) -> None:
+        """Note the damage in a run, parsing at `most` its last so many entries."""
+        records = self._records(run, self.data(run))
+        for id, record in records[-most:] if most else records:
+            self._entry(run, id, record)
+
+    def identity(self, number: int) -> str:
+        if not (found := self.timeline.locate(number)):
+            return ""
+        run, id = found
+        return f"{run.key if run.format > 1 else checksum(record_numbered(self.data(run), id) or b'')}:{id}"
+
+    def saved_as(self, digest: str | None) -> Saved | None:
+        """Return the latest mark with this digest, or with None, of any."""
+        marked = (run for run in self.timeline.by_key.values() if run.marked is not None)
+        latest: Saved | None = None
+        for run in sorted(marked, key=lambda run: (run.marked, run.format, run.began), reverse=True):
+            if latest and (run.marked or 0) <= latest.entry:
+                break
+            mark = history_format.last_mark(self.data(run), digest)
+            if mark and (not latest or mark.entry > latest.entry):
+                latest = Saved(run, *mark)
+        return latest
+
+    def held_at(self, saved: Saved) -> Extent:
+        return self.timeline.known_at({saved.run.key: saved.entry})
+
+    def _records(self, run: Run, data: bytes) -> list[tuple[int, bytes]]:
+        """Return each entry's written number and bytes. The file may have grown since the run was outlined."""
+        pieces = split_records(data)
+        if pieces and history_format.is_torn(pieces[-1]):
+            pieces.pop()
+        records = []
+        for place, piece in enumerate(pieces):
+            if (id := id_of(piece)) and run.first <= id <= run.last:
+                records.append((id, piece))
+            elif not history_format.is_whole(piece):
+                self._damage.records.add((run.name, -place))
+        return records
+
+    def _entry(self, run: Run, id: int, data: bytes) -> Entry | None:
+        number = id + self.timeline.shifts[run.key]
+        entry = None
+        if record := parse_entry(data):
+            entry = history_format.build_entry(record, number, run.format, partial(self._number, run, record))
+        if not entry:
+            self._damage.records.add((run.name, id))
+            return None
+        if run.format == 1 and entry.changes:
+            entry = replace(entry, changes=tuple(map(as_own_keys, entry.changes)))
+        return self._after_fork(run, entry) if self.timeline.moved else entry
+
+    def _number(self, run: Run, record: Record, target: int | str) -> int:
+        """Return the number of the entry that a record names, or 0 if that is not in the log before it."""
+        own = record["id"] + self.timeline.shifts[run.key]
+        if run.format == 1:
+            number = self._guess_number(run, record, int(target))
+        else:
+            key, _, id = str(target).rpartition(":")
+            number = self._find_number(key, int(id))
+        if not 0 < number < own:
+            self._damage.links.add(own)
+            return 0
+        return number
+
+    def _find_number(self, key: str, id: int) -> int:
+        if not key.startswith("v1-"):
+            run = self.timeline.by_key.get(key)
+            return id + self.timeline.shifts[key] if run and run.first <= id <= run.last else 0
+        for run in self._format_1_runs_with(id):
+            if checksum(record_numbered(self.data(run), id) or b"") == key:
+                return id + self.timeline.shifts[run.key]
+        return 0
+
+    def _guess_number(self, run: Run, record: Record, id: int) -> int:
+        """Of the entries that were given a number, take one that fits, and by choice one that the writer knew."""
+        runs = self._format_1_runs_with(id)
+        if [other.key for other in runs] == [run.key]:
+            return id + self.timeline.shifts[run.key]
+        known = self.timeline.known_at({run.key: record["id"]}) if len(runs) > 1 else {}
+        for other in sorted(runs, key=lambda other: (other.key != run.key, known.get(other.key, 0) < id)):
+            target = parse_entry(record_numbered(self.data(other), id) or b"")
+            with suppress(*MALFORMED):
+                if target and first_release.could_mean(record, target):
+                    return id + self.timeline.shifts[other.key]
+        return 0
+
+    def _format_1_runs_with(self, id: int) -> list[Run]:
+        return [run for run in self.timeline.runs if run.first <= id <= run.last and run.format == 1]
+
+    def _after_fork(self, run: Run, entry: Entry) -> Entry:
+        """Fit an entry to a log that has other machines' entries before it."""
+        if target := _quoted(entry):
+            own = 1 if entry.link else len(entry.lines)  # A reveal goes on to repeat another's lines.
+            entry = replace(entry, lines=(*(_requoted(line, target) for line in entry.lines[:own]), *entry.lines[own:]))
+        if self._is_echo(run, entry):
+            return replace(entry, changes=(), aside=_ECHO)
+        if entry.id == self.timeline.numbers(run).start and (fork := self.timeline.forked_from(run)) is not None:
+            origin = f"entry {fork}" if fork else "the start"
+            return replace(entry, aside=f"This and what follows were played on another copy, from {origin} on.")
+        return entry
+
+    def _is_echo(self, run: Run, entry: Entry) -> bool:
+        """A campaign file that arrives before its history looks like a hand edit, until the mark of its save comes."""
+        if "digest" not in entry.memo or not self.timeline.shifts[run.key]:
+            return False
+        unknown = (other for other in self.timeline.earlier_than(run) if other.last >= run.first)
+        marks = (history_format.last_mark(self.data(other), entry.memo["digest"]) for other in unknown)
+        return any(mark and mark.entry >= run.first for mark in marks)
+
+
+def _quoted(entry: Entry) -> int | None:
+    """Return the entry whose number is in this one's text, as in "Undid 12"."""
+    if entry.link:
+        return entry.link.target
+    named = {"undo": entry.strikes, "redo": entry.restores}.get(entry.verb)
+    return named[0] if named else None
+
+
+def _requoted(line: Line, number: int) -> Line:
+    def requoted(span: Span) -> Span:
+        return span._replace(text=re.sub(r"\d+(?=: ?$)", str(number), span.text)) if span.style == "label" else span
+
+    return line._replace(spans=tuple(map(requoted, line.spans)))

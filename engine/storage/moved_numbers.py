@@ -1,0 +1,57 @@
+"""Knows which numbers may mean one entry to a person and another in the log, since two machines both played."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from engine.base.folders import state_folder
+from engine.storage import disk
+from engine.storage.cache import local_name
+from engine.storage.shapes import MALFORMED
+from engine.storage.timeline import Timeline
+
+
+class MovedNumbers:
+    """The files say what each machine first called its entries. What this one has called them since, and who
+    has been told of what, is kept in the user's state folder."""
+
+    def __init__(self, history_folder: Path) -> None:
+        self._path = state_folder() / "numbers" / f"{local_name(history_folder)}.json"
+        self._shown: set[tuple[str, int, int]] = set()  # A run's key, and the first and last number that it had.
+        self._told: set[tuple[str, int, str]] = set()
+
+    def note(self, timeline: Timeline) -> None:
+        """Remember the numbers that are about to be shown."""
+        places = {(run.key, timeline.numbers(run)[0], timeline.numbers(run)[-1]) for run in timeline.moved}
+        if places:
+            self._load()
+        if not places <= self._shown:
+            self._shown |= places
+            self._save()
+
+    def is_news(self, timeline: Timeline, number: int, reader: str) -> bool:
+        """Say whether a number has named another entry than it does now. Each reader is told just once."""
+        if not timeline.moved or not (found := timeline.locate(number)):
+            return False
+        run, id = found
+        place = run.key, timeline.numbers(run).start
+        was_written = any(other.first <= number <= other.last for other in timeline.moved)
+        was_shown = any(first <= number <= last and (key, first) != place for key, first, last in self._shown)
+        telling = reader, number, f"{run.key}:{id}"
+        if not (was_written or was_shown) or telling in self._told:
+            return False
+        self._told = {told for told in self._told if told[:2] != telling[:2]} | {telling}
+        self._save()
+        return True
+
+    def _load(self) -> None:
+        with suppress(OSError, *MALFORMED):
+            kept = json.loads(self._path.read_bytes())
+            self._shown |= {(str(key), int(first), int(last)) for key, first, last in kept["shown"]}
+            self._told |= {(str(reader), int(number), str(entry)) for reader, number, entry in kept["told"]}
+
+    def _save(self) -> None:
+        with suppress(OSError):
+            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            data = json.dumps({"shown": sorted(self._shown), "told": sorted(self._told)}).encode()
+            disk.replace_file(self._path, data, durable=False, mode=0o600)

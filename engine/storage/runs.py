@@ -1,0 +1,106 @@
+"""A run is what one writer appended to one file. This is what can be told of one without parsing its entries."""
+
+import os
+import re
+import stat
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.storage import history_format
+from engine.storage.history_format import id_of, is_torn, is_whole, records_with, split_records
+
+SESSION_NEEDLE = b"\nmemo = { session = "
+# Whatever a sync tool adds to the name of a conflicted copy comes after these.
+NAME = re.compile(r"(?P<first>[0-9]{8,17})(?:-(?P<key>[0-9a-f]{12}))?(?P<added>\D.*)?\.toml")
+# The first release takes this for the last of its files, and so refuses a history that it would misread.
+NOTICE_TO_FORMAT_1 = "99999999.toml"
+
+_SHORTEST_ENTRY = 100
+_STRIKES = re.compile(rb"\nstrikes = ([^\n]*)")
+_NUMBER = re.compile(rb'(\d{1,17})[",\]]')
+
+
+class Run(NamedTuple):
+    """Entries `first` to `last`, by the numbers that their writer gave them. With none, `last` is one less.
+
+    `tip` is the last one's identity, and `marked` the last after which the campaign file was saved. Damage at
+    the end may have `swallowed` more. `struck` has the written number of each entry that it strikes out.
+    `version` changes whenever the file does. A run that is not the whole of a file carries its own `data`.
+    """
+
+    name: str
+    version: str
+    key: str
+    format: int
+    began: float
+    follows: Sequence[str]
+    first: int
+    last: int
+    tip: str = ""
+    marked: int | None = None
+    swallowed: int = 0
+    is_torn: bool = False
+    has_sessions: bool = False
+    struck: Sequence[int] = ()
+    data: bytes | None = None
+
+    @property
+    def length(self) -> int:
+        return self.last - self.first + 1
+
+
+def version_of(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_ctime_ns}"
+
+
+def read_file(path: Path) -> bytes:
+    """Return a history file with plain line ends, whatever git made of them."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise OSError(f"{path} is not a file")  # Reading a pipe would never end.
+    data = path.read_bytes()
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+
+def outline(name: str, version: str, first: int, key: str | None, data: bytes) -> Run:
+    """Describe a run from its two ends. Only a file of format 2 has a `key` in its name."""
+    header = history_format.read_header(data)
+    start = len(data)
+    for _ in range(2):
+        start = max(0, data.rfind(b"\n[[entry]]\n", 0, start))
+    pieces = split_records(data[start:])
+    torn = bool(pieces) and is_torn(pieces[-1])
+    last, tip, swallowed = first - 1, b"", 0
+    for piece in pieces[:-1] if torn else pieces:
+        if not is_whole(piece):
+            swallowed += 1 + len(piece) // _SHORTEST_ENTRY
+        elif (id := id_of(piece)) and id > last:
+            last, tip, swallowed = id, piece, 0
+    mark = history_format.last_mark(data)
+    return Run(
+        name=name,
+        version=version,
+        key=key or f"{first}-{zlib.crc32(data[:200]):08x}",
+        format=2 if key else 1,
+        began=header.began,
+        follows=header.follows,
+        first=first,
+        last=last,
+        tip=f"{key or checksum(tip)}:{last}",
+        marked=mark.entry if mark else None,
+        swallowed=swallowed,
+        is_torn=torn,
+        has_sessions=data.rfind(SESSION_NEEDLE) >= 0,
+        struck=struck_in(data),
+    )
+
+
+def struck_in(data: bytes) -> list[int]:
+    lines = (_STRIKES.search(record) for record in records_with(data, b"\nstrikes = "))
+    return [int(number) for line in lines if line for number in _NUMBER.findall(line[1])]
+
+
+def checksum(record: bytes) -> str:
+    """Name an entry of format 1, whose number may have been given twice, by what it holds."""
+    return f"v1-{zlib.crc32(record.rstrip()):08x}"

@@ -1,0 +1,171 @@
+"""Puts a history's runs in one order and numbers their entries. The same files always give the same result.
+
+A writer numbers its entries from above all that it knows of. So sorting runs by their first number puts each
+after those that it knew, even while some are missing. Where two machines both played, their numbers overlap,
+and the later run's entries move up.
+"""
+
+import zlib
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from engine.storage.runs import Run
+
+# Some of the entries: for the key of each run that has any, the last of them, by its written number.
+Extent = Mapping[str, int]
+
+
+class Timeline:
+    """`runs` are those with entries, in the log's order. `empty` ones may still have marks."""
+
+    def __init__(self, runs: Iterable[Run]) -> None:
+        ranked = sorted(runs, key=lambda run: (run.first, run.began, run.key))
+        self.by_key = {run.key: run for run in ranked}
+        self.empty = [run for run in ranked if not run.length]
+        self._ranked = [run for run in ranked if run.length]
+        self._by_tip = {run.tip: run for run in self._ranked}
+        self._format_1_by_last = {run.last: run for run in reversed(self._ranked) if run.format == 1}
+        self._parents = {run.key: self._find_parents(run) for run in ranked}
+        self.runs = self._in_order()
+        self._starts: list[int] = []
+        self.shifts: dict[str, int] = {}
+        end = 0
+        for run in self.runs:
+            self._starts.append(max(end + 1, run.first))
+            self.shifts[run.key] = self._starts[-1] - run.first
+            end = run.last + self.shifts[run.key]
+        self.moved = [run for run in self.runs if self.shifts[run.key]]
+        ends = (run.last + self.shifts.get(run.key, 0) + run.swallowed for run in ranked)
+        self.last = max(ends, default=0)
+
+    def with_written(self, run: Run) -> "Timeline":
+        """Return the timeline after a write of our own, which always goes at the end."""
+        if not self.runs or self.runs[-1].key != run.key:
+            return Timeline((self.by_key | {run.key: run}).values())
+        self.runs[-1] = self.by_key[run.key] = run
+        self.last = run.last
+        return self
+
+    def numbers(self, run: Run) -> range:
+        shift = self.shifts.get(run.key, 0)
+        return range(run.first + shift, run.last + shift + 1)
+
+    def between(self, after: int, before: int) -> Sequence[Run]:
+        """Return the runs that may have entries between two numbers."""
+        earliest = max(0, bisect_right(self._starts, after + 1) - 1)
+        return self.runs[earliest : bisect_right(self._starts, before - 1)] if after + 1 < before else ()
+
+    def locate(self, number: int) -> tuple[Run, int] | None:
+        """Return the run that has an entry, and the entry's written number."""
+        for run in self.between(number - 1, number + 1):
+            if number in self.numbers(run):
+                return run, number - self.shifts[run.key]
+        return None
+
+    def earlier_than(self, run: Run) -> Sequence[Run]:
+        return self.between(0, self.numbers(run).start)
+
+    def forked_from(self, run: Run) -> int | None:
+        """If a run did not go on from the one before it in the log, return the entry that it did go on from."""
+        parents = self._parents[run.key]
+        before = self.earlier_than(run)[-1:]
+        if not before or parents.get(before[0].key, 0) >= before[0].last:
+            return None
+        return max((id + self.shifts[key] for key, id in parents.items()), default=0)
+
+    @property
+    def heads(self) -> list[str]:
+        """Return the identity of each entry that nothing follows."""
+        followed = {parent for run in self.runs for parent in self._parents[run.key].items()}
+        return [run.tip for run in self.runs if (run.key, run.last) not in followed]
+
+    @property
+    def everything(self) -> Extent:
+        return {run.key: run.last for run in self.runs}
+
+    @property
+    def saved(self) -> Extent:
+        """Return the entries that some copy's campaign file has held."""
+        return self.known_at(self.marks)
+
+    def known_at(self, places: Extent) -> Extent:
+        """Return the entries up to these, with all that their writers knew of."""
+        known: dict[str, int] = {}
+        waiting = list(places.items())
+        while waiting:
+            key, id = waiting.pop()
+            if key not in known:
+                waiting += self._parents[key].items()
+            known[key] = max(id, known.get(key, 0))
+        return {key: id for key, id in known.items() if id >= self.by_key[key].first}
+
+    def outside(self, extent: Extent) -> Iterator[tuple[Run, range]]:
+        """Yield each run that has other entries than these, with their numbers."""
+        for run in self.runs:
+            if (held := extent.get(run.key, 0)) < run.last:
+                yield run, self.numbers(run)[max(0, held - run.first + 1) :]
+
+    def is_within(self, number: int, extent: Extent) -> bool:
+        found = self.locate(number)
+        return found is not None and found[1] <= extent.get(found[0].key, 0)
+
+    @property
+    def marks(self) -> Extent:
+        return {key: run.marked for key, run in self.by_key.items() if run.marked is not None}
+
+    def lacks_parents(self, run: Run) -> bool:
+        """Say whether entries that a run's writer knew of are not here."""
+        if run.format == 1:
+            earlier = (other for other in self.by_key.values() if other.first < run.first)
+            return run.first - 1 > max((other.last + other.swallowed for other in earlier), default=0)
+        places = (identity.rpartition(":") for identity in run.follows if not identity.startswith("v1-"))
+        return any(key not in self.by_key or self.by_key[key].last < int(id) for key, _, id in places)
+
+    @cached_property
+    def lineages(self) -> dict[str, int]:
+        """Sum up what lies before each run, which settles its numbers and those of the entries that it names."""
+        sums = accumulate(
+            (f"{run.tip} {run.first} {run.marked}".encode() for run in self.runs),
+            lambda total, text: zlib.crc32(text, total),
+            initial=0,
+        )
+        return {run.key: total for run, total in zip(self.runs, sums, strict=False)}
+
+    def _find_parents(self, run: Run) -> dict[str, int]:
+        if run.format == 1 and (parent := self._format_1_by_last.get(run.first - 1)):
+            return {parent.key: parent.last}
+        if run.format == 1 or not run.follows:
+            return self._presumed_parents(run, run.first - 1)
+        parents: dict[str, int] = {}
+        for identity in run.follows:
+            key, _, id = identity.rpartition(":")
+            parent = self._by_tip.get(identity) or self.by_key.get(key)
+            if parent and parent.length and parent.first < run.first:
+                parents[parent.key] = min(int(id), parent.last)
+            else:
+                parents = self._presumed_parents(run, int(id)) | parents
+        return parents
+
+    def _presumed_parents(self, run: Run, id: int) -> dict[str, int]:
+        """With the entry that a run follows missing, it is taken to follow all whose numbers are no higher."""
+        id = min(id, run.first - 1)
+        return {other.key: min(id, other.last) for other in self._ranked if other.first <= id}
+
+    def _in_order(self) -> list[Run]:
+        """One machine's runs stay together, for as long as each follows just the one before."""
+        sequels: dict[str, list[Run]] = defaultdict(list)
+        for run in self._ranked:
+            if len(parents := self._parents[run.key]) == 1:
+                ((key, id),) = parents.items()
+                if id == self.by_key[key].last:
+                    sequels[key].append(run)
+        placed: dict[str, Run] = {}
+        for run in self._ranked:
+            while run.key not in placed:
+                placed[run.key] = run
+                if sequels[run.key]:
+                    run = sequels[run.key][0]
+        return list(placed.values())

@@ -1,0 +1,87 @@
+"""Appends to a run of our own. No file is ever appended to by another writer, nor in a later opening."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from engine.model.entries import Entry
+from engine.storage import disk, history_format
+from engine.storage.history_format import FORMAT, Mark
+from engine.storage.runs import NOTICE_TO_FORMAT_1, SESSION_NEEDLE, Run, struck_in, version_of
+
+FILE_BYTES = 256_000
+_RUNS_REMEMBERED = 8
+_NOTICE = f"format = {FORMAT}\n\n# This file holds no entries. It tells an older Tableside to ask for an upgrade.\n"
+
+
+class Writer:
+    """`run` is the one being written, if any. Its file may not exist yet."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.run: Run | None = None
+        self._header = b""
+        self._written: dict[str, bytearray] = {}
+        self._is_name_synced = False
+
+    def can_take(self, record: Entry | Mark) -> bool:
+        """A file that is not as we left it, as after a failed write, is not written to again."""
+        if not self.run:
+            return False
+        size = len(self._written[self.run.name])
+        return size == self._size_on_disk(self.run.name) and (size < FILE_BYTES or isinstance(record, Mark))
+
+    def begin(self, first: int, follows: Sequence[str]) -> None:
+        if not (notice := self._folder / NOTICE_TO_FORMAT_1).exists():
+            disk.replace_file(notice, _NOTICE.encode())
+        key, began = os.urandom(6).hex(), datetime.now(UTC)
+        self.run = Run(f"{first:08}-{key}.toml", "", key, FORMAT, began.timestamp(), follows, first, first - 1)
+        self._header, self._is_name_synced = history_format.write_header(began, follows), False
+        self._written = dict(list(self._written.items())[1 - _RUNS_REMEMBERED :]) | {self.run.name: bytearray()}
+
+    def write(self, record: Entry | Mark, data: bytes) -> Run:
+        """Return the run as it now is. An entry is then on disk, and after an OSError it is not."""
+        assert self.run
+        run, written, path = self.run, self._written[self.run.name], self._folder / self.run.name
+        data = data if written else self._header + data
+        is_entry = isinstance(record, Entry)
+        # A mark is synced by the entry after it, unless that will go to another file.
+        durable = is_entry or len(written) + len(data) >= FILE_BYTES
+        status = disk.append(path, data, durable=durable, new=is_entry and not self._is_name_synced)
+        written += data
+        self._is_name_synced |= is_entry
+        if isinstance(record, Mark):
+            run = run._replace(marked=record.entry)
+        else:
+            run = run._replace(
+                last=record.id,
+                tip=f"{run.key}:{record.id}",
+                has_sessions=run.has_sessions or SESSION_NEEDLE in data,
+                struck=[*run.struck, *struck_in(data)],
+            )
+        self.run = run._replace(version=version_of(status))
+        return self.run
+
+    def restore(self) -> None:
+        """Put back what we wrote, if a sync has deleted a file or laid an older copy over it."""
+        for name, written in self._written.items():
+            if self._size_on_disk(name) < len(written):
+                with suppress(OSError):
+                    path = self._folder / name
+                    if not path.exists() or written.startswith(path.read_bytes()):
+                        disk.replace_file(path, bytes(written))
+
+    def finish(self) -> None:
+        """Write no more to this run. A last mark is synced now, since no entry will follow it."""
+        if self.run:
+            with suppress(OSError):
+                disk.sync(self._folder / self.run.name)
+        self.run = None
+
+    def _size_on_disk(self, name: str) -> int:
+        try:
+            return (self._folder / name).stat().st_size
+        except OSError:
+            return 0

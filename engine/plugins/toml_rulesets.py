@@ -226,6 +226,8 @@ class _Reader:
             names = Names(game)
             if formula := top.get(key, partial(names.read, where=key, sorts=sorts)):
                 found[hook.__name__] = partial(hook, formula, names)
+                if key == "badge" and any(input.secret for input in formula.inputs):
+                    self.file.error(key, "Players see their badges, so this cannot read a secret value.")
         if (dice := top.values.get("initiative", "1d20")) is not False:
             names = Names(game)
             if formula := self.file.read(

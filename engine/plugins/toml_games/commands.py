@@ -54,9 +54,9 @@ class FileCommand:
             for word in argument.words
         }
         rolls = self.roll is not None
-        return command(self.name, self.help, *declared, players=self.players, rolls=rolls, shorthands=shorthands)(
-            self.run
-        )
+        return command(
+            self.name, self.help, *declared, players=self.players, rolls=rolls, shorthands=shorthands
+        )(self.run)
 
     def _argument(self, argument: Declared) -> Arg | Keyword:
         name, default, help = argument.name, argument.default, argument.help or _about(argument)
@@ -102,11 +102,13 @@ class FileCommand:
 
     def _heading(self, moment: Moment) -> Part:
         """Write who does what, and with which arguments. Of an NPC's, players get those that go by position."""
-        who, arguments = moment.who, self.names.arguments.values()
+        who, arguments = moment.who, list(self.names.arguments.values())
         heading: list[Part] = [who, f" · {self.name}"] if who else [Span(self.name, "name")]
         for argument in filter(_by_position, arguments):
             if value := moment.args[argument.name]:
                 heading += [" → " if isinstance(value, Actor) else ", ", value]
+        if self.roll and not self.roll.adds_mod:  # Then the roll's own line does not say where it came from.
+            arguments.append(Declared("mod", "number", 0))
         for argument in sorted(arguments, key=lambda argument: argument.kind != "flag"):
             keepers: list[Keeper] = [None] if argument.secret else [who] if who else []
             if not _by_position(argument):

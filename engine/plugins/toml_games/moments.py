@@ -117,8 +117,9 @@ class Moment:
     def notation(self, formula: Formula) -> Notation:
         return notation_of(formula, self.read, self.label, tidy=self.names.game.file.format > 1)
 
-    def keepers(self, formula: Formula) -> list[Keeper]:
-        keepers: list[Keeper] = []
+    def keepers(self, formula: Formula, roller: Actor | None = None) -> list[Keeper]:
+        """Return those whose secrets go into a formula, with whoever throws its dice."""
+        keepers: list[Keeper] = [roller] if roller else []
         for input in formula.reads(*Source):
             is_plain = input.source is Source.STATUS and input.name not in ("hp", "max_hp")
             if input.secret:

@@ -24,9 +24,11 @@ class Notation(NamedTuple):
 
 
 def notation_of(formula: Formula, read: Read, label: Callable[[Input], str], tidy: bool) -> Notation:
-    """`label` is what the log calls an @name. If `tidy`, terms that add nothing are left out."""
+    """`label` is what the log calls an @name. If `tidy`, needless zeros and brackets are left out."""
     writer = _Writer(read, label, tidy)
     root = writer.write(formula.term)
+    if tidy:
+        root = _unbracketed(root)
     return Notation(Expression(formula.text, root, writer.has_dice, tuple(writer.values)), writer.values)
 
 
@@ -74,21 +76,28 @@ class _Writer:
         return Reference(label)
 
     def chain(self, chain: Chain) -> Node:
-        terms, signs = [self.write(chain.terms[0])], []
-        adding = chain.operators[0] in "+-"
-        for sign, part in zip(chain.operators, chain.terms[1:], strict=True):
-            node = self.write(part)
-            if not (self.tidy and adding and self.is_zero(node)):
-                terms.append(node)
-                signs.append(sign)
-        return Chain(tuple(terms), tuple(signs)) if signs else terms[0]
+        nodes = [self.write(part) for part in chain.terms]
+        if not self.tidy or chain.operators[0] not in "+-":
+            return chain._replace(terms=tuple(nodes))
+        added: list[tuple[str, Node]] = []
+        for sign, node in zip(("+", *chain.operators), nodes, strict=True):
+            inner = _unbracketed(node)
+            if sign == "+" and isinstance(inner, Chain) and inner.operators[0] in "+-":
+                added += zip(("+", *inner.operators), inner.terms, strict=True)
+            else:
+                added.append((sign, node))
+        kept = [(sign, node) for sign, node in added if not self.is_zero(node)]
+        signs, terms = zip(*(kept if kept and kept[0][0] == "+" else [added[0], *kept]), strict=True)
+        return Chain(terms, signs[1:]) if len(terms) > 1 else terms[0]
 
     def is_zero(self, node: Node) -> bool:
         return self.values[node.name] == 0 if isinstance(node, Reference) else node == Number(0)
 
     def spelled_out(self, throw: Throw) -> Dice:
         size = "" if throw.size is None else str(max(0, min(number(throw.size, self.read), DICE + 1)))
-        pieces = (piece if isinstance(piece, str) else str(number(piece, self.read)) for piece in throw.pieces)
+        pieces = (
+            piece if isinstance(piece, str) else str(number(piece, self.read)) for piece in throw.pieces
+        )
         text = size + "".join(pieces)
         try:
             dice = parse(text).root
@@ -140,6 +149,10 @@ class _Writer:
 
 def _bracketed(node: Node) -> Node:
     return Wrapped(node, "(", ")") if isinstance(node, Chain) else node
+
+
+def _unbracketed(node: Node) -> Node:
+    return node.inner if isinstance(node, Wrapped) and node.before == "(" else node
 
 
 def _has_dice(term: Term) -> bool:

@@ -156,7 +156,7 @@ class Roll:
         against: list[Part] = []
         hidden_from: list[Keeper] = [moment.who] if moment.who else []
         for (name, pool), landed in zip(dice.items(), thrown, strict=True):
-            keepers = [*filter(None, [args.get(pool.by)]), *moment.keepers(pool.dice)]
+            keepers = moment.keepers(pool.dice, args.get(pool.by))
             moment.results[Source.POOL, name] = landed.value, keepers
             shown = Span("" if name == MAIN_POOL else f"{name} ", "dim"), landed.shown
             if self._makes_total(name):

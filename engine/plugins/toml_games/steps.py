@@ -149,9 +149,11 @@ class _StepParser(FormulaParser):
         self.dice_keys.append(key)
 
         def throw(moment: Moment) -> int:
-            thrown = moment.scene.throw(DicePool(*moment.notation(formula), owner=moment.who, key=key))
-            line = Span(f"{title} ", "dim"), show_sum(None, thrown.shown, (), thrown.value)
-            moment.scene.say(kept(line, [*moment.keepers(formula), *filter(None, [moment.who])]))
+            notation = moment.notation(formula)
+            thrown = moment.scene.throw(DicePool(*notation, owner=moment.who, key=key))
+            if notation.expression.has_dice:
+                line = Span(f"{title} ", "dim"), show_sum(None, thrown.shown, (), thrown.value)
+                moment.scene.say(kept(line, moment.keepers(formula, moment.who)))
             return int(thrown.value)
 
         return throw
@@ -243,8 +245,7 @@ class _StepParser(FormulaParser):
         self.names.rolled.append(name)
 
         def roll(moment: Moment) -> None:
-            keepers = [*moment.keepers(formula), *filter(None, [moment.who])]
-            moment.results[Source.ROLLED, name] = amount(moment), keepers
+            moment.results[Source.ROLLED, name] = amount(moment), moment.keepers(formula, moment.who)
 
         return roll
 

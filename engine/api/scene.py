@@ -97,6 +97,7 @@ class Scene(ABC):
         """Change a part of the shared state, in the same way."""
 
     # What follows is not abstract, so that a stand-in scene in a plugin's own tests need not have it.
+    # None is a property, so that such a scene may have an attribute of the same name.
 
     def set_base(self, who: Actor, field: str, value: Any) -> None:
         """Change a field of `who.base_sheet`. Effects then add to the new value."""
@@ -126,9 +127,8 @@ class Scene(ABC):
         """Drop the call to this character, if it is for this command."""
         raise NotImplementedError
 
-    @property
     def clocks(self) -> Sequence[str]:
-        """The names of the clocks that this command may use."""
+        """Return the names of the clocks that this command may use."""
         raise NotImplementedError
 
     def read_clock(self, name: str) -> tuple[int, int]:

@@ -27,8 +27,10 @@ from engine.plugins.toml_games.rolls import Pool, Roll
 from engine.plugins.toml_games.ruleset_file import FORMAT, RulesetFile, TooMuch
 from engine.plugins.toml_games.trials import check_at_defaults, try_outcomes
 from engine.plugins.toml_games.values import Declared, read_counter, read_field, read_line
-from engine.storage.faults import Faults, table_at
+from engine.storage.faults import Faults, Keys, table_at
 from engine.storage.table_reader import read_table
+
+Hook = Callable[..., Any]
 
 _OWN_KEYS = ("title", "initiative", "sheet", "counters", "rolls")
 _TOP_KEYS = ("format", "name", "help", *_OWN_KEYS)
@@ -97,7 +99,9 @@ class _Reader:
             file.error("name", problem)
         self.read_sheet()
         groups = file.each(top, "shared", self.read_group)
-        tables = file.each(top, "tables", lambda name, table, where: read_table(table, where, file) or {})
+        tables: dict[str, Tree] = file.each(
+            top, "tables", lambda name, where, table: read_table(table, where, file)
+        )
         game.tables = list(top.table("tables"))
         game.formulas = file.each(top, "formulas", self.written)
         self.read_derived()
@@ -139,19 +143,19 @@ class _Reader:
         self._taken.add(fold(name))
         self.file.limit(where, self._taken, limits.FIELDS, "field")
 
-    def written(self, name: str, value: object, where: str) -> Written:
+    def written(self, name: str, where: str, value: object) -> Written:
         self.claim(name, where, on_sheet=where.startswith("derived"))
         return Written(value, where)
 
     def read_fields(
-        self, table: Tree, where: str, reader: Callable[[RulesetFile, str, object, str], Declared]
+        self, table: Tree, where: str, reader: Callable[[RulesetFile, str, str, object], Declared]
     ) -> dict[str, Declared]:
         """One that is at fault stands as a number, so that the formulas which use it can still be checked."""
         fields = {}
         for key, value in table.items():
             name, place = key.strip(), f"{where}.{key}"
             self.claim(name, place, on_sheet=not where.startswith("shared"))
-            declared = self.file.read(place, lambda value: reader(self.file, name, value, place), value)  # noqa: B023
+            declared = self.file.read(place, partial(reader, self.file, name, place), value)
             fields[name] = declared or Declared(name, "number", 0)
         return fields
 
@@ -160,9 +164,7 @@ class _Reader:
         game.fields = self.read_fields(top.table("sheet"), "sheet", read_field)
         game.stats = [name for name, declared in game.fields.items() if declared.kind == "number"]
         game.fields |= self.read_fields(top.table("counters"), "counters", read_counter)
-        game.other_fields = top.get(
-            "other-fields", lambda value: read_field(self.file, "", value, "other-fields")
-        )
+        game.other_fields = top.get("other-fields", partial(read_field, self.file, "", "other-fields"))
 
     def read_derived(self) -> None:
         game, file = self.game, self.file
@@ -172,7 +174,7 @@ class _Reader:
         terms = sum(formula.size for formula in game.derived.values())
         file.limit("derived", range(terms), limits.DERIVED_TERMS, "term")
 
-    def read_group(self, group: str, value: object, where: str) -> Sequence[Declared]:
+    def read_group(self, group: str, where: str, value: object) -> Sequence[Declared]:
         table = dict(table_at(value, where, self.file))
         public = self.file.read(f"{where}.public", Flag().read, table.pop(find("public", table) or "", False))
         values = self.read_fields(table, where, read_field)
@@ -218,33 +220,39 @@ class _Reader:
 
     def read_hooks(self) -> dict[str, Any]:
         """Return the functions that the file gives its ruleset, by the names that Ruleset has for them."""
-        game, top, found = self.game, self.top, dict[str, Any]()
-        for key, hook, sorts in (
-            ("starting-hp", hooks.starting_hp, ROLLABLE),
-            ("badge", hooks.badge, (*NUMERIC, Sort.WORD)),
-        ):
-            names = Names(game)
-            if formula := top.get(key, partial(names.read, where=key, sorts=sorts)):
-                found[hook.__name__] = partial(hook, formula, names)
-                if key == "badge" and any(input.secret for input in formula.inputs):
-                    self.file.error(key, "Players see their badges, so this cannot read a secret value.")
-        if (dice := top.values.get("initiative", "1d20")) is not False:
-            names = Names(game)
-            if formula := self.file.read(
-                "initiative", partial(names.read, where="initiative", sorts=ROLLABLE), dice
-            ):
-                check_at_defaults(self.file, roll := Roll({MAIN_POOL: Pool(formula)}), "initiative")
-                found["initiative"] = partial(hooks.initiative, roll, names)
-        events = self.file.keys(top.values.get("events", {}), "events", _EVENTS)
-        # Healing in answer to healing would never end, and only healing can be refused.
-        for key, hook_name, event, forbidden in (
-            ("turn-start", "on_turn_start", hooks.on_event, "refuse"),
-            ("healed", "on_heal", hooks.on_event, "heal"),
-            ("fight-end", "on_fight_end", hooks.on_fight_end, "refuse"),
-        ):
-            names = Names(game)
-            found[hook_name] = partial(event, read_steps(events, key, names, [forbidden]), names)
-        return found
+        events = self.file.keys(self.top.values.get("events", {}), "events", _EVENTS)
+        found = {
+            "initiative": self.read_initiative(),
+            "starting_hp": self.read_hook("starting-hp", ROLLABLE, hooks.starting_hp),
+            "badge": self.read_hook("badge", (*NUMERIC, Sort.WORD), hooks.badge),
+            # Only healing can be refused, and healing in answer to it would never end.
+            "on_turn_start": self.read_event(events, "turn-start", hooks.on_event, forbidden="refuse"),
+            "on_heal": self.read_event(events, "healed", hooks.on_event, forbidden="heal"),
+            "on_fight_end": self.read_event(events, "fight-end", hooks.on_fight_end, forbidden="refuse"),
+        }
+        return {name: hook for name, hook in found.items() if hook}
+
+    def read_initiative(self) -> Hook | None:
+        names, dice = Names(self.game), self.top.values.get("initiative", "1d20")
+        read = partial(names.read, where="initiative", sorts=ROLLABLE)
+        if dice is False or not (formula := self.file.read("initiative", read, dice)):
+            return None
+        roll = Roll({MAIN_POOL: Pool(formula)})
+        check_at_defaults(self.file, roll, "initiative")
+        return partial(hooks.initiative, roll, names)
+
+    def read_hook(self, key: str, sorts: Sequence[Sort], hook: Hook) -> Hook | None:
+        names = Names(self.game)
+        if not (formula := self.top.get(key, partial(names.read, where=key, sorts=sorts))):
+            return None
+        if any(input.secret for input in formula.inputs):
+            self.file.error(key, "Players see what this comes to, so it cannot read a secret value.")
+        return partial(hook, formula, names)
+
+    def read_event(self, events: Keys, key: str, hook: Hook, forbidden: str) -> Hook | None:
+        names = Names(self.game)
+        steps = read_steps(events, key, names, [forbidden])
+        return partial(hook, steps, names) if steps else None
 
 
 def _argument_names(command: object) -> Sequence[str]:

@@ -1,19 +1,12 @@
 """The campaign while one command works on it. A draft is committed whole or dropped whole."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import index
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from engine.api.actor import Actor
-from engine.api.declarations import Command
 from engine.api.fields import (
-    Values,
-    add_effects,
-    derive_fields,
     field_named,
     read_fields,
     storable,
@@ -21,28 +14,19 @@ from engine.api.fields import (
     write_field,
 )
 from engine.api.pools import Formula, Judge, Pool, Result, Thrown
-from engine.api.ruleset import Ruleset, blamed_on
-from engine.api.scene import Part, Private, Scene
+from engine.api.scene import Part, Private
 from engine.base import limits
 from engine.base.errors import Refusal, kept_private
 from engine.base.lines import Span, text_of
 from engine.base.text import advice, cite, clean, find, fold, quote
 from engine.dice.die import Die, Face
-from engine.dice.source import DiceSource
 from engine.log.entry_view import readable
-from engine.log.replies import Job, Reply, Request
-from engine.model.campaign import Campaign, Character, Tree, with_key
+from engine.model.campaign import Character, Tree, with_key
 from engine.model.entries import Throw, Verdict
-from engine.model.seats import GM, HOST, ONLOOKER, SOMEONE, Seat, is_among, knows, reader_of
-from engine.runtime.context import Context
-from engine.runtime.report import Report, render
-from engine.runtime.roster import Roster
-from engine.runtime.verbs import yielding_to
-from engine.runtime.words import Word
-from engine.storage.history import History
+from engine.model.seats import GM, HOST, ONLOOKER, is_among, reader_of
+from engine.runtime.report import render
+from engine.runtime.transaction import Transaction
 from engine.storage.records import RecordKind
-
-T = TypeVar("T")
 
 
 class Reached(BaseException):
@@ -52,167 +36,8 @@ class Reached(BaseException):
         self.pools, self.judge = pools, judge
 
 
-class Draft(Scene):
+class Draft(Transaction):
     """A ruleset sees only the Scene. The common commands use the rest, and set `answer` to log nothing."""
-
-    def __init__(
-        self, context: Context, seat: Seat, campaign: Campaign, selected: Character | None = None
-    ) -> None:
-        self._context = context
-        self._original = campaign
-        self.registry = context.registry
-        self.seat = seat
-        self.campaign = campaign
-        self.selected = selected
-        self.ruleset = context.registry.in_use(campaign.rules)
-        self.report = Report()
-        self.dice = DiceSource(context.random, context.seeded)
-        self.answer: Reply | Job | Request | None = None
-        self.sources: dict[str, str] = {}
-        self.depth = 0
-        self.counting = False
-        self.used_secrets = False
-        self._rosters: dict[bool, tuple[object, Roster]] = {}
-        self._options: tuple[object, Ruleset | None, Tree] = (None, None, {})
-
-    # What the common commands use.
-
-    @property
-    def commands(self) -> Mapping[str, Command]:
-        """Return every command, by the folded words that this seat types for it."""
-        return yielding_to(self.macros, self.registry.commands(self.ruleset))
-
-    @property
-    def macros(self) -> Mapping[str, str]:
-        return self.campaign.records.get("macros", {}) if self.seat.is_gm else {}
-
-    @property
-    def rules(self) -> str:
-        return self.ruleset.name
-
-    @property
-    def kinds(self) -> Sequence[RecordKind]:
-        return self._context.kinds
-
-    @property
-    def history(self) -> History:
-        return self._context.history
-
-    @property
-    def present(self) -> Sequence[Seat]:
-        return self._context.present
-
-    def verb(self, name: str) -> str:
-        """Spell a common verb for advice or an offer: with a slash, if something else has its word."""
-        return f"/{name}" if f"/{name}" in self.commands else name
-
-    def reader(self, make: Callable[[Path], T]) -> T:
-        """Return the game's one reader of some files beside the campaign, made from its folder on first use."""
-        readers = self._context.readers
-        if make not in readers:
-            readers[make] = make(self._context.path.parent)
-        return cast(T, readers[make])
-
-    def scratch(self, selected: Character | None = None) -> "Draft":
-        """Return a draft to try something on, from the campaign as this command found it."""
-        found = self._original
-        return Draft(self._context, self.seat, found, selected and found.characters.get(selected.id))
-
-    def update(self, **fields: Any) -> None:
-        self.campaign = replace(self.campaign, **fields)
-        if "fight" in fields or "scene" in fields:
-            self.campaign = self.campaign.staged()
-
-    def records(self, kind: RecordKind, owner: Character | None = None) -> dict[str, Any]:
-        """Return the records that this seat may see: a character's, or the campaign's own."""
-        reader = self.seat.reader
-        records = kind.of(owner or self.campaign) if owner is None or knows(reader, owner) else {}
-        return {name: record for name, record in records.items() if is_among(reader, kind.audience(record))}
-
-    def put_record(self, kind: RecordKind, name: str, record: Any, owner: Character | None = None) -> None:
-        """Set a record, or with None remove it."""
-        if owner:
-            self.put(kind.put(self.now(owner), name, record))
-        else:
-            self.campaign = kind.put(self.campaign, name, record)
-
-    def bring_on(self, character: Character) -> Character:
-        """Have someone who is about to join the fight on stage already, so that players hear of it."""
-        entering = replace(character, off_stage=False)
-        self.update(characters={**self.campaign.characters, character.id: entering})
-        return entering
-
-    def put(self, character: Character) -> Character:
-        character = self.campaign.placed(character)
-        self.update(characters={**self.campaign.characters, character.id: character})
-        return character
-
-    def now(self, character: Character) -> Character:
-        return self.campaign.characters[character.id]
-
-    def actor(self, character: Character) -> Actor:
-        return Actor(self, character.id)
-
-    def roster(self, word: Word | None = None) -> Roster:
-        """Return those whom a word can name."""
-        trusted, characters = bool(word and word.trusted), self.campaign.characters
-        if self._rosters.get(trusted, (None,))[0] is not characters:
-            visible = characters.values() if trusted else filter(self.seat.sees, characters.values())
-            self._rosters[trusted] = characters, Roster(visible)
-        return self._rosters[trusted][1]
-
-    def controls(self, character: Character) -> bool:
-        return self.seat.is_gm or self.seat.plays(character)
-
-    def name_of(self, character: Character) -> str:
-        return character.name if self.seat.sees(character) else SOMEONE
-
-    def consult(self, character: Character) -> Character:
-        """Note that what follows may depend on this character's secrets."""
-        self.used_secrets |= not knows(self.seat.reader, character)
-        return character
-
-    def stored_sheet(self, character: Character) -> Values:
-        ruleset = self.ruleset
-        with blamed_on(ruleset):
-            return read_fields(character.sheet(ruleset.name), ruleset.sheet, ruleset.other_fields, self)
-
-    def sheet_of(self, character: Character) -> dict[str, Any]:
-        """Return the values that `set` works on. One that the ruleset fails to read is None."""
-        sheet = self.stored_sheet(character)
-        return {**sheet, **dict.fromkeys(sheet.failures)}
-
-    def sheet_now(self, character: Character) -> Values:
-        """Return the sheet as a roll reads it: with what effects add, and with its derived fields."""
-        ruleset, sheet = self.ruleset, self.stored_sheet(character)
-        bonuses: Counter[str] = Counter()
-        for effect in character.effects.values():
-            if effect.rules == ruleset.name:
-                bonuses.update(effect.fields)
-        add_effects(sheet, bonuses, ruleset.sheet, ruleset.other_fields)
-        derive_fields(sheet, ruleset.sheet, bonuses)
-        return sheet
-
-    @contextmanager
-    def under(self, ruleset: Ruleset) -> Iterator[None]:
-        """Be another ruleset's scene for a while."""
-        usual, self.ruleset = self.ruleset, ruleset
-        try:
-            with blamed_on(ruleset):
-                yield
-        finally:
-            self.ruleset = usual
-
-    @contextmanager
-    def optionally_under(self, ruleset: Ruleset, task: str) -> Iterator[None]:
-        """The same, for a hook that must not hold up play. If it fails, its work is dropped."""
-        before, lines = self.campaign, len(self.report.lines)
-        try:
-            with self.under(ruleset):
-                yield
-        except Refusal as refusal:
-            self.campaign, self.report.lines[lines:] = before, []
-            self.report.say_to_gm(Span(f"{ruleset.name} could not {task}. {refusal}", "bad"))
 
     def wound(self, character: Character, amount: int, cause: str = "") -> Part:
         """Take hit points, temporary ones first, and return the line that says so."""
@@ -379,7 +204,6 @@ class Draft(Scene):
     def _clock_kind(self) -> RecordKind:
         return next(kind for kind in self.kinds if kind.key == "clocks")
 
-    @property
     def clocks(self) -> Sequence[str]:
         kind = self._clock_kind
         # A call for a roll is spelled out to the player, so it cannot name a hidden clock.
@@ -389,8 +213,8 @@ class Draft(Scene):
         ]
 
     def read_clock(self, name: str) -> tuple[int, int]:
-        if not (found := find(name, self.clocks)):
-            raise Refusal(f"There is no clock {cite(name)}. {advice(name, self.clocks)}")
+        if not (found := find(name, self.clocks())):
+            raise Refusal(f"There is no clock {cite(name)}. {advice(name, self.clocks())}")
         clock = self._clock_kind.of(self.campaign)[found]
         self.report.keep_among(self._clock_kind.audience(clock))
         return clock.get("filled", 0), clock["size"]

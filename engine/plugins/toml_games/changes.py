@@ -25,11 +25,12 @@ def change(moment: Moment, target: Input, sign: str, formula: Formula) -> None:
         return _fitted(declared, evaluate(formula, moment.read))
 
     if target.source is Source.SHARED:
-        declared, old = game.shared[target.name], scene.state[target.name]
+        declared, old = game.shared[target.name], moment.state[target.name]
         if (new := changed(declared, old)) != old:
             scene.keep(declared.name, new)
         _tell(moment, None, declared, old, new)
     elif (who := moment.owner(target)) and (name := moment.field(target)):
+        moment.sheet(who)  # Reading it is what costs, so it is paid for.
         sheet = who.base_sheet
         if name in sheet and (field := game.fields.get(name, game.other_fields)):
             if (new := changed(field, sheet[name])) != sheet[name]:

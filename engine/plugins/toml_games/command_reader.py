@@ -100,7 +100,7 @@ class _CommandReader:
         self.names = names = Names(game, has_who, takes_stat=has_who)
         names.is_roll = rolls
         names.arguments = self.file.each(keys, "arguments", self.argument)
-        self.variants = self.file.each(keys, "variants", lambda name, value, where: Written(value, where))
+        self.variants = self.file.each(keys, "variants", lambda name, where, value: Written(value, where))
         for name in self.variants:
             if find(name, (*_IN_EVERY_ROLL, STAT)):
                 self.file.error(keys.where, f"Every roll has {name} already. Call it something else.")
@@ -109,17 +109,17 @@ class _CommandReader:
         names.formulas = self.file.each(keys, "formulas", self.own_name)
         self.pools = self.file.each(keys, "pools", self.own_name)
         names.pools = [*([MAIN_POOL] if "dice" in keys.values else []), *self.pools]
-        self.outcomes = self.file.each(keys, "outcomes", lambda name, value, where: Written(value, where))
+        self.outcomes = self.file.each(keys, "outcomes", lambda name, where, value: Written(value, where))
         names.outcomes = list(self.outcomes)
         self.check_words()
 
-    def own_name(self, name: str, value: object, where: str) -> Written:
+    def own_name(self, name: str, where: str, value: object) -> Written:
         if self.names.knows(name) or fold(name) in (MAIN_POOL, "natural"):
             raise Refusal(f"@{name} means something already. Call this something else.")
         return Written(value, where)
 
-    def argument(self, name: str, value: object, where: str) -> Declared:
-        game, argument = self.game, read_argument(self.file, name, value, where)
+    def argument(self, name: str, where: str, value: object) -> Declared:
+        game, argument = self.game, read_argument(self.file, name, where, value)
         if find(name, _IN_EVERY_ROLL) or (fold(name) == STAT and argument.kind != "stat"):
             raise Refusal(f"Every roll has {name} already. Call it something else.")
         if find(name, (*game.field_names, *game.shared)):
@@ -131,12 +131,10 @@ class _CommandReader:
         if not self.names.has_who:
             raise Refusal("A stat is on a sheet, and this command has no WHO.")
         for word in (*argument.words, *filter(None, [argument.default])):
-            if not find(word, game.field_names):
+            if not game.field_named(word):
                 raise Refusal(f"The sheet has no {cite(word)}. {advice(word, game.field_names)}")
-        words = [find(word, game.field_names) or word for word in argument.words]
-        return replace(
-            argument, words=words, default=argument.default and find(argument.default, game.field_names)
-        )
+        words = [game.field_named(word) or word for word in argument.words]
+        return replace(argument, words=words, default=argument.default and game.field_named(argument.default))
 
     def check_words(self) -> None:
         """A word from a list is typed alone, so it must mean one thing."""
@@ -173,7 +171,7 @@ class _CommandReader:
         where = self.keys.at(key)
         return self.keys.get(key, lambda value: self.formula(value, where, sorts, stage), required)
 
-    def detail(self, name: str, value: object, where: str) -> Formula:
+    def detail(self, name: str, where: str, value: object) -> Formula:
         return self.names.read(value, where, (*NUMERIC, Sort.WORD))
 
     def roll(self) -> Roll | None:
@@ -184,7 +182,7 @@ class _CommandReader:
         pools = {MAIN_POOL: Pool(dice)} if dice else {}
         pools |= file.each(self.keys, "pools", self.pool)
         variants = file.each(
-            self.keys, "variants", lambda _, value, where: self.formula(value, where, ROLLABLE, "dice")
+            self.keys, "variants", lambda _, where, value: self.formula(value, where, ROLLABLE, "dice")
         )
         total = self.keyed(
             "total", NUMERIC, "total", required=bool(self.pools) and MAIN_POOL not in names.pools
@@ -199,7 +197,7 @@ class _CommandReader:
                 file.error(where, f"This cannot happen, since {cite(earlier.name)} takes all that is left.")
         return replace(roll, outcomes=_with_tones(roll)) if pools else None
 
-    def pool(self, name: str, value: object, where: str) -> Pool:
+    def pool(self, name: str, where: str, value: object) -> Pool:
         if not isinstance(value, Mapping):
             return Pool(self.formula(value, where, ROLLABLE, "dice"))
         keys = self.file.keys(value, where, ("dice", "by"))
@@ -211,7 +209,7 @@ class _CommandReader:
             raise Refusal('It lacks dice. Add: dice = "..."')
         return Pool(self.formula(keys.values["dice"], where, ROLLABLE, "dice"), holder)
 
-    def outcome(self, name: str, value: object, where: str) -> Outcome:
+    def outcome(self, name: str, where: str, value: object) -> Outcome:
         outcome = Outcome(name, tone="")
         if isinstance(value, Mapping):
             keys = self.file.keys(value, where, ("if", "tone", "help"))

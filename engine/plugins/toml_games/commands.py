@@ -73,7 +73,7 @@ class FileCommand:
         if argument.kind == "character":
             return Who()
         if argument.kind == "clock":
-            return Choice("clock", lambda scene, args: scene.clocks)
+            return Choice("clock", lambda scene, args: scene.clocks())
         if argument.kind == "stat":
             return Choice(argument.name, argument.words or self._any_number)
         return argument.reader

@@ -27,6 +27,7 @@ ROLLABLE = (*NUMERIC, Sort.DICE)
 # A number counts as true unless it is 0, and a character if one was named.
 TESTABLE = (*NUMERIC, Sort.CHARACTER)
 SHOWABLE = (*NUMERIC, Sort.WORD, Sort.CHARACTER, Sort.NOTHING)
+_DICE_SIZE = 5  # Dice count as several terms, being more work.
 
 
 class _Shape(NamedTuple):
@@ -97,7 +98,7 @@ class _Checker:
         return _Shape(Sort.NUMBER)
 
     def measure(self, term: Term, depth: int) -> None:
-        self.size += 1
+        self.size += _DICE_SIZE if isinstance(term, Throw) else 1
         if isinstance(term, Formula):
             self.inputs |= dict.fromkeys(term.inputs)
             self.faces |= dict.fromkeys(term.faces)

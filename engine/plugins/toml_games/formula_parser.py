@@ -9,7 +9,6 @@ from engine.base.errors import Refusal
 from engine.base.limits import LINE
 from engine.base.text import advice, cite
 from engine.dice.grammar import FIELD, D, Grammar, NotationError
-from engine.dice.parser import parse
 from engine.dice.syntax import Node, Number, Test, Wrapped
 from engine.plugins.toml_games import limits
 from engine.plugins.toml_games.formula_checks import checked
@@ -27,6 +26,7 @@ from engine.plugins.toml_games.formulas import (
     Throw,
     When,
 )
+from engine.plugins.toml_games.notation import plain_dice
 
 # Given an @name, less the @, and how deep it stands. It refuses one that it does not know.
 Resolve = Callable[[str, int], Input | Formula]
@@ -231,7 +231,7 @@ class FormulaParser(Grammar):
         # Any number shows whether the rest is notation, though not whether the dice would explode for ever.
         sample = "".join(piece if isinstance(piece, str) else "2" for piece in pieces)
         try:
-            parse(f"{size.value if isinstance(size, Number) else 1}{sample}")
+            plain_dice(f"{size.value if isinstance(size, Number) else 1}{sample}")
         except NotationError as error:
             if len(pieces) == 1 or "for ever" not in error.reason:
                 self.fail(error.reason, start)

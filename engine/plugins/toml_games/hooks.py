@@ -51,12 +51,11 @@ def starting_hp(formula: Formula, names: Names, scene: Scene, who: Actor) -> int
 
 
 def on_event(steps: Sequence[Step], names: Names, scene: Scene, who: Actor, by_gm: bool = False) -> None:
-    if steps:
-        take_steps(steps, Moment(scene, {WHO: who}, names))
+    take_steps(steps, Moment(scene, {WHO: who}, names))
 
 
 def on_fight_end(steps: Sequence[Step], names: Names, scene: Scene) -> None:
-    for who in scene.actors.values() if steps else ():
+    for who in scene.actors.values():
         on_event(steps, names, scene, who)
 
 

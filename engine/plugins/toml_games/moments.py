@@ -8,15 +8,14 @@ from engine.api.kinds import Args
 from engine.api.pools import numbers_of
 from engine.api.scene import Part, Private, Scene
 from engine.base.errors import Refusal
-from engine.base.text import find
 from engine.dice.parser import parse
 from engine.plugins.toml_games.formulas import Formula, Input, Sort, Source
 from engine.plugins.toml_games.names import WHO, Names
 from engine.plugins.toml_games.notation import Notation, notation_of
 from engine.runtime.draft import Draft
 
-# Working out this many terms, or reading a tenth as many fields, takes as long as throwing a die.
-_TERMS_TO_A_DIE = 30
+# Working out this many terms counts as much as throwing a die, against the limit for one command.
+_TERMS_TO_A_DIE = 100
 
 # Whose secret a value is. None is the game master's.
 Keeper = Actor | None
@@ -29,6 +28,7 @@ class Moment:
         self.scene, self.args, self.names = scene, args, names
         self.who: Actor | None = args.get(WHO)
         self.results: dict[tuple[Source, str], tuple[Any, list[Keeper]]] = {}
+        self._state: Mapping[str, Any] | None = None
         self._sheets: dict[Actor, Mapping[str, Any]] = {}
         self.charge(names.terms)
         for name, argument in names.arguments.items():
@@ -42,13 +42,21 @@ class Moment:
     def forget(self) -> None:
         """Read the sheets afresh, since something may have changed."""
         self._sheets.clear()
+        self._state = None
+
+    @property
+    def state(self) -> Mapping[str, Any]:
+        if self._state is None:
+            self._state = self.scene.state
+            self.charge(_cost_of_reading(self._state))
+        return self._state
 
     def sheet(self, who: Actor) -> Mapping[str, Any]:
         if who not in self._sheets:
             self._sheets[who] = sheet = who.sheet
             game = self.names.game
             if game.file.format > 1:
-                self.charge(3 * len(sheet) + sum(formula.size for formula in game.derived.values()))
+                self.charge(_cost_of_reading(sheet) + sum(formula.size for formula in game.derived.values()))
         return self._sheets[who]
 
     def read(self, input: Input) -> Any:
@@ -69,7 +77,7 @@ class Moment:
             case Source.SHARED:
                 if input.secret:
                     self.scene.use_secret()
-                return self.scene.state[input.name]
+                return self.state[input.name]
             case Source.CLOCK:
                 name = self.args[input.holder]
                 return name and self.scene.read_clock(name)[1 if input.name else 0]
@@ -109,7 +117,7 @@ class Moment:
         if input.source is not Source.STAT:
             return input.name
         stat: str | None = self.args[input.holder]
-        return stat and (find(stat + input.name, self.names.game.field_names) or stat)
+        return stat and (self.names.game.field_named(stat + input.name) or stat)
 
     def label(self, input: Input) -> str:
         return (self.field(input) if input.source is Source.STAT else None) or input.label
@@ -129,6 +137,11 @@ class Moment:
             elif result := self.results.get((input.source, input.holder)):
                 keepers += result[1]
         return list(dict.fromkeys(keepers))
+
+
+def _cost_of_reading(values: Mapping[str, Any]) -> int:
+    """Each stored value is looked for among all the fields."""
+    return len(values) * (2 + len(values) // 10)
 
 
 def kept(part: Part, keepers: Iterable[Keeper], otherwise: Part = "") -> Part:

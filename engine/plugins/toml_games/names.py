@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.base import limits
@@ -61,6 +62,14 @@ class Game:
     def field_names(self) -> list[str]:
         return [*self.fields, *self.to_derive]
 
+    @cached_property
+    def _fields_by_fold(self) -> dict[str, str]:
+        return {fold(name): name for name in self.field_names}
+
+    def field_named(self, word: str) -> str | None:
+        """Find a field of the sheet, stored or derived. They must all have been declared."""
+        return self._fields_by_fold.get(fold(word))
+
     def domain_of(self, name: str, depth: int = 0) -> Domain:
         if name in self.fields:
             return self.fields[name].domain
@@ -116,6 +125,8 @@ class Names:
         self.rolled: list[str] = []
         self.terms = 0
         self._read: dict[str, Formula] = {}
+        self._broken: set[str] = set()
+        self._resolved: dict[str, Input | Formula] = {}
 
     def read(self, value: object, where: str, sorts: Sequence[Sort]) -> Formula:
         return self.counted(require(parse_formula(_text(value), self.resolve), sorts), where)
@@ -130,6 +141,8 @@ class Names:
         if name in game.reading:
             circle = " → ".join(f"@{link}" for link in (*game.reading[game.reading.index(name) :], name))
             raise Refusal(f"These need one another in a circle: {circle}.")
+        if name in self._broken:
+            raise AlreadyNamed
         if name not in self._read:
             game.used.add(written.where)
             game.file.spend(written.where, 1 + len(str(written.value)) // 4)
@@ -137,16 +150,27 @@ class Names:
             try:
                 with game.blaming(written.where):
                     self._read[name] = parse_formula(_text(written.value), self.resolve, name, depth)
+            except AlreadyNamed:
+                self._broken.add(name)
+                raise
             finally:
                 game.reading.pop()
         return self._read[name]
 
     def resolve(self, label: str, depth: int) -> Input | Formula:
+        if fold(label) not in self._resolved:
+            self._resolved[fold(label)] = self._look_up(label, depth)
+        found = self._resolved[fold(label)]
+        return replace(found, label=label) if isinstance(found, Input) else found
+
+    def _look_up(self, label: str, depth: int) -> Input | Formula:
         head, dot, part = label.partition(".")
-        found = self._part_of(head, part, depth) if dot else self._declared(label, depth) or self._built_in(label)
+        found = self._declared(head, depth) or self._built_in(head)
+        if found and dot:
+            found = self._part_of(found, part, depth)
         if found is None:
             raise self._unknown(label, head)
-        return replace(found, label=label) if isinstance(found, Input) else found
+        return found
 
     def knows(self, word: str) -> bool:
         game = self.game
@@ -157,12 +181,13 @@ class Names:
         game = self.game
         if fold(word) == STAT and self.takes_stat and not find(STAT, (*self.arguments, *self.formulas)):
             self._add_stat()
-        if name := find(word, self.arguments):
+        # A variant may share its name with a field, and then the @name is the field's.
+        if not game.field_named(word) and (name := find(word, self.arguments)):
             return self._argument(self.arguments[name], depth)
         for formulas in (self.formulas, game.formulas):
             if name := find(word, formulas):
                 return self.read_named(name, formulas[name], depth)
-        if self.has_who and (name := find(word, game.field_names)):
+        if self.has_who and (name := game.field_named(word)):
             return Input(word, Source.SHEET, WHO, name, game.domain_of(name, depth))
         if name := find(word, game.shared):
             return Input(word, Source.SHARED, "", name, game.shared[name].domain, game.shared[name].secret)
@@ -207,8 +232,10 @@ class Names:
 
     def _stat(self, argument: Declared, suffix: str, depth: int) -> Input:
         game = self.game
-        names = [find(word + suffix, game.field_names) or word for word in argument.words]
-        domains = [game.domain_of(name, depth) for name in names] or [_ANY_NUMBER]
+        names = [game.field_named(word + suffix) or word for word in argument.words]
+        domains = [game.domain_of(name, depth) for name in names]
+        if not domains:
+            domains = [Domain(Sort.NUMBER, game.fields[game.stats[0]].default if game.stats else 0)]
         if len({domain.sort for domain in domains}) > 1:
             raise Refusal(f"The fields that {argument.name} can name are not all of one kind.")
         domain = replace(
@@ -225,27 +252,30 @@ class Names:
             suffix = fold(word).removeprefix(fold(name))
             if argument.kind == "stat" and argument.words and suffix != fold(word):
                 self.game.file.spend("", len(argument.words))
-                if all(find(stat + suffix, self.game.field_names) for stat in argument.words):
+                if all(self.game.field_named(stat + suffix) for stat in argument.words):
                     return self._stat(argument, suffix, depth)
         return None
 
-    def _part_of(self, head: str, part: str, depth: int) -> Input | None:
-        whole = self._declared(head, depth) or self._built_in(head)
+    def _part_of(self, whole: Input | Formula, part: str, depth: int) -> Input | None:
         if not isinstance(whole, Input) or whole.name:
             return None
         if whole.domain.sort is Sort.CHARACTER:
-            if name := find(part, self.game.field_names):
+            if name := self.game.field_named(part):
                 return Input("", Source.SHEET, whole.holder, name, self.game.domain_of(name, depth))
             if name := find(part, _STATUS):
                 return Input("", Source.STATUS, whole.holder, name, _STATUS[name])
-            raise Refusal(f"A character has no {part}. {advice(part, [*self.game.field_names, 'hp', 'down'])}")
+            raise Refusal(
+                f"A character has no {part}. {advice(part, [*self.game.field_names, 'hp', 'down'])}"
+            )
         if (whole.source, fold(part)) == (Source.STAT, "name"):
             words = self.arguments[whole.holder].words
             named = Domain(Sort.WORD, next(iter(words), ""), words=words, optional=whole.domain.optional)
             return Input("", Source.ARGUMENT, whole.holder, "", named)
         if (whole.source, fold(part)) == (Source.CLOCK, "size"):
             return replace(whole, name="size", domain=replace(whole.domain, usual=4, least=1))
-        return replace(whole, name="natural") if (whole.source, fold(part)) == (Source.POOL, "natural") else None
+        return (
+            replace(whole, name="natural") if (whole.source, fold(part)) == (Source.POOL, "natural") else None
+        )
 
     def _unknown(self, label: str, head: str) -> Refusal:
         game = self.game
@@ -253,7 +283,7 @@ class Names:
         known += [*game.field_names, *(("total", "natural", "outcome") if self.is_roll else ())]
         if head != label and find(head, known):
             return Refusal(f"There is no @{label}, since @{head} is not a character.")
-        if not self.has_who and find(head, game.field_names):
+        if not self.has_who and game.field_named(head):
             return Refusal(f"@{head} is on a sheet, and this command has no WHO.")
         return Refusal(f"@{head} is neither on the sheet nor an argument. {advice(head, known)}")
 

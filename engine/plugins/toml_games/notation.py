@@ -8,8 +8,7 @@ from engine.base.errors import Refusal
 from engine.base.limits import DICE
 from engine.base.text import cite
 from engine.dice.die import DigitDie
-from engine.dice.grammar import NotationError
-from engine.dice.parser import parse
+from engine.dice.grammar import Grammar, NotationError
 from engine.dice.roller import settled
 from engine.dice.syntax import Chain, Dice, Expression, Group, Keep, Node, Number, Reference, Wrapped
 from engine.plugins.toml_games.evaluation import Read, branch, missing, number
@@ -30,6 +29,15 @@ def notation_of(formula: Formula, read: Read, label: Callable[[Input], str], tid
     if tidy:
         root = _unbracketed(root)
     return Notation(Expression(formula.text, root, writer.has_dice, tuple(writer.values)), writer.values)
+
+
+def plain_dice(text: str) -> Dice:
+    """Read notation that must be one lot of dice, such as `4d6kh3`."""
+    grammar = Grammar(text)
+    dice = grammar.atom()
+    if not isinstance(dice, Dice) or grammar.at < len(text):
+        grammar.fail(f"{cite(text[grammar.at :])} is not dice notation.")
+    return dice
 
 
 class _Writer:
@@ -100,12 +108,9 @@ class _Writer:
         )
         text = size + "".join(pieces)
         try:
-            dice = parse(text).root
+            return plain_dice(text)
         except NotationError as error:
             raise Refusal(f"{cite(text)} cannot be rolled. {error.reason}") from None
-        if not isinstance(dice, Dice):
-            raise Refusal(f"{cite(text)} cannot be rolled, since a number in it is below 0.")
-        return dice
 
     def given(self, input: Input) -> Node:
         """Take in dice that were typed, or that a sheet holds."""

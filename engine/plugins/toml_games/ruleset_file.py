@@ -1,7 +1,7 @@
 """A ruleset file while it is being read: its format, the work spent on it, and its faults by line."""
 
 from collections.abc import Callable, Mapping, Sized
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,26 +68,26 @@ class RulesetFile(Faults):
         """Sort a table's keys, and warn of the rest. In format 1 the `later` ones are a person's own."""
         read = (*known, *later) if self.format > 1 else known
         keys = Keys(table, where, read, self)
-        for key in list(keys.unknown)[: limits.FAULTS]:
+        for key in list(keys.unknown)[: max(0, limits.FAULTS - len(self.found))]:
             if find(key, later):
                 self.warn(keys.at(key), f"This is not read. For that, begin the file with: format = {FORMAT}")
             elif not closest(key, read, likeness=0.8):  # Keys has warned of those.
                 self.warn(keys.at(key), f"This is not read. The keys here are {listing(read, 'and', 20)}.")
         return keys
 
-    def each(self, keys: Keys, section: str, reader: Callable[[str, Any, str], T]) -> dict[str, T]:
-        """Read a table, giving `reader` each name, value and place. Those at fault are left out."""
+    def each(self, keys: Keys, section: str, reader: Callable[[str, str, Any], T | None]) -> dict[str, T]:
+        """Read a table, giving `reader` each name, place and value. Those at fault are left out."""
         table: Mapping[str, Any] = keys.table(section)
-        self.limit(keys.at(section), table, limits.FIELDS, "key")
+        self.limit(keys.at(section), table, limits.MEMBERS, "key")
         values = {}
         for key, value in table.items():
             where = f"{keys.at(section)}.{key}"
             if (name := self.read(where, Text().read, key)) is None:
                 continue
             failures = self.failures
-            read = self.read(where, lambda value: [reader(name, value, where)], value)  # noqa: B023
-            if read and self.failures == failures:
-                values[name] = read[0]
+            read = self.read(where, partial(reader, name, where), value)
+            if read is not None and self.failures == failures:
+                values[name] = read
         return values
 
     def limit(self, where: str, members: Sized, most: int, noun: str) -> None:

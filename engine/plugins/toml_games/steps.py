@@ -56,7 +56,7 @@ _SETTING = re.compile(r"\s+([^\s=;{}]+)=")
 _SPOKEN = re.compile(r"(?:[^{]|\{\{)+")
 _TYPED = re.compile(r"[^{;]+")
 _ONE_WORD = re.compile(r"[^{;\s]+")
-_COST = 100  # Of carrying out one action, in terms.
+_COST = 300  # Of carrying out one action, in terms.
 
 
 class Step(NamedTuple):

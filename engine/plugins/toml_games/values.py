@@ -79,18 +79,20 @@ class Declared:
         return Field(self.name, Number(signed=True) if is_bonus else self.reader, self.default, self.help)
 
 
-def read_field(file: RulesetFile, name: str, value: object, where: str) -> Declared:
+def read_field(file: RulesetFile, name: str, where: str, value: object) -> Declared:
     declared: Declared | None
     if isinstance(value, Mapping):
         declared = _from_table(file.keys(value, where, _FIELD_KEYS), name, _FIELD_KINDS, "start")
     elif not (declared := _from_short(name, value, _FIELD_KINDS)):
-        raise Refusal(f"{cite(value)} is not a start. Give a number, true or false, a list of words, or \"text\".")
+        raise Refusal(
+            f'{cite(value)} is not a start. Give a number, true or false, a list of words, or "text".'
+        )
     if declared.kind == "number" and declared.default is None:
         return replace(declared, default=declared.within(0))
     return replace(declared, optional=True)
 
 
-def read_counter(file: RulesetFile, name: str, value: object, where: str) -> Declared:
+def read_counter(file: RulesetFile, name: str, where: str, value: object) -> Declared:
     table = value if isinstance(value, Mapping) else {"start": value}
     keys = file.keys(table, where, ("start", "min", "max"), later=("help", "at-max"))
     counter = _from_table(keys, name, ("number",), "start", least=0)
@@ -102,7 +104,7 @@ def read_counter(file: RulesetFile, name: str, value: object, where: str) -> Dec
     )
 
 
-def read_argument(file: RulesetFile, name: str, value: object, where: str) -> Declared:
+def read_argument(file: RulesetFile, name: str, where: str, value: object) -> Declared:
     if isinstance(value, Mapping):
         return _from_table(file.keys(value, where, _ARGUMENT_KEYS), name, _ARGUMENT_KINDS, "default")
     words = value.lower().split() if isinstance(value, str) else []
@@ -129,7 +131,9 @@ def _from_short(name: str, value: object, kinds: Sequence[str]) -> Declared | No
     return Declared(name, "number", Number().read(value))
 
 
-def _from_table(keys: Keys, name: str, kinds: Sequence[str], start: str, least: int = -limits.NUMBER) -> Declared:
+def _from_table(
+    keys: Keys, name: str, kinds: Sequence[str], start: str, least: int = -limits.NUMBER
+) -> Declared:
     """`start` is the key of its default. Where only a `max` is given, the least is 0."""
     kind = keys.get("kind", lambda value: _one_of("kind", value, kinds)) or _implied_kind(keys, start, kinds)
     words = keys.get("of", _words) or keys.get("words", _words, required=kind == "words") or ()

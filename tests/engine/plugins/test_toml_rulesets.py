@@ -4,7 +4,7 @@ import pytest
 
 from engine.app.validation import validate
 from engine.base.errors import Refusal
-from engine.plugins.registry import Registry
+from engine.plugins.registry import Registry, bundled_files
 from tests.support import ROOT, tableside
 
 SHEET = "[sheet]\ncool = 0\n"
@@ -25,6 +25,18 @@ def write(tmp_path):
 @pytest.mark.parametrize("name", ["moves", "target-twenty", "handful"])
 def test_the_examples_have_no_fault_or_warning(name):
     assert validate(ROOT / "campaigns" / "rulesets" / f"{name}.toml").found == []
+
+
+@pytest.mark.parametrize("name", bundled_files())
+def test_a_bundled_game_has_no_fault_or_warning_and_is_short(name):
+    path = bundled_files()[name]
+    assert validate(path).found == []
+    assert len(path.read_text().splitlines()) <= 120
+
+
+def test_a_variant_may_share_its_name_with_a_field(write, campaign):
+    write(ACT + 'variants = { cool = "3d6 + @cool" }')
+    assert campaign("mine", "add Vex cool=5")("act Vex cool cool dice=1,1,1")["total"] == 8
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from engine.base.text import find, fold, has_word, quote
 from engine.model.campaign import Character
 from engine.parsing.advice import advise
 from engine.parsing.binder import Binder
-from engine.parsing.choices import typed_choices
-from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim
+from engine.parsing.choices import choices_for, typed_choices
+from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim, Words
 from engine.parsing.dispatch import look_up
 from engine.parsing.positional import Search
 from engine.parsing.usage import allowed, usage
@@ -104,7 +104,7 @@ def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command 
     search = Binder(command, rest, draft).search
     args = _args_so_far(search)
 
-    options = _places(draft, search)
+    options = [*_rest_of_names(draft, command, rest), *_places(draft, search)]
     for arg in command.positional:
         if arg.kind == Nested() and (
             args.get(arg.name) or any(opening == arg for opening, _ in search.openings)
@@ -132,6 +132,18 @@ def _args_so_far(search: Search) -> Args:
         return search.args_of(search.best())
     except Refusal:
         return search.openings[0][1] if search.openings else {}
+
+
+def _rest_of_names(draft: Draft, command: Command, typed: Phrase) -> list[str]:
+    """A name of several words needs no quotes where it is a command's first place: `spawn Adult Red Dragon`."""
+    first = command.positional[0] if command.positional else None
+    if not (first and typed.words and isinstance(first.kind, Words)):
+        return []
+    begun = [fold(word.text) for word in typed.words]
+    names = (name.split() for name in choices_for(draft, first.name, first.kind, {}))
+    return [
+        " ".join(words[len(begun) :]) for words in names if [*map(fold, words[:-1][: len(begun)])] == begun
+    ]
 
 
 def _places(draft: Draft, search: Search) -> list[str]:

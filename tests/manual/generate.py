@@ -38,7 +38,9 @@ the commands' declarations.
   stays unique. A line with two readings is refused, and both are shown.
 - Quotes hold spaces. An apostrophe inside a word is a letter. `#` at the start of a word begins the note.
 - On the screen, WHO can be left out: it is the name at the prompt.
-- Where `WHO...` is allowed, so are `gob*`, `party` and `foes`. The last two leave out those who are `away`.
+- Where `WHO...` is allowed, so are `gob*`, `all`, `party` and `foes`. The last two leave out those who are
+  `away`.
+- A flag is its name alone, in `set` too: `set foes away`. A keyword given twice adds up or is refused.
 - A refused command changes nothing and logs nothing.
 """
 

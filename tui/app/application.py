@@ -57,6 +57,10 @@ class TablesideApp(App[None], inherit_bindings=False, inherit_css=False):
     def get_default_screen(self) -> MainScreen:
         return self._main
 
+    def get_css_variables(self) -> dict[str, str]:
+        """The stylesheet has no colours in it, so Textual need not work out its hundreds."""
+        return {}
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return ()
 

@@ -6,13 +6,16 @@ from pathlib import Path
 
 def open_screen(file: Path | None, take_over: bool = False) -> None:
     gc.disable()  # Until the first frame, collecting would only cost time.
-    import asyncio
+    from tui.app.quick_imports import caching_compiled_text, without_command_palette
 
-    from engine.app.game import Game
-    from tui import campaign_list
-    from tui.app import terminal
-    from tui.controller.host import Host
-    from tui.state.settings import load_settings
+    with caching_compiled_text(), without_command_palette():
+        import asyncio
+
+        from engine.app.game import Game
+        from tui import campaign_list
+        from tui.app import terminal
+        from tui.controller.host import Host
+        from tui.state.settings import load_settings
 
     settings = load_settings()
     terminal.check_terminal()

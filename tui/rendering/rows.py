@@ -93,5 +93,7 @@ def set_line(line: Row, width: int) -> list[Row]:
     """Set a line of a reply. A heading becomes a rule, and a term's meaning wraps clear of the term."""
     if line and line[0][1] == "rule":
         return [rule(line, width)]
-    is_term = len(line) > 1 and line[0][0].startswith("  ") and line[0][0].endswith(" ")
+    is_term = (
+        len(line) > 1 and (line[0][0].startswith("  ") or line[0][1] == "die") and line[0][0].endswith(" ")
+    )
     return wrap(line, width, hang=cell_len(line[0][0]) if is_term else 0)

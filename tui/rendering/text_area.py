@@ -23,15 +23,17 @@ _ACTIONS = {
 } | {"ctrl+k": "delete_to_end_of_line"}
 
 
-class OrderedTextArea(TextArea):
+class OrderedTextArea(TextArea, inherit_css=False):
     """It is handed each key directly. Through its message queue, a binding can overtake the text before it."""
 
+    COMPONENT_CLASSES = TextArea.COMPONENT_CLASSES
     DEFAULT_CSS = """
-    OrderedTextArea, OrderedTextArea:focus {
+    OrderedTextArea {
         layer: widget;
         position: absolute;
-        border: none;
-        padding: 0;
+        overflow-y: auto;
+        color: white;
+        background: black;
         scrollbar-size: 0 0;
     }
     """

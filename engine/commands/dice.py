@@ -23,6 +23,7 @@ from engine.parsing.dispatch import execute, interpret
 from engine.parsing.forecast import foresee
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, split
+from engine.storage.conditions import REPEATABLE, by_seat
 
 
 @common(
@@ -49,8 +50,7 @@ def roll(draft: Draft, args: Args) -> None:
 
 
 def _last_roll(draft: Draft) -> Entry | None:
-    rolls = (entry for entry in draft.history.standing("again = ", draft.seat.reader) if entry.again)
-    return next((entry for entry in rolls if entry.seat == draft.seat.reader), None)
+    return next(draft.history.standing(REPEATABLE, by_seat(draft.seat.reader)), None)
 
 
 def _last_line(draft: Draft, args: Args) -> str | None:

@@ -1,5 +1,6 @@
 """Actions: commands that are saved on a character, and may cost an item or a counter."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
@@ -102,10 +103,11 @@ def action(draft: Draft, args: Args) -> None:
             _remove(draft, who, args["name"])
         return
     _check_command(draft, body)
+    line = re.sub(TARGET, TARGET, str(body), flags=re.IGNORECASE)
     for who in args["who"]:
-        draft.dice.charge(len(str(body)) // 8)
+        draft.dice.charge(len(line) // 8)
         name = ACTIONS.spelling(who, args["name"])
-        saved = with_key({**ACTIONS.of(who).get(name, {}), "command": str(body)}, "cost", cost)
+        saved = with_key({**ACTIONS.of(who).get(name, {}), "command": line}, "cost", cost)
         draft.put_record(ACTIONS, name, saved, who)
         draft.say(Private(who, (who, " can use ", Span(name, "name"), Span(f": {_summary(saved)}", "dim"))))
 

@@ -61,7 +61,7 @@ class EffectTimers:
                 amount, working = roll_amount(draft, parse(effect.hurt), bearer)
                 self.lines += draft.wound(draft.now(bearer), amount, f" ({name})"), Private(bearer, working)
         for name, effect in bearer.effects.items():
-            if effect.heal and bearer.hp is not None:
+            if effect.heal and draft.now(bearer).hp != bearer.max_hp:
                 amount, working = roll_amount(draft, parse(effect.heal), bearer)
                 with suppress(Refusal):  # The ruleset says that they are past healing.
                     healing = draft.restore(draft.now(bearer), amount, f" ({name})")

@@ -53,12 +53,23 @@ class _HowMany(Phrased):
             yield Match(Number(1).read(first.text), (Fit.EXACT,), first.raw)
 
 
+class _Receiver(OneHolder):
+    """As in speech, "to" may come before the name."""
+
+    def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
+        if len(words) > 1 and words[0].raw == "to" and not draft.roster().exact("".join(word.text for word in words)):
+            for match in super().matches(words[1:], draft, args):
+                yield match._replace(fits=(Fit.EXACT, *match.fits))
+        else:
+            yield from super().matches(words, draft, args)
+
+
 @common(
     "give",
     "Hand over items, to a character or to the stash",
     Arg("amount", _HowMany(), "How many", optional=True, default=1, label="N"),
     Arg("item", Choice("item", _items_in_reach), "What is given"),
-    Arg("to", OneHolder(), "Who gets it, or stash", label="WHO"),
+    Arg("to", _Receiver(), "Who gets it, or stash", label="WHO"),
     Keyword("from", OneHolder(), "Who gives it, or stash, if several have one", label="WHO"),
     role="player",
 )

@@ -15,7 +15,7 @@ from engine.api.scene import Part, Private, Scene, show_sum
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import cite, closest, find, fold, quote
+from engine.base.text import closest, find, fold, quote
 from engine.commands.amounts import formula_of
 from engine.commands.holders import Holder, Holders, is_public, is_stash, name_of, show_holder
 from engine.dice.parser import looks_like_dice
@@ -23,7 +23,7 @@ from engine.dice.syntax import Expression
 from engine.model.campaign import Character, Tree, with_key
 from engine.model.seats import EVERYONE, knows
 from engine.parsing.common_kinds import Notation
-from engine.parsing.matching import Fit, Match, Phrased, check_can_be_seen
+from engine.parsing.matching import Fit, Match, Phrased, Stuck, check_can_be_seen
 from engine.runtime.draft import Draft
 from engine.runtime.words import Word
 from engine.storage.records import RecordKind, one_value
@@ -173,11 +173,24 @@ class _ItemName(Phrased):
             if all(map(fold, texts)) and (name := find("".join(texts), held)):
                 yield Match(name, (Fit.EXACT,) * size, quote(name))
                 return
-        first = words[0]
-        if not first.quoted and (looks_like_dice(first.text) or is_stash(draft, first.text)):
-            raise Refusal(f"{cite(first.text)} is no name for an item. The name comes first: gold 25")
-        check_can_be_seen(Text(), first.text)
-        yield Match(Text().read(first.text), (Fit.ANY_TEXT,), first.raw)
+        _check_new_name(draft, words)
+        yield Match(Text().read(words[0].text), (Fit.ANY_TEXT,), words[0].raw)
+
+
+def _check_new_name(draft: Draft, words: Sequence[Word]) -> None:
+    """It is one word, and only its amount follows. The advice puts what was typed in that order."""
+    first = words[0]
+    if is_stash(draft, first.text):
+        raise Refusal("Say which item.")
+    amounts = [word for word in words if not word.quoted and looks_like_dice(word.text.lstrip("x×"))]
+    if first in amounts or (len(words) > 1 and not looks_like_dice(words[1].text)):
+        name = " ".join(word.text for word in words if word not in amounts) or "gold"
+        amount = amounts[0].text.lstrip("x×") if amounts else ""
+        advice = (
+            f"The name comes first, in quotes if it has spaces, and then the amount: {quote(name)} {amount}"
+        )
+        raise Stuck(advice.rstrip(), 1)
+    check_can_be_seen(Text(), first.text)
 
 
 @ITEMS.command(

@@ -15,6 +15,7 @@ from engine.commands.effect_timers import EffectTimers, reverse, show_ending
 from engine.model import order
 from engine.model.campaign import BOOKMARK, Fight, Place, Tree
 from engine.runtime.draft import Draft
+from engine.storage.conditions import with_memo
 
 
 class _Marker(NamedTuple):
@@ -142,7 +143,9 @@ def step_back(draft: Draft) -> None:
         draft.update(calls={id: line for id, line in draft.campaign.calls.items() if line != called.get(id)})
 
 
-def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers, crowd: order.Crowd | None = None) -> Fight:
+def _walk(
+    draft: Draft, fight: Fight, at: int, timers: EffectTimers, crowd: order.Crowd | None = None
+) -> Fight:
     """Go round from a position to the first who can act. Every place on the way has its start and end."""
     places, round = fight.order, fight.round
 
@@ -150,7 +153,11 @@ def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers, crowd: orde
         return order.can_act(place, draft.campaign.characters)
 
     def is_passed_through(place: Place) -> bool:
-        return bool(crowd) and round == fight.round and order.crowd_of(draft.campaign.characters[place.id]) == crowd
+        return (
+            bool(crowd)
+            and round == fight.round
+            and order.crowd_of(draft.campaign.characters[place.id]) == crowd
+        )
 
     while True:
         if at == len(places):
@@ -189,7 +196,7 @@ def _arrive(draft: Draft, fight: Fight, marker: _Marker, prefix: str = "") -> No
 def _memos(draft: Draft) -> Iterator[tuple[int, Tree]]:
     """Yield this fight's moves, and the passings that no `back` has stepped over, latest first."""
     stepped_to = None
-    for entry in draft.history.standing("memo = "):
+    for entry in draft.history.standing(with_memo("fight")):
         memo = entry.memo.get("fight")
         if isinstance(memo, str):
             return

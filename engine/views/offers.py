@@ -3,13 +3,15 @@
 They are worked out from the latest entries and never stored, so undo and redo need know nothing of them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from engine.base.text import clean, fold, quote
 from engine.model.entries import Entry
 from engine.runtime.draft import Draft
+from engine.storage.history import History
 from engine.storage.shapes import MALFORMED
 
 # For how many entries an offer stands at most. Outside a fight there is no round to end it.
@@ -27,14 +29,14 @@ class OfferView(NamedTuple):
 class _Offer(NamedTuple):
     view: OfferView
     verb: str
-    characters: Sequence[str]
+    characters: list[str]
 
     def is_taken_by(self, entry: Entry) -> bool:
         """One that names characters may be taken with other words: another stat, or typed dice."""
         if not self.characters:
-            return fold(entry.command).startswith(fold(self.view.line))
-        named = [id for id in entry.about if id in self.characters]
-        return entry.verb == self.verb and named == list(self.characters)
+            return fold(entry.command.partition(" #")[0]) == fold(self.view.line)
+        named = (id for id in entry.about if id in self.characters)
+        return entry.verb == self.verb and list(named) == self.characters
 
 
 def view_offers(draft: Draft) -> list[OfferView]:
@@ -42,7 +44,8 @@ def view_offers(draft: Draft) -> list[OfferView]:
     if not draft.seat.is_gm:
         return []
     standing: list[_Offer] = []
-    for entry in reversed(list(_this_round(draft))):
+    most = _IN_A_FIGHT if draft.campaign.fight else _OUTSIDE
+    for entry in draft.reader(_Recent).this_round(draft.history, most):
         taken = {offer.view.line: offer for offer in standing if offer.is_taken_by(entry)}
         for offer in taken.values():
             standing.remove(offer)
@@ -51,17 +54,25 @@ def view_offers(draft: Draft) -> list[OfferView]:
     return [offer.view for offer in standing]
 
 
-def _this_round(draft: Draft) -> Iterator[Entry]:
-    """Yield this round's standing entries, latest first, back to the first that made an offer."""
-    history = draft.history
-    after = max(0, history.index.last - (_IN_A_FIGHT if draft.campaign.fight else _OUTSIDE))
-    if not (offering := [entry.id for entry in history.standing("offers = ", after=after)]):
-        return
-    for entry in history.standing(after=offering[-1] - 1):
-        if entry.undoable:
-            yield entry
-            if any(change.path in (("fight",), ("fight", "round")) for change in entry.changes):
-                return
+class _Recent:
+    """The entries that were read for the last view, so that each is parsed once and not for every view."""
+
+    def __init__(self, folder: Path) -> None:
+        self._generation = 0
+        self._entries: dict[int, Entry | None] = {}
+
+    def this_round(self, history: History, most: int) -> list[Entry]:
+        """Return this round's standing commands, oldest first."""
+        known = self._entries if history.generation == self._generation else {}
+        self._generation, self._entries = history.generation, {}
+        found, index = [], history.index
+        for id in range(index.last, max(0, index.last - most), -1):
+            entry = self._entries[id] = known[id] if id in known else history.get(id)
+            if entry and entry.undoable and id not in index.struck:
+                found.append(entry)
+                if any(change.path in (("fight",), ("fight", "round")) for change in entry.changes):
+                    break
+        return found[::-1]
 
 
 def _offers_in(draft: Draft, entry: Entry) -> Iterator[_Offer]:
@@ -70,7 +81,10 @@ def _offers_in(draft: Draft, entry: Entry) -> Iterator[_Offer]:
     for offer in entry.memo.get("offers", ()) if entry.rules == draft.campaign.rules else ():
         ids = [word["id"] for word in offer["words"] if not isinstance(word, str)]
         if all(id in characters for id in ids):
-            words = (word if isinstance(word, str) else quote(characters[word["id"]].name) for word in offer["words"])
+            words = (
+                word if isinstance(word, str) else quote(characters[word["id"]].name)
+                for word in offer["words"]
+            )
             line = clean(" ".join(words))
             view = OfferView(clean(offer.get("label") or line), line, entry.id)
             yield _Offer(view, line.split()[0].removeprefix("/"), ids)

@@ -78,9 +78,8 @@ class Trait(Kind):
 
 
 def _distinct(names: list[str]) -> list[str]:
-    if not 2 <= len(names) <= 100 or any(
-        Text.among(it, names[:at]) in names[:at] for at, it in enumerate(names)
-    ):
+    repeats = (Text.among(name, names[:at]) in names[:at] for at, name in enumerate(names))
+    if not 2 <= len(names) <= 100 or any(repeats):
         raise Refusal("A ladder has from 2 to 100 different ranks, lowest first.")
     return names
 

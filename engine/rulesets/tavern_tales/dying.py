@@ -55,6 +55,8 @@ def dying(scene: Scene, args: Args) -> None:
 def on_turn_start(scene: Scene, who: Actor) -> None:
     if state_of(who) == "dying":
         scene.call_for(who, "dying")
+    elif not who.down and who.sheet[_FIELD]:  # As on a copy of someone who had died.
+        scene.set(who, _FIELD, None)
 
 
 def on_heal(scene: Scene, who: Actor, by_gm: bool) -> None:

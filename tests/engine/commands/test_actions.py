@@ -58,6 +58,7 @@ def test_a_counter_as_the_cost(play):
 
 def test_an_item_with_no_action_is_used_up(play):
     assert play("use Tam arrow", "Tam")["text"] == "Tam uses 1 arrow · 1 left"
+    assert play("use Tam arrow # as a lockpick")["note"] == "as a lockpick"
 
 
 def test_odds_and_secret(play):
@@ -100,7 +101,7 @@ def test_an_action_has_the_rights_of_the_seat_that_uses_it(play):
 
 
 def test_a_group_uses_an_action_in_one_entry(play):
-    for line in ("action rat* bite attack {target} brawn", "hurt rat2 99"):
+    for line in ("action rat* bite attack {Target} brawn", "hurt rat2 99"):
         play(line)
     result = play("use rat* bite Tam dice=14,14,14,15,15,15 damage-dice=2,3")
     assert [(roll["who"], roll["total"]) for roll in result["rolls"]] == [("Rat 1", 14), ("Rat 3", 15)]

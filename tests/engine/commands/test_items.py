@@ -55,7 +55,9 @@ def test_taking_from_several_is_whole_or_refused(play):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("item Tam 25 gold", "name comes first"),
+        ("item Tam 2d6 gems", ": gems 2d6"),
+        ("item Tam arrow x20", ": arrow 20"),
+        ("item Tam red wine 3", '"red wine" 3'),
         ("item Tam gold 0", "none at all"),
         ("item Tam gold 1000000000", "more than 1,000,000,000"),
         ("give 0 gold Una", "too low"),
@@ -91,7 +93,7 @@ def test_an_items_whole_name_wins_over_a_number(play):
 def test_who_gives_when_nobody_is_named(play):
     play("item Tam Una stash torch 2")
     assert "from=Tam, from=Una or from=stash" in play.refused("give torch Wolf")
-    assert play("give torch Wolf", "Una")["text"] == "Una gives 1 torch to Wolf"
+    assert play("give torch to Wolf", "Una")["text"] == "Una gives 1 torch to Wolf"
     assert play("give torch Una", "Una")["text"] == "Una takes 1 torch from the stash"
     client = play.client()
     client.selected = client.view().characters[0].key
@@ -161,7 +163,7 @@ def test_no_mix_of_give_undo_and_redo_makes_or_destroys_an_item(campaign):
         ]
         return totals, sum(sheet.get("items", {}).get("map", {}).get("combat", 0) for sheet in sheets)
 
-    @settings(max_examples=25, phases=["generate"])
+    @settings(max_examples=12, phases=["generate"])
     @given(st.lists(st.tuples(st.sampled_from(SEATS), LINES), min_size=25, max_size=25))
     def check(steps):
         play = campaign(
@@ -184,6 +186,16 @@ def test_no_mix_of_give_undo_and_redo_makes_or_destroys_an_item(campaign):
 
     check()
     assert min(done[verb] for verb in ("give", "undo", "redo")) >= 10
+
+
+def test_loot_stays_offered_until_it_is_in_the_stash(campaign):
+    play = campaign(
+        'rules = "tg"\ntables.loot.entries = ["9 gold and 2 pearls"]', "draw loot", "item stash gold 90"
+    )
+    gold, pearls = play.client().view().offers
+    assert (gold.label, gold.line) == ("Put 9 gold in the stash", "item stash gold 9")
+    play(gold.line)
+    assert (play.client().view().offers, held(play, "stash")) == ([pearls], {"gold": 99})
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from engine.storage import disk
 from engine.storage.lock import locked
 
 DEFAULT_PORT = 2222
+DEFAULT_WEB_PORT = 8080
 
 
 @dataclass
@@ -36,11 +37,18 @@ class Invitation:
 
 @dataclass
 class GuestList:
-    """`address` and `port` are where the campaign was last served, for the line that `invite` prints."""
+    """Each seat by its login, and where the campaign was last served, for what `invite` and `link` print.
+
+    `links` has the digest of each seat's cookie. It is apart from `seats`, where the first release takes no
+    further key.
+    """
 
     seats: dict[str, Invitation] = field(default_factory=dict)
     address: str = "localhost"
     port: int = DEFAULT_PORT
+    links: dict[str, str] = field(default_factory=dict)
+    web_url: str = f"http://localhost:{DEFAULT_WEB_PORT}/"
+    web_port: int = DEFAULT_WEB_PORT
 
 
 def login_of(name: str) -> str:
@@ -63,9 +71,10 @@ def read_guests(campaign: Path) -> GuestList:
     try:
         data = json.loads(path.read_bytes())
         seats = {login: Invitation(**invitation) for login, invitation in data["seats"].items()}
-        if any(it.role not in ("watcher", "player", "gm") for it in seats.values()):
+        if any(invitation.role not in ("watcher", "player", "gm") for invitation in seats.values()):
             raise ValueError("a seat has an unknown role")
-        return GuestList(seats, data["address"], data["port"])
+        web = {key: data[key] for key in ("web_url", "web_port") if key in data}
+        return GuestList(seats, data["address"], data["port"], dict(data.get("links", {})), **web)
     except FileNotFoundError:
         return GuestList()
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -98,8 +107,8 @@ def new_passphrase() -> str:
 
 def hashed(passphrase: str, salt: str | None = None) -> str:
     salt = salt or secrets.token_hex(16)
-    digest = hashlib.scrypt(fold(passphrase).encode(errors="replace"), salt=salt.encode(), n=2**14, r=8, p=1)
-    return f"scrypt${salt}${digest.hex()}"
+    key = hashlib.scrypt(fold(passphrase).encode(errors="replace"), salt=salt.encode(), n=2**14, r=8, p=1)
+    return f"scrypt${salt}${key.hex()}"
 
 
 def matches(passphrase: str, stored: str | None) -> bool:
@@ -108,6 +117,19 @@ def matches(passphrase: str, stored: str | None) -> bool:
     return hmac.compare_digest(hashed(passphrase[:200], salt), stored or "")
 
 
+def new_token() -> str:
+    """Make the secret part of a link: 128 bits. Its digest is the cookie, and the cookie's digest is stored."""
+    return secrets.token_urlsafe(16)
+
+
+def digest(secret: str) -> str:
+    """A token is too long to be guessed, so it needs neither salt nor a slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def campaign_key(campaign: Path) -> str:
+    return hashlib.sha256(bytes(campaign.resolve())).hexdigest()[:16]
+
+
 def _file_for(campaign: Path) -> Path:
-    name = hashlib.sha256(bytes(campaign.resolve())).hexdigest()[:16]
-    return private_folder() / f"seats-{name}.json"
+    return private_folder() / f"seats-{campaign_key(campaign)}.json"

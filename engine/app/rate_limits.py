@@ -2,8 +2,14 @@
 
 import asyncio
 import time
+from collections import defaultdict
+from weakref import WeakKeyDictionary
 
+from engine.app.game import Game
 from engine.base.errors import Refusal
+from engine.model.seats import Seat
+
+COMMANDS = (60, 5)  # Of one seat: at once, and in each second after that.
 
 
 class TokenBucket:
@@ -38,9 +44,17 @@ class SeatLimits:
     """What all of one seat's connections share: its rate of commands, and its turn at slow work."""
 
     def __init__(self) -> None:
-        self._commands = TokenBucket(60, 5)
+        self._commands = TokenBucket(*COMMANDS)
         self.one_job = asyncio.Lock()
 
     def admit(self) -> None:
         if not self._commands.take():
             raise Refusal("That is too many commands at once. Wait a moment, and try again.")
+
+
+_LIMITS: WeakKeyDictionary[Game, dict[Seat, SeatLimits]] = WeakKeyDictionary()
+
+
+def limits_of(game: Game, seat: Seat) -> SeatLimits:
+    """Return a seat's limits, which are the same whether it comes by SSH or by browser."""
+    return _LIMITS.setdefault(game, defaultdict(SeatLimits))[seat]

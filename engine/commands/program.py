@@ -57,8 +57,9 @@ def help(draft: Draft, args: Args) -> None:
         draft.answer = Reply(title="Commands", lines=command_list(draft))
         return
     verb = args["command"].words[0].text.lower()
-    allowed = [it for it in draft.commands.values() if draft.seat.may(it.role)]
-    family = [it for it in allowed if it.name.split()[0] == verb] if len(args["command"].words) == 1 else []
+    allowed = [command for command in draft.commands.values() if draft.seat.may(command.role)]
+    is_one_word = len(args["command"].words) == 1
+    family = [command for command in allowed if is_one_word and command.name.split()[0] == verb]
     commands = family or [look_up(draft, args["command"])[0]]
     lines = [line for command in commands for line in ((), *command_help(command, draft.seat))]
     draft.answer = Reply(title=f"Help: {verb}", lines=lines[1:])
@@ -80,6 +81,13 @@ invite = common(
     Keyword("key", _PATH, "Their public key, or its file", label="KEY.pub"),
     role="host",
 )(_passed_on("invite"))
+link = common(
+    "link",
+    "Let a person in by phone, with a code to scan",
+    Arg("seat", Words(), "A player's seat"),
+    Keyword("watch", Flag(), "A seat that only watches"),
+    role="host",
+)(_passed_on("link"))
 seats = common(
     "seats",
     "List the invitations, or end one",
@@ -88,4 +96,4 @@ seats = common(
 )(_passed_on("seats"))
 quit_table = common("quit", "Leave. Everything is already saved", role="watcher")(_passed_on("quit"))
 
-COMMANDS = (save, open_campaign, export, edit, invite, seats, help, quit_table)
+COMMANDS = (save, open_campaign, export, edit, invite, link, seats, help, quit_table)

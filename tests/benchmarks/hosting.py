@@ -5,6 +5,7 @@ import select
 import shutil
 import subprocess
 import time
+from contextlib import contextmanager
 
 from tests.benchmarks.measuring import Wire, ms, p95, report
 from tests.support import tableside
@@ -14,30 +15,39 @@ from tui.campaign_list import STARTER
 SEATS = ("mira", "bram", "ila")
 
 
-def ssh():
-    shutil.copy(STARTER, "served.toml")
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key"], check=True)
+@contextmanager
+def served(file, *options):
+    """Serve the starter, and yield the server with a function that joins it by SSH."""
+    shutil.copy(STARTER, file)
+    key = f"{file}.key"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
     for seat in SEATS:
-        tableside("invite", "served.toml", seat, "--key", "key.pub")
-    with Wire("serve", "served.toml", "--headless", "--port", 0) as server:
+        tableside("invite", file, seat, "--key", f"{key}.pub")
+    with Wire("serve", file, "--headless", "--port", 0, *options) as server:
         server.seconds_until("Host key", server.started)
         port = re.search(rb"port (\d+)", server.output)[1].decode()
 
         def join(number):
             client = Wire(
-                *OPTIONS, "-i", "key", "-p", port, f"{SEATS[number % len(SEATS)]}@127.0.0.1", program="ssh"
+                *OPTIONS, "-i", key, "-p", port, f"{SEATS[number % len(SEATS)]}@127.0.0.1", program="ssh"
             )
             client.joined = client.seconds_until("F1 help", client.started)
             return client
 
+        yield server, join
+
+
+def ssh():
+    with served("served.toml") as (server, join):
         _fill_the_table(server, join)
         joins, memory = [], []
         for number in range(1, 501):
             with join(number) as client:
                 joins.append(client.joined)
-            memory += [server.megabytes("VmRSS")] * (number % 100 == 0)
+            if number % 100 == 0:
+                memory.append(server.megabytes("VmRSS"))
         report("Connection by key to first frame, p95", ms(p95(joins)), "under 350 ms", p95(joins) < 0.35)
-        levels = ", ".join(f"{it:.0f}" for it in memory)
+        levels = ", ".join(f"{level:.0f}" for level in memory)
         report(
             "Server memory after each 100 of 500 reconnections",
             f"{levels} MB",
@@ -52,10 +62,8 @@ def _fill_the_table(server, join):
     try:
         for size, limit in ((8, 0.12), (32, 0.5)):
             clients += [join(number) for number in range(len(clients), size)]
-            delays = [_roll(clients, number) for number in range(size * 100, size * 100 + 40)]
-            report(
-                f"A roll on {size} screens, p95", ms(p95(delays)), f"under {ms(limit)}", p95(delays) < limit
-            )
+            delay = roll_time(clients)
+            report(f"A roll on {size} screens, p95", ms(delay), f"under {ms(limit)}", delay < limit)
         each = (server.megabytes("VmRSS") - alone) / (len(clients) - 1)
         report("Server memory for a seat", f"{each:.1f} MB", "under 4 MB", each < 4)
         _quiet(clients)
@@ -67,12 +75,19 @@ def _fill_the_table(server, join):
             client.close()
 
 
+def roll_time(clients):
+    first = len(clients) * 100
+    return p95([_roll(clients, number) for number in range(first, first + 40)])
+
+
 def _roll(clients, number):
     roller = clients[number % len(clients)].type(f"check mind # roll {number}.")
     _quiet(clients)
     since, waiting = time.perf_counter(), {client.master: client for client in clients}
     roller.press("enter")
-    while waiting := {key: it for key, it in waiting.items() if not it.has(f"roll {number}.")}:
+    while waiting := {
+        master: client for master, client in waiting.items() if not client.has(f"roll {number}.")
+    }:
         assert time.perf_counter() - since < 60
         for ready in select.select(list(waiting), [], [], 1)[0]:
             waiting[ready].wait(0)

@@ -129,6 +129,7 @@ async def play(host: Host, settings: Settings) -> None:
     on_termination(stop)
     settle_memory()
     await app.run_async(mouse=False)
+    await host.phones.stop()
     if app.crash:
         raise Refusal(app.crash)
     if told_to_stop.is_set():

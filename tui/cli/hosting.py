@@ -1,10 +1,14 @@
-"""Hosting a table over SSH, and letting people in."""
+"""Hosting a table over SSH and to browsers, and letting people in."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from tui.cli import options
+
+_WATCH = "A seat that sees what all players see, and can do nothing."
+_BLACK, _WHITE = 16, 231  # Of the 256 colours. A terminal's theme changes only the first 16.
 
 
 @click.command()
@@ -13,10 +17,16 @@ from tui.cli import options
     "--host", default="127.0.0.1", show_default=True, help="The address to listen on; 0.0.0.0 is all."
 )
 @click.option("--port", default=2222, show_default=True, type=click.IntRange(0, 65535))
+@click.option(
+    "--web", metavar="PORT", type=click.IntRange(0, 65535), help="Also serve browsers, on this port."
+)
+@click.option("--url", metavar="URL", help="The address that browsers use, behind a proxy or a tunnel.")
 @click.option("--headless", is_flag=True, help="Run without the game master's screen.")
 @options.take_over
-def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> None:
-    """Host the table over SSH. Nobody gets in without an invitation."""
+def serve(
+    file: Path, host: str, port: int, web: int | None, url: str | None, headless: bool, take_over: bool
+) -> None:
+    """Host the table over SSH, and with --web for phones. Nobody gets in without an invitation."""
     import asyncio
 
     from engine.app.game import Game
@@ -27,11 +37,13 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
 
     if not host.strip():
         raise click.BadParameter("Give an address. To listen on all, give 0.0.0.0.", param_hint="--host")
+    if url is not None and web is None:
+        raise click.UsageError("--url is the address of what --web PORT serves. Give that too.")
     if not headless:
         terminal.check_terminal()
     settings = None if headless else load_settings()
     with Game.open(campaign_list.playable(file), take_over=take_over) as game:
-        asyncio.run(serve(game, host, port, settings))
+        asyncio.run(serve(game, host, port, web, url, settings))
 
 
 @click.command()
@@ -40,7 +52,7 @@ def serve(file: Path, host: str, port: int, headless: bool, take_over: bool) -> 
 @click.option(
     "--gm", is_flag=True, help="A game master's seat, which sees and may do everything in the game."
 )
-@click.option("--watch", is_flag=True, help="A seat that sees what all players see, and can do nothing.")
+@click.option("--watch", is_flag=True, help=_WATCH)
 @click.option(
     "--key",
     metavar="KEY.pub",
@@ -61,7 +73,26 @@ def invite(file: Path, seat: str, gm: bool, watch: bool, key: str | None) -> Non
 
 @click.command()
 @options.file
-@click.option("--revoke", metavar="SEAT", help="End this seat's invitation, and its connections.")
+@click.argument("seat")
+@click.option("--watch", is_flag=True, help=_WATCH)
+def link(file: Path, seat: str, watch: bool) -> None:
+    """Let a person in by phone: print their address, and a code to scan."""
+    from engine.app import invite_commands
+    from engine.app.game import Game
+    from tui import campaign_list
+    from tui.web.qr import qr_rows
+
+    with Game.open(campaign_list.playable(file), writable=False) as game:
+        made = invite_commands.link(game, seat, watch)
+    click.echo(made.address)
+    for row in qr_rows(made.address) if sys.stdout.isatty() else ():
+        click.secho(row, fg=_BLACK, bg=_WHITE)
+    click.echo("\n".join(made.remarks), err=True)
+
+
+@click.command()
+@options.file
+@click.option("--revoke", metavar="SEAT", help="End this seat's invitation and link, and its connections.")
 def seats(file: Path, revoke: str | None) -> None:
     """List the invitations, or end one."""
     from engine.app import invite_commands
@@ -73,4 +104,4 @@ def seats(file: Path, revoke: str | None) -> None:
     click.echo(invite_commands.seats(file, revoke))
 
 
-COMMANDS = (serve, invite, seats)
+COMMANDS = (serve, invite, link, seats)

@@ -15,6 +15,7 @@ from engine.storage.lock import InUse
 from tui import campaign_list
 from tui.controller.campaign_edit import CampaignEdit
 from tui.controller.external_editor import editor_command, run_editor
+from tui.controller.phones import Phones
 from tui.dialogs.chooser import Chooser, Option
 from tui.state.screen_state import ScreenState
 
@@ -25,8 +26,8 @@ class Host:
     _state: ScreenState
     _watcher: Watcher
 
-    def __init__(self, game: Game, serving: str | None = None) -> None:
-        self.game = game
+    def __init__(self, game: Game, serving: str | None = None, serving_phones: bool = False) -> None:
+        self.game, self.phones = game, Phones(serving_phones)
         self._serving = serving
         self._told: list[str] = []
         self._edits: list[CampaignEdit] = []
@@ -49,12 +50,14 @@ class Host:
             self._edits.append(CampaignEdit(self._state, self.game))
             self._edits[-1].begin()
         elif request.verb == "open":
-            if self._serving:
+            if self._serving or self.phones.are_served:
                 raise Refusal("People are seated at this campaign. To open another, quit and serve that.")
             if args["file"]:
                 self._open(typed_path(args["file"]))
             else:
                 open_campaigns(self._state, self.game.path)
+        elif request.verb == "link":
+            self.phones.link(self._state, self.game, args["seat"], args["watch"])
         else:
             from engine.app import invite_commands
 

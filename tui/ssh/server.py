@@ -4,16 +4,15 @@ import asyncio
 import errno
 import ipaddress
 import socket
-from collections import defaultdict
 from contextlib import suppress
 
 import asyncssh
 
 from engine.app.game import Game
 from engine.app.invitations import changing_guests, private_folder
-from engine.app.rate_limits import SeatLimits
+from engine.app.rate_limits import SeatLimits, limits_of
 from engine.app.seat_client import SeatClient
-from engine.app.watcher import WATCH_SECONDS
+from engine.app.watcher import Watcher
 from engine.base import limits
 from engine.base.crashes import record_crash
 from engine.base.errors import Refusal, cause
@@ -37,7 +36,7 @@ class Server:
     def __init__(self, game: Game, host: str, port: int) -> None:
         self._game, self._host, self.port = game, host, port
         self._authenticator = Authenticator(game.path)
-        self._limits: dict[str, SeatLimits] = defaultdict(SeatLimits)
+        self._leaving: set[asyncio.Task[None]] = set()
         self._sessions: dict[Process, Connection] = {}
         self._screens: dict[Process, RemoteApp] = {}
         self._partings: dict[Process, str] = {}
@@ -83,21 +82,19 @@ class Server:
                 *([] if guests.seats else ["Nobody is invited yet. Use invite with a player's name."]),
             ]
         )
-        self._watcher = asyncio.create_task(self._watch())
+        self._watcher = Watcher(self._game, self._drop_revoked)
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        self._watcher.cancel()
+        self._watcher.stop()
         self._listener.close()
         await self._send_away(list(self._authenticator.connections), "The game master has closed the table.")
 
-    async def _watch(self) -> None:
-        while True:
-            await asyncio.sleep(WATCH_SECONDS)
-            with suppress(Refusal):
-                self._game.refresh()
-            if revoked := self._authenticator.revoked():
-                await self._send_away(revoked, "This seat's invitation has ended.")
+    def _drop_revoked(self) -> None:
+        if revoked := self._authenticator.revoked():
+            task = asyncio.create_task(self._send_away(revoked, "This seat's invitation has ended."))
+            self._leaving.add(task)
+            task.add_done_callback(self._leaving.discard)
 
     async def _send_away(self, connections: list[Connection], reason: str) -> None:
         """Close their screens, allow a moment for that to arrive, and hang up."""
@@ -143,7 +140,7 @@ class Server:
         if len(self._sessions) >= limits.SEATS or own >= CONNECTIONS_OF_ONE_SEAT:
             raise Refusal(f"The table is full: it has {limits.SEATS} seats, and nobody gets more than half.")
         self._sessions[process] = connection
-        client, seat_limits = SeatClient(self._game, seat), self._limits[seat.name]
+        client, seat_limits = SeatClient(self._game, seat), limits_of(self._game, seat)
         if process.command:
             await run_one(client, process, seat_limits)
         elif process.term_type:
@@ -152,16 +149,13 @@ class Server:
             raise Refusal("The screen needs a terminal: use ssh -t. Or give a command, such as: roll 1d20")
 
     async def _show_screen(self, client: SeatClient, process: Process, seat_limits: SeatLimits) -> None:
-        self._game.present.append(client.seat)
         try:
-            self._game.announce()
-            app = self._screens[process] = RemoteApp(client, process, seat_limits)
-            await app.show()
+            with client.seated():
+                app = self._screens[process] = RemoteApp(client, process, seat_limits)
+                await app.show()
         finally:
             self._screens.pop(process, None)
             parting = self._partings.pop(process, None)
-            self._game.present.remove(client.seat)
-            self._game.announce()
         if app.crash:
             raise Refusal("Tableside met a fault of its own. Connect again; nothing is lost.")
         if parting:

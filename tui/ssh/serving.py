@@ -1,8 +1,8 @@
-"""Runs the server until it is stopped, with the game master's screen or without."""
+"""Runs the servers until they are stopped, with the game master's screen or without."""
 
 import asyncio
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import AsyncExitStack, redirect_stderr, redirect_stdout
 
 from engine.app.game import Game
 from tui.app import terminal
@@ -11,16 +11,24 @@ from tui.ssh.server import Server
 from tui.state.settings import Settings
 
 
-async def serve(game: Game, host: str, port: int, settings: Settings | None) -> None:
-    """With no `settings`, there is no screen."""
+async def serve(
+    game: Game, host: str, port: int, web: int | None, url: str | None, settings: Settings | None
+) -> None:
+    """`web` is the port for browsers, if they are served. With no `settings`, there is no screen."""
     # However the screens come and go, the process's own streams are back in place at the end.
     with redirect_stdout(sys.stdout), redirect_stderr(sys.stderr):
-        async with Server(game, host, port) as server:
+        async with AsyncExitStack() as servers:
+            announcement = (await servers.enter_async_context(Server(game, host, port))).announcement
+            if web is not None:
+                from tui.web.server import WebServer
+
+                web_server = await servers.enter_async_context(WebServer(game, host, web, url))
+                announcement += f"\n{web_server.announcement}"
             if settings:
-                print(server.announcement, flush=True)
-                await terminal.play(Host(game, server.announcement), settings)
+                print(announcement, flush=True)
+                await terminal.play(Host(game, announcement, serving_phones=web is not None), settings)
             else:
-                await _headless(game, server.announcement)
+                await _headless(game, announcement)
 
 
 async def _headless(game: Game, announcement: str) -> None:

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,3 +36,11 @@ def test_tab_completes_commands_and_files_in_a_shell_with_no_setup(pty, tmp_path
     ):
         shell.type(typed).shows(typed).press("tab").shows(completed).press("ctrl+u").hides(completed)
     assert "not found" not in shell.text
+
+
+@pytest.mark.parametrize("arguments", [[], ["show", "game.toml"], ["serve", "game.toml", "--headless"]])
+def test_without_fcntl_it_points_to_wsl(arguments):
+    program = "import sys; sys.modules['fcntl'] = None; import tui.start; tui.start.main()"
+    done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "WSL" in done.stderr

@@ -34,7 +34,7 @@ def test_joining_by_key_rolling_resizing_and_being_sent_home(pty, file):
 
     mira = pty(*line, program="ssh").shows("Mira > ").run("check mind dice=3,9,16").shows("3 [9] 16")
     mira.type("half a line").shows("half a line").type("\x1b").hides("half a line")
-    mira.resize(150, 40).until(lambda: re.search("Characters.*Roll log.*Combat", mira.rows[1]))
+    mira.resize(150, 40).until(lambda: re.search("Characters.*Roll log.*[^ ]$", mira.rows[1]))
     done = subprocess.run(
         ["ssh", *line, "roll", "1d20", "dice=17"], capture_output=True, text=True, check=True
     )

@@ -1,0 +1,229 @@
+"""One page's connection. It is sent each new entry, and those parts of the page that have changed."""
+
+import asyncio
+import json
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from engine.app.rate_limits import SeatLimits
+from engine.app.seat_client import SeatClient
+from engine.base.crashes import record_crash
+from engine.base.errors import Refusal
+from engine.base.lines import Spans
+from engine.log.entry_view import EntryView
+from engine.views.table import CallView, TableView
+from tui.web import html
+from tui.web.messages import LONGEST, Message, Update, read_message
+from tui.web.requests import Requests, SeatMemory
+
+ENTRIES_A_PAGE = 20
+BEAT_SECONDS = 10
+_PARTING_SECONDS = 0.3
+_MOVING_ON = ("scene", "session", "fight start", "next")
+_BYTES_A_MESSAGE = 1024  # A longer message counts as several against the seat's rate.
+
+
+class Browser:
+    def __init__(
+        self, request: web.Request, client: SeatClient, limits: SeatLimits, memory: SeatMemory
+    ) -> None:
+        self.seat, self.transport = client.seat, request.transport
+        self._request, self._client, self._memory = request, client, memory
+        self._requests = Requests(client, limits, memory)
+        # Pings are answered below, at the seat's rate. Compression would cost more memory than all the rest.
+        self._socket = web.WebSocketResponse(
+            receive_timeout=BEAT_SECONDS * 3.5,
+            timeout=_PARTING_SECONDS,
+            autoping=False,
+            compress=False,
+            max_msg_size=LONGEST + 1,
+        )
+        self._changed = asyncio.Event()
+        self._unsent: list[EntryView] | None = None  # With None, the whole log is to be drawn again.
+        self._parts: dict[str, str] = {}
+        self._handout: str | None = None
+        self._turn: str | None = None
+        self._calls: Sequence[CallView] = ()
+        self._call_odds: dict[str, Sequence[Spans]] = {}
+        self._next_beat = asyncio.get_running_loop().time() + BEAT_SECONDS
+        self._parting: Update | None = None
+        client.selected = request.query.get("character", "")
+
+    @property
+    def is_dismissed(self) -> bool:
+        return self._parting is not None
+
+    def dismiss(self, reason: str, may_return: bool = False) -> None:
+        """From now it can do and learn nothing. It is told why, if it reads that promptly."""
+        if not self.is_dismissed:
+            self._parting = {"paused" if may_return else "locked": reason}
+            self._changed.set()
+            asyncio.get_running_loop().call_later(_PARTING_SECONDS, self._hang_up)
+
+    async def serve(self) -> web.WebSocketResponse:
+        await self._socket.prepare(self._request)
+        unsubscribe = self._client.subscribe(self._hear)
+        writer = asyncio.create_task(self._write())
+        try:
+            with self._client.seated(), suppress(ConnectionError, TimeoutError):
+                await self._read()
+            await self._socket.close()
+        finally:
+            unsubscribe()
+            writer.cancel()
+            self._hang_up()
+        return self._socket
+
+    def _hang_up(self) -> None:
+        if self.transport:
+            self.transport.abort()
+
+    # From the page.
+
+    async def _read(self) -> None:
+        """A flood is read no faster than the seat's rate, and TCP holds back the rest."""
+        async for frame in self._socket:
+            if self.is_dismissed:
+                continue
+            size = 0
+            if frame.type == WSMsgType.PING:
+                await self._socket.pong(frame.data)
+            elif frame.type == WSMsgType.TEXT and (message := read_message(frame.data)):
+                size = len(frame.data)
+                if update := await self._answer(message):
+                    await self._send(update)
+            elif frame.type != WSMsgType.PONG:
+                return
+            await self._memory.pay(1 + size // _BYTES_A_MESSAGE)
+
+    async def _answer(self, message: Message) -> Update:
+        try:
+            match message.kind:
+                case "run":
+                    answer, to_read = self._requests.run(message)
+                    await self._send(answer)  # The page takes a slow answer for a dead connection.
+                    return await self._requests.reading(to_read) if to_read else {}
+                case "form":
+                    return await self._requests.form(message)
+                case "hint":
+                    return await self._requests.hint(message)
+                case "page":
+                    return {"reading": await self._requests.page(message.title)}
+                case "recap":
+                    return await self._requests.recap()
+                case "older":
+                    return {"older": await self._log(before=int(message.before))}
+                case "wake":
+                    return {"beat": True}
+                case "select":
+                    self._client.selected = message.character
+                    self._changed.set()
+        except Refusal as refusal:
+            return {"refusal": str(refusal)}
+        except ConnectionError:
+            raise
+        except Exception as error:
+            record_crash(error)
+            fault = {"done": message.id, "refusal": "Tableside met a fault of its own. Tell the game master."}
+            return self._memory.remember(message.id, fault)
+        return {}
+
+    # To the page.
+
+    def _hear(self, entry: EntryView | None) -> None:
+        """This is called in another seat's turn, so it only takes note. A stalled page holds one log's worth."""
+        if entry and self._unsent is not None:
+            self._unsent.append(entry)
+            if entry.revises or len(self._unsent) > ENTRIES_A_PAGE:
+                self._unsent = None
+        if entry and entry.verb == "reveal" and "page" in entry.details:
+            self._handout = entry.details["page"]
+        elif entry and entry.verb in _MOVING_ON:
+            self._handout = None
+        self._changed.set()
+
+    async def _write(self) -> None:
+        try:
+            while not self.is_dismissed:
+                if changes := await self._changes():  # An empty message would betray a secret entry.
+                    await self._send(changes)
+                await self._count_call_odds()
+                await self._next_change()
+            await self._socket.send_json(self._parting)
+        except ConnectionError:
+            self._hang_up()
+        except Exception as error:
+            record_crash(error)
+            self._hang_up()
+
+    async def _next_change(self) -> None:
+        """Meanwhile the heart beats, and the page answers each beat."""
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(self._next_beat):
+                    await self._changed.wait()
+                return
+            self._next_beat = asyncio.get_running_loop().time() + BEAT_SECONDS
+            await self._send({"beat": True})
+
+    async def _changes(self) -> Update:
+        self._changed.clear()
+        update: Update = {}
+        entries, self._unsent = self._unsent, []
+        if entries is None:
+            update["log"] = await self._log(before=None)
+        elif entries:
+            update["entries"] = html.entries(self._client, entries)
+        view = self._client.view()
+        self._follow_turn(view)
+        parts = html.parts(self._client, view, self._call_odds)
+        if self.seat.may("player"):
+            if handout := await self._draw_handout():
+                update["handout"], self._handout = handout, None
+        else:  # Nobody can close it on a watcher's page, so it stays until it is hidden or play moves on.
+            parts["handout"] = await self._draw_handout()
+        if changed := {name: part for name, part in parts.items() if part != self._parts.get(name)}:
+            update["parts"] = changed
+        self._parts, self._calls = parts, view.calls
+        return update
+
+    async def _draw_handout(self) -> str:
+        if self._handout and not self._client.journal.has(self._handout):
+            self._handout = None
+        return await self._requests.page(self._handout) if self._handout else ""
+
+    async def _send(self, update: Update) -> None:
+        """Each message has the server's time, by which the page dates its taps."""
+        if not self.is_dismissed:
+            await self._socket.send_str(json.dumps({"now": time.time(), **update}, separators=(",", ":")))
+
+    async def _log(self, before: int | None) -> Update:
+        """Return a page of the log. A seat may have to search far back for that, so others play meanwhile."""
+        found: list[EntryView] = []
+        for page in self._client.pages(backwards=True, before=before):
+            for entry in page:
+                if len(found) == ENTRIES_A_PAGE:
+                    return {"html": html.entries(self._client, found[::-1]), "more": True}
+                found.append(entry)
+            await asyncio.sleep(0)
+        return {"html": html.entries(self._client, found[::-1]), "more": False}
+
+    async def _count_call_odds(self) -> None:
+        """The banner goes out at once, and again when its odds are known."""
+        odds = {call.id: await self._requests.odds(call.answer) for call in self._calls[:1]}
+        if odds != self._call_odds:
+            self._call_odds = odds
+            self._changed.set()
+
+    def _follow_turn(self, view: TableView) -> None:
+        """Of a seat's several characters, the one whose turn has come is shown."""
+        own = [character.key for character in view.characters if character.mine]
+        turn = view.turn.key if view.turn else None
+        if turn in own and turn != self._turn:
+            self._client.selected = turn
+        elif self._client.selected not in own:
+            self._client.selected = own[0] if own else None
+        self._turn = turn

@@ -1,0 +1,227 @@
+"""The web server: who gets in, and what a stranger gets. It shares its game with the screen and SSH.
+
+Every address is relative to a seat's own path, so that a proxy may put the whole under any prefix.
+"""
+
+import asyncio
+import errno
+import gzip
+import hmac
+import logging
+import time
+from collections import defaultdict
+from importlib.resources import files
+from typing import Self
+from urllib.parse import quote
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
+
+from engine.app.game import Game
+from engine.app.invitations import GuestList, campaign_key, changing_guests, digest, read_guests
+from engine.app.rate_limits import limits_of
+from engine.app.seat_client import SeatClient
+from engine.app.watcher import Watcher
+from engine.base import limits
+from engine.base.crashes import record_crash
+from engine.base.errors import Refusal, cause
+from engine.model.seats import Seat
+from tui.web import addresses
+from tui.web.browser import Browser
+from tui.web.requests import SeatMemory
+
+BROWSERS_OF_ONE_SEAT = limits.SEATS // 2
+UNSEATED_CONNECTIONS = 128
+_SECONDS_A_REQUEST = 0.002
+_MESSAGES_A_CONNECTION = 4  # Each is announced to the whole table, as a command is.
+_COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
+
+_FILES = {
+    "page.html": "text/html",
+    "page.css": "text/css",
+    "page.js": "text/javascript",
+    "connection.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class _CrashLog(logging.Handler):
+    """Keeps aiohttp's tracebacks off the game master's screen. A malformed request is no fault of ours."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        if error and not isinstance(error, HttpProcessingError | ConnectionError):
+            record_crash(error)
+
+
+class WebServer:
+    """Use it with `async with`. `url` is the address that players use, by default the one listened on."""
+
+    announcement: str
+    url: str
+
+    def __init__(self, game: Game, host: str, port: int, url: str | None = None) -> None:
+        self._game, self._host, self.port = game, host, port
+        self._given_url = url and addresses.checked_url(url)
+        self._cookie = f"seat-{campaign_key(game.path)}"
+        self._files = {name: files(__package__).joinpath(name).read_bytes() for name in _FILES}
+        self._gzipped = {name: gzip.compress(data) for name, data in self._files.items()}
+        self._browsers: dict[Browser, str] = {}  # Each with the link that it came in by.
+        started = time.time()
+        self._memories: dict[Seat, SeatMemory] = defaultdict(lambda: SeatMemory(started))
+        self._one_request = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        logger = logging.Logger("tableside.web", logging.ERROR)
+        logger.addHandler(_CrashLog())
+        self._runner = web.AppRunner(
+            self._application(), logger=logger, access_log=None, handler_cancellation=True, shutdown_timeout=1
+        )
+        await self._runner.setup()
+        try:
+            self._listener = await asyncio.get_running_loop().create_server(
+                self._accept, self._host, self.port
+            )
+        except (OSError, UnicodeError) as error:
+            await self._runner.cleanup()
+            if getattr(error, "errno", None) == errno.EADDRINUSE:
+                raise Refusal(
+                    f"Port {self.port} is in use on {self._host}. Choose another with --web."
+                ) from None
+            raise Refusal(f"Cannot listen on {self._host}, port {self.port}: {cause(error)}.") from None
+        self._watcher = Watcher(self._game, self._dismiss_revoked)
+        bound, self.port = self._listener.sockets[0].getsockname()[:2]
+        self.url = self._given_url or addresses.url_for(self._host, bound, self.port)
+        self.announcement = f"For a phone, use link with a player's name. The page is at {self.url}"
+        try:
+            with changing_guests(self._game.path) as guests:
+                guests.web_url, guests.web_port = self.url, self.port
+        except Refusal:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._watcher.stop()
+        self._listener.close()
+        for browser in self._browsers:
+            browser.dismiss("The game master has closed the table.", may_return=True)
+        await self._runner.cleanup()
+
+    def _application(self) -> web.Application:
+        application = web.Application(middlewares=[self._guard], client_max_size=1024)
+        application.on_response_prepare.append(_add_headers)
+        application.add_routes(
+            [
+                web.get("/", self._file),
+                web.get(r"/{file:\w+\.\w+}", self._file),
+                web.get("/{seat}", _add_slash),
+                web.get("/{seat}/", self._file),
+                web.get(r"/{seat}/{file:\w+\.\w+}", self._file),
+                web.post("/{seat}/enter", self._enter),
+                web.get("/{seat}/socket", self._socket),
+            ]
+        )
+        return application
+
+    def _accept(self) -> asyncio.Protocol:
+        """The longest idle gives way, so that strangers can neither keep a player out nor use up our files."""
+        server = self._runner.server
+        assert server
+        seated = {browser.transport for browser in self._browsers}
+        unseated = [
+            each.transport for each in server.connections if each.transport and each.transport not in seated
+        ]
+        for transport in unseated[: 1 - UNSEATED_CONNECTIONS]:
+            transport.abort()
+        return server()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        async with self._one_request:  # A flood of requests waits here, and those who are seated play on.
+            await asyncio.sleep(_SECONDS_A_REQUEST)
+        if not addresses.is_own_host(request.headers.get("Host", ""), self.url):
+            raise web.HTTPForbidden(text="This table does not go by that name. To add it, serve with --url.")
+        return await handler(request)
+
+    async def _file(self, request: web.Request) -> web.Response:
+        """The files are the same for anyone, and say nothing of the game or of which seats there are."""
+        name = request.match_info.get("file", "page.html")
+        if name not in _FILES:
+            raise web.HTTPNotFound
+        response = web.Response(body=self._files[name], content_type=_FILES[name], charset="utf-8")
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            response.body, response.headers["Content-Encoding"] = self._gzipped[name], "gzip"
+        return response
+
+    async def _enter(self, request: web.Request) -> web.Response:
+        """Trade a link's token for a cookie. With no token, say whether the cookie still holds, and renew it."""
+        token = (await request.read()).decode(errors="replace")
+        cookie = digest(token) if token else request.cookies.get(self._cookie, "")
+        self._admit(request, cookie)
+        # With no Path, a browser keeps it to this seat's path, whatever a proxy has put before that.
+        header = f"{self._cookie}={cookie}; Max-Age={_COOKIE_SECONDS}; HttpOnly; SameSite=Strict"
+        if request.headers["Origin"].startswith("https:"):
+            header += "; Secure"
+        return web.Response(status=204, headers={"Set-Cookie": header})
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        cookie = request.cookies.get(self._cookie, "")
+        await self._memories[self._admit(request, cookie)].pay(_MESSAGES_A_CONNECTION)
+        seat = self._admit(request, cookie)  # Again, in case the link ended while it waited.
+        # A seat's oldest connections are most likely ones that dropped without a word.
+        present = [browser for browser in self._browsers if not browser.is_dismissed]
+        same_seat = [browser for browser in present if browser.seat == seat]
+        if len(same_seat) >= BROWSERS_OF_ONE_SEAT:
+            same_seat[0].dismiss("This seat is open in too many places. Reload to use it here.")
+        elif len(present) >= limits.SEATS:
+            raise web.HTTPServiceUnavailable(text=f"The table is full: it has {limits.SEATS} seats.")
+        browser = Browser(
+            request, SeatClient(self._game, seat), limits_of(self._game, seat), self._memories[seat]
+        )
+        self._browsers[browser] = digest(cookie)
+        try:
+            return await browser.serve()
+        finally:
+            del self._browsers[browser]
+
+    def _admit(self, request: web.Request, cookie: str) -> Seat:
+        if not addresses.is_own_origin(request.headers.get("Origin", ""), request.host, self.url):
+            raise web.HTTPForbidden(text="This request came from another site's page.")
+        guests, login = self._guests(), request.match_info["seat"]
+        invitation, link = guests.seats.get(login), str(guests.links.get(login))
+        is_right = hmac.compare_digest(digest(cookie).encode(), link.encode())
+        if not (is_right and invitation and invitation.role != "gm"):
+            raise web.HTTPForbidden(text="This link does not open a seat. Ask the game master for a new one.")
+        return invitation.seat
+
+    def _guests(self) -> GuestList:
+        """These are read afresh each time, since `link` may run in another process. Damage admits nobody."""
+        try:
+            return read_guests(self._game.path)
+        except Refusal:
+            return GuestList()
+
+    def _dismiss_revoked(self) -> None:
+        links = self._guests().links.values() if self._browsers else ()
+        for browser, link in self._browsers.items():
+            if link not in links:
+                browser.dismiss("This link has ended. Ask the game master for a new one.")
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+async def _add_slash(request: web.Request) -> web.Response:
+    raise web.HTTPFound(f"./{quote(request.match_info['seat'], safe='')}/")

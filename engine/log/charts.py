@@ -112,6 +112,6 @@ def outcome_table(cases: Mapping[str, Odds], outcomes: Sequence[str]) -> list[Sp
         lines.append(tuple(line))
     means = [odds.mean for odds in cases.values()]
     if len(cases) > 1 and None not in means:
-        cells = "".join(f"  {float(it or 0):6.2f} {'':{width}}" for it in means)
+        cells = "".join(f"  {float(mean or 0):6.2f} {'':{width}}" for mean in means)
         lines.append((Span(f"{'mean':>{label}}{cells}", "dim"),))
     return lines

@@ -92,7 +92,7 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
     secret, undone = is_secret(entry, index), entry.id in index.struck
     tags = [
         *(entry.tags if whole else ()),
-        *(it.text for it in index.links_to(entry.id, "tag") if all_seeing),
+        *(remark.text for remark in index.links_to(entry.id, "tag") if all_seeing),
     ]
     labels = {
         **{f"amends {id}": entry.undoable for id in entry.strikes},
@@ -101,12 +101,19 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
         "secret": secret and entry.verb != "whisper",
         "undone": undone,
     }
-    verdicts = [it._replace(id=None, name=SOMEONE) if it.id in unseen else it for it in entry.verdicts]
+    verdicts = [
+        verdict._replace(id=None, name=SOMEONE) if verdict.id in unseen else verdict
+        for verdict in entry.verdicts
+    ]
     if entry.verb in ("fight start", "join"):
-        verdicts = [it for it in verdicts if it.id]
-    details = {key: it for key, it in entry.details.items() if all_seeing or key not in entry.private_details}
+        verdicts = [verdict for verdict in verdicts if verdict.id]
+    details = {
+        key: value for key, value in entry.details.items() if all_seeing or key not in entry.private_details
+    }
     if len(verdicts) > 1:
-        details["rolls"] = [{"who": it.name, "total": it.total, "outcome": it.outcome} for it in verdicts]
+        details["rolls"] = [
+            {"who": verdict.name, "total": verdict.total, "outcome": verdict.outcome} for verdict in verdicts
+        ]
 
     lines = [line.spans for line in entry.lines if line.is_for(reader)]
     if marks := [*(label for label, applies in labels.items() if applies), *(f"#{tag}" for tag in tags)]:
@@ -137,7 +144,9 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
         total=entry.total,
         outcome=entry.outcome,
         details=details,
-        changes=entry.changes if all_seeing else [it for it in entry.changes if whole and _is_plain(it)],
+        changes=entry.changes
+        if all_seeing
+        else [change for change in entry.changes if whole and _is_plain(change)],
         about=[id for id in entry.about if id not in unseen],
         tags=list(dict.fromkeys([*tags, *entry.hashtags])),
         typed=entry.typed,

@@ -11,10 +11,13 @@ def odds_line(odds: Odds) -> list[Spans]:
     """Return the line as an item for each outcome, for the screen to space as its width allows."""
     outcomes = list(odds.outcomes)
     # Of a long list, the outcomes that are next to impossible would only crowd the line.
-    shown = [it for it in outcomes if len(outcomes) <= 7 or odds.outcomes[it] >= 0.01]
+    shown = [outcome for outcome in outcomes if len(outcomes) <= 7 or odds.outcomes[outcome] >= 0.01]
     if not shown:
         return [(Span(_summary(odds), "dim"),)]
-    return [(Span(f"{it} ", "dim"), Span(percent(odds.outcomes[it]), tone(it, outcomes))) for it in shown]
+    return [
+        (Span(f"{outcome} ", "dim"), Span(percent(odds.outcomes[outcome]), tone(outcome, outcomes)))
+        for outcome in shown
+    ]
 
 
 def odds_chart(title: str, odds: Odds, compared: Mapping[str, Odds]) -> list[Spans]:

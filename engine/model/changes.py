@@ -86,7 +86,7 @@ def apply(campaign: Campaign, changes: Iterable[Change]) -> Campaign:
             tree = edited.get(id) or character_tree(characters[id])
             edited[id] = _put(tree, change.path[2:], change.after, change.path[:2])
     roster: list[Character] = [
-        character_from(edited[id]) if id in edited else it for id, it in characters.items()
+        character_from(edited[id]) if id in edited else character for id, character in characters.items()
     ]
     for change in sorted(arrivals, key=lambda change: change.at or 0):
         roster.insert(change.at or 0, character_from(change.after))

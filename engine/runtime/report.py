@@ -67,9 +67,9 @@ class Report:
     def say(self, *parts: Part, also: Audience = ()) -> None:
         """Add a line, in as many versions as its readers need. Those in `also` get what the game master does."""
         pieces = _pieces(parts, GM)
-        named = [it for it in pieces if isinstance(it, Character)]
-        self.about.update({it.id: it for it in named if it.hidden or it.id not in self.about})
-        insiders = [reader_of(it.seat) for it in (*named, *self.actors) if it.hidden and it.seat]
+        named = [piece for piece in pieces if isinstance(piece, Character)]
+        self.about.update({who.id: who for who in named if who.hidden or who.id not in self.about})
+        insiders = [reader_of(who.seat) for who in (*named, *self.actors) if who.hidden and who.seat]
         readers = list(dict.fromkeys([GM, *insiders, *also, ONLOOKER]))
         versions = {_spans(pieces, GM, self.masking): [GM]}
         for reader in readers[1:]:
@@ -81,7 +81,7 @@ class Report:
         self.withheld |= len(versions) > 1
         for spans, some in versions.items():
             if spans and ONLOOKER in some:
-                self.lines.append(Line(spans, but=tuple(it for it in readers if it not in some)))
+                self.lines.append(Line(spans, but=tuple(reader for reader in readers if reader not in some)))
             elif spans:
                 self.lines.append(Line(spans, only=tuple(some)))
 

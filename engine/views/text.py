@@ -33,7 +33,7 @@ def show_text(view: TableView, sheet_of: Callable[[str], SheetView | None]) -> s
         sheet = sheet_of(character.key)
         details = (
             [
-                ", ".join(f"{it.name} {it.value}" for it in sheet.fields),
+                ", ".join(f"{field.name} {field.value}" for field in sheet.fields),
                 *records_text(sheet.records),
                 *map(text_of, sheet.lines),
             ]

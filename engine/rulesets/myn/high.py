@@ -125,6 +125,8 @@ def high(scene: Scene, args: Args) -> None:
 
     result, (thrown,) = scene.roll([_pool(dice, args["invert"], who)], judge)
     basis = f", {dice}d6" if isinstance(of, int) else f", {of} ({dice}d6)"
-    scene.say((who, " · ") if who else "", "Roll High", private(who, basis, ", inverted" * args["invert"]))
+    scene.say(
+        (who, " · ") if who else "", "Roll High", private(who, basis, ", inverted" if args["invert"] else "")
+    )
     meaning = (" → ", Span(f"{result.details['value']:,} {unit or ''}".strip(), "good")) if scale else ""
     scene.say(show_sum(who, thrown.shown, modifiers, result.total), meaning)

@@ -266,10 +266,10 @@ def _setting(draft: Draft, character: Character, assignment: Assignment, keys: S
     if ruleset.other_fields:
         new = Setting(Field(Text().read(key), ruleset.other_fields), None)
         return _cut_short_or(new, longer, draft, assignment)
+    if starting(key, older):
+        return setting_named(key, older, f"field in {ruleset.title} called")
     try:
-        return setting_named(
-            key, older if starting(key, older) else settings, f"field in {ruleset.title} called"
-        )
+        return setting_named(key, settings, f"field in {ruleset.title} called")
     except Refusal as refusal:
         raise Refusal(f"{refusal}{_belongings_advice(draft, character, assignment)}") from None
 

@@ -19,7 +19,7 @@ from engine.commands.holders import (
     show_holder,
     spell,
 )
-from engine.commands.items import count_of, holdings, move_items
+from engine.commands.items import carries_something, count_of, holdings, move_items
 from engine.model.campaign import Character
 from engine.model.seats import reader_of
 from engine.parsing.matching import Fit, Match, Phrased
@@ -57,7 +57,11 @@ class _Receiver(OneHolder):
     """As in speech, "to" may come before the name."""
 
     def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
-        if len(words) > 1 and words[0].raw == "to" and not draft.roster().exact("".join(word.text for word in words)):
+        if (
+            len(words) > 1
+            and words[0].raw == "to"
+            and not draft.roster().exact("".join(word.text for word in words))
+        ):
             for match in super().matches(words[1:], draft, args):
                 yield match._replace(fits=(Fit.EXACT, *match.fits))
         else:
@@ -96,7 +100,9 @@ def _find_giver(draft: Draft, name: str, receiver: Holder) -> Holder:
     ]
     selected = [holder for holder in holders if draft.selected and is_same(holder, draft.selected)]
     own = [holder for holder in holders if isinstance(holder, Character) and draft.seat.plays(holder)]
-    if not (givers := selected or own or holders):
+    # The first release gave only items that carry something, and its lines must still find their giver.
+    carrying = [holder for holder in holders if carries_something(draft, holder, name)]
+    if not (givers := selected or own or carrying or holders):
         raise Refusal(f"There is no {name} to give {name_of(receiver)}, who alone has any.")
     if len(givers) > 1:
         choices = listing(f"from={spell(draft, giver)}" for giver in givers)

@@ -79,19 +79,23 @@ def add_items(draft: Draft, holder: Holder, name: str, amount: int) -> int:
 
 
 def move_items(draft: Draft, giver: Holder, receiver: Holder, name: str, amount: int) -> None:
-    """Hand some over. What a ruleset keeps on the item goes with the last one."""
-    had, has = count_of(draft, receiver, name), count_of(draft, giver, name)
-    is_unrecorded = not find(name, _recorded(draft, giver))
+    """Hand some over, and with them whatever a ruleset keeps on the item."""
+    needs_record = find(name, _recorded(draft, giver)) or count_of(draft, receiver, name)
     moving = [(ruleset, _attached(draft, ruleset, giver)) for ruleset in _attaching(draft, giver)]
     add_items(draft, giver, name, -amount)
-    if had or not is_unrecorded:
+    if needs_record:
         add_items(draft, receiver, name, amount)
-    for ruleset, attached in moving if amount == has else ():
+    for ruleset, attached in moving:
         if key := find(name, attached):
             theirs = _attached(draft, ruleset, receiver)
-            _attach(
-                draft, ruleset, receiver, key, _summed(theirs.get(find(key, theirs) or key), attached[key])
-            )
+            merged = _summed(theirs.get(find(key, theirs) or key), attached[key])
+            _attach(draft, ruleset, giver, key, None)
+            _attach(draft, ruleset, receiver, key, merged)
+
+
+def carries_something(draft: Draft, holder: Holder, name: str) -> bool:
+    """Say whether the ruleset in use keeps anything on a holder's item."""
+    return bool(find(name, _attached(draft, draft.ruleset, holder)))
 
 
 def _too_few(holder: Holder, name: str, held: Mapping[str, int]) -> Refusal:

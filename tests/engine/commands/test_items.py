@@ -124,12 +124,13 @@ def test_only_an_item_made_by_item_outlasts_its_advantage(play):
     assert held(play, "Tam") == {"Axe": 1}
 
 
-def test_advantage_goes_with_the_last_one_under_any_ruleset(play):
+def test_advantage_goes_with_any_gift_under_any_ruleset(play):
     for line in ("item Tam charm 2", "advantage Tam combat 3 item=charm", "rules tg", "give charm Una"):
         play(line)
-    for line in ("give charm Wolf from=Tam", "rules tavern-tales"):
+    for line in ("rules tavern-tales", "give charm Wolf"):
         play(line)
     assert [carried(play, name) for name in ("Tam", "Una", "Wolf")] == [{}, {}, {"charm": {"combat": 3}}]
+    assert held(play, "Tam") == {"charm": 1}
     play("item Wolf charm -1")
     assert (held(play, "Wolf"), carried(play, "Wolf")) == ({}, {})
 

@@ -199,6 +199,16 @@ class SeatClient:
         return pages if self.seat.is_gm else [map(self._linked, page) for page in pages]
 
     @property
+    def log_generation(self) -> int:
+        """Return a number that goes up when entries come from another machine, and so may be renumbered."""
+        return self._game.history.generation
+
+    @property
+    def indexing(self) -> float | None:
+        """Return how much of the log is indexed, while that is going on, for the game master."""
+        return self._game.indexing if self.seat.is_gm else None
+
+    @property
     def session_starts(self) -> list[int]:
         return self._game.history.index.session_starts
 

@@ -51,7 +51,8 @@ acts on the selected character or entry. A seat has only the keys for what it ma
 page from the table of keys.
 
 In a form, Up and Down move between fields, Left and Right go through a field's choices, Space ticks a box,
-and typing replaces what was there. The form shows the command that Enter will run.
+and typing replaces what was there. The form shows the command that Enter will run. [The screen](screen.md)
+has the mouse, and the keys of the journal and other dialogs.
 
 ## Changing keys and the theme
 
@@ -61,6 +62,7 @@ It applies to your own screen, and not to seats over SSH.
 
 ```toml
 theme = "nord"
+mouse = false
 
 [keys]
 undo = "f5"
@@ -70,6 +72,7 @@ hurt = ["h", "D"]
 The themes are {", ".join(f"`{name}`" for name in THEMES)}. `terminal` uses your terminal's own 16 colours, as
 does any terminal that has no more. With `NO_COLOR` set there are none.
 
+A key that you have given to one thing stays yours if a later release finds a use for it.
 A key that works anywhere must be one that the command line does not need, such as an F key or `ctrl+g`.
 Alt, `ctrl+shift`, `ctrl+h`, `ctrl+i`, `ctrl+j` and `ctrl+m` are refused, because terminals do not deliver
 them reliably. tmux keeps `ctrl+b` for itself, and screen `ctrl+a`.

@@ -261,7 +261,7 @@ class JournalDialog(_PageDialog):
 
         def save(text: str) -> None:
             state.admit()
-            state.client.journal.write(title, text)
+            state.client.journal.write(title, text, kind)
             state.catch_up()
             self._editor.set("")
             self.reader.show(title)

@@ -22,6 +22,8 @@ class LogPane(Pane):
         log = self.state.log
         if log.is_reading and log.filter:
             return [(f"searching {log.searched:.0%}", "mixed")]
+        if (share := self.state.client.indexing) is not None and not log.unseen:
+            return [(f"indexing {share:.0%}", "dim")]
         if log.unseen:
             return [(f"{log.unseen} new below", f"mixed {target('do', 'last')}")]
         if entry := log.scrolled_to:

@@ -1,6 +1,6 @@
 """The part of the log that is in view. The history is read as it is scrolled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from engine.app.seat_client import SeatClient
@@ -45,7 +45,7 @@ class LogWindow:
         self._rows: dict[int, list[Row]] = {}
         self._set_for: tuple[int, str] | None = None
         self._cursor: int | None = None
-        self._latest = 0
+        self._latest, self._generation = 0, client.log_generation
         self._seek(None)
 
     @property
@@ -68,7 +68,16 @@ class LogWindow:
             self.filter, self._cursor = text.strip(), None
             self._seek(None)
 
-    def arrive(self, entry: EntryView) -> None:
+    def take_in(self, entries: Sequence[EntryView]) -> None:
+        """When entries have come from another machine, numbers may have moved, so all is read afresh."""
+        if self._generation != self._client.log_generation:
+            self._latest, self._generation = 0, self._client.log_generation
+            self.to_end()
+            return
+        for entry in entries:
+            self._arrive(entry)
+
+    def _arrive(self, entry: EntryView) -> None:
         self._latest = entry.id
         if entry.verb in ("reveal", "hide", "erase"):  # Other links may lead somewhere now.
             self._rows = {}

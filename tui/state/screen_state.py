@@ -73,6 +73,7 @@ class ScreenState:
         """Take a seat at a campaign, leaving any other."""
         self._leave()
         self.client = client
+        self._offers_read: set[OfferView] = set()
         self.handouts: list[str] = []
         self.last_targets: dict[str, str] = {}
         self.narrowing = {"characters": "", "combat": ""}
@@ -162,7 +163,8 @@ class ScreenState:
     @property
     def offers(self) -> list[OfferView]:
         """Return the offers that stand, with those of the latest entry first."""
-        return sorted(self.view.offers, key=lambda offer: -offer.entry)
+        standing = (offer for offer in self.view.offers if offer not in self._offers_read)
+        return sorted(standing, key=lambda offer: -offer.entry)
 
     def filter_of(self, pane: str) -> str:
         return self.log.filter if pane == "log" else self.narrowing[pane]
@@ -212,6 +214,10 @@ class ScreenState:
         self.admit()
         answer = self.client.submit(line)
         accepted()
+        if not (
+            isinstance(answer, Reply) and answer.entry
+        ):  # With no entry, the table cannot tell that it was taken.
+            self._offers_read |= {offer for offer in self.view.offers if offer.line == line}
         self.catch_up()
         self.on_answer(answer)
 
@@ -243,8 +249,8 @@ class ScreenState:
         before = self.view
         self._read_table()
         self.log.rules = self.view.rules
+        self.log.take_in(entries)
         for entry in entries:
-            self.log.arrive(entry)
             if entry.verb == "reveal" and "page" in entry.details and not self.client.seat.is_gm:
                 self.handouts.append(entry.details["page"])
         turn, was = self.view.turn, before.turn

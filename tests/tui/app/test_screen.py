@@ -79,12 +79,24 @@ def test_no_keys_at_no_size_can_break_the_screen(screen, starter, seed):
     ]
     keys = sorted(set(keys) - {"f3"})
     terminal = screen(starter, *(["Mira"] if seed == 3 else []))
-    starter("encounter toll")
+    for line in (
+        "encounter toll",
+        "item Mira arrow 3",
+        "action Mira shot attack {target} mind",
+        "clock Doom 30",
+    ):
+        starter(line)
+    starter.client().journal.write("Test", "# T\n|a|b|\n|-|-|\n|[[Test]]|語|\n> - %%x%% `y`")
+    starter("reveal page:Test")
+    clicks = [
+        f"\x1b[<{button};{chance.randint(1, 80)};{chance.randint(2, 21)}M" for button in (0, 0, 64, 65) * 4
+    ]
+    keys += [*clicks, *(click * 2 for click in clicks), "ctrl+e", "ctrl+s"]
     for _ in range(30):
         terminal.press(*chance.choices(keys, k=12))
         if chance.random() < 0.4:
             terminal.resize(chance.choice([1, 3, 12, 40, 68, 80, 150]), chance.choice([1, 2, 5, 9, 24, 60]))
-    terminal.resize(80, 24).press(*["escape"] * 5).run("note still here")
+    terminal.resize(80, 24).press(*["escape"] * 9).run("note still here")
     assert starter.log()[-1]["note"] == "still here"
 
 

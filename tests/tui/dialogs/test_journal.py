@@ -1,5 +1,7 @@
 import pytest
 
+from tests.tui.app.test_screen import colours_in
+from tests.tui.app.test_terminal import editor
 from tui.rendering.theme import Depth
 
 CAMPAIGN = '''
@@ -94,6 +96,7 @@ def test_a_page_is_made_with_keys_typed_ahead(screen, world):
     keys += ["enter", *"Seex", "backspace", *" [[dro", "tab", ".", "ctrl+s"]
     screen(world).press(*keys).shows("Tar and rope", "See Drowned Rat.")
     assert world.client().journal.source("Docks").strip() == "Tar and rope\nSee [[Drowned Rat]]."
+    assert world.client().journal.page("Docks").summary.kind == "place"
 
 
 def test_the_editor_asks_before_losing_either_persons_words(screen, world):
@@ -105,8 +108,6 @@ def test_the_editor_asks_before_losing_either_persons_words(screen, world):
 
 
 def test_the_editor_keeps_to_a_terminal_without_colour(screen, world):
-    from tests.tui.app.test_screen import colours_in
-
     terminal = (
         screen(world, "Mira", depth=Depth.NONE).press("tab", "N").type("one").paste("\ntwo\x07").shows("two")
     )
@@ -133,13 +134,16 @@ def test_find_answers_as_it_is_typed_and_enter_opens_the_hit(screen, world):
     terminal.press(":").run("find innkeeper").shows("┏━ Hobb", "owes The Guild")
 
 
+def test_a_new_session_offers_the_last_ones_recap_once(screen, world):
+    terminal = screen(world).run("1d6", "note the bell rang", "session").shows("→ Previously")
+    terminal.press("ctrl+t").shows("┏━ Previously").press("escape").hides("does it")
+
+
 def test_an_unknown_filter_key_is_said_to_be_so(screen, world):
     screen(world).press("ctrl+f").type("woh:mira").shows("is no filter")
 
 
 def test_a_note_of_the_vault_is_edited_in_the_persons_editor(pty, tmp_path):
-    from tests.tui.app.test_terminal import editor
-
     (tmp_path / "notes").mkdir()
     (tmp_path / "notes" / "Mill.md").write_text("---\ntype: place\n---\nIt turns.\n")
     (tmp_path / "game.toml").write_text('rules = "tg"\nvault = "notes"\n')

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from engine.api.declarations import Command
 from engine.api.kinds import Args
 from engine.api.scene import Scene
 from engine.base import limits
@@ -14,7 +15,9 @@ from engine.base.lines import Span, Spans
 from engine.base.text import advice, cite, find, fold, listing, plain, quote, starting
 from engine.log.replies import Reply
 from engine.parsing.common_kinds import LaterFlag, Words
+from engine.parsing.usage import surplus
 from engine.runtime.draft import Draft
+from engine.runtime.words import split
 from engine.storage.records import RecordKind
 
 if TYPE_CHECKING:
@@ -93,15 +96,19 @@ class Catalogue:
             return Listed(spelling, file.record(self._kind.key, spelling), file)
         return None
 
-    def find(self, typed: str) -> Listed:
-        """Return the record of this name, or the only one whose name begins so."""
+    def find(self, typed: str, command: Command | None = None) -> Listed:
+        """Return the record of this name, or the only one whose name begins so, as typed for `command`."""
         if found := self.exactly(typed):
             return found
         names = starting(typed, self._own.values()) or starting(typed, self.origins) if fold(typed) else []
         if len(names) > 1:
-            raise Refusal(f"{cite(typed)} could be {listing(names)}. Type more of it.")
+            raise Refusal(f"{cite(typed)} could be {listing(map(quote, names))}. Type more of it.")
         if names and (found := self.exactly(names[0])):
             return found
+        words = typed.split()
+        for size in (1, 2):
+            if command and len(words) > size and self.exactly(" ".join(words[:-size])):
+                raise surplus(command, self._draft.seat, split(" ".join(words[-size:])).words)
         raise self.missing(typed)
 
     def missing(self, typed: str) -> Refusal:

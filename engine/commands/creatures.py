@@ -6,15 +6,15 @@ from typing import Any
 from engine.api.declarations import DICE, Arg, Keyword
 from engine.api.fields import field_named, write_field
 from engine.api.kinds import Args, Number, Text
-from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
 from engine.base.text import clean, find, fold
 from engine.commands.catalogue import Catalogue, CatalogueName, Listed, flag_after_name
-from engine.commands.characters import bring_in
+from engine.commands.characters import bring_in, roll_count
 from engine.dice.parser import parse
-from engine.model.campaign import CHARACTER_KEYS, Tree, with_key
+from engine.model.campaign import CHARACTER_KEYS, Character, Tree, with_key
 from engine.model.trees import character_from
+from engine.parsing.common_kinds import Notation
 from engine.runtime.draft import Draft
 from engine.storage.character_reader import read_common_keys, read_later_keys
 from engine.storage.faults import Faults, Keys
@@ -77,7 +77,7 @@ def find_creature(
 ) -> dict[str, Any]:
     """Return a creature as the fields of an NPC. Its stats are on the sheet in use where they fit, or in its notes."""
     catalogue = Catalogue(draft, CREATURES)
-    if not (listed := catalogue.exactly(name) if whole_name else catalogue.find(name)):
+    if not (listed := catalogue.exactly(name) if whole_name else catalogue.find(name, spawn)):
         raise catalogue.missing(name)
     npc = _checked(draft, listed)
     npc["name"] = Text().read(listed.name)
@@ -134,7 +134,7 @@ def creature_lines(draft: Draft, listed: Listed) -> list[Spans]:
     "spawn",
     "Add NPCs from a creature's stat block, or list the creatures",
     Arg("name", CatalogueName(of=CREATURES), "A creature of the campaign or the library", optional=True),
-    Keyword("count", Number(1, limits.CHARACTERS), "How many numbered copies"),
+    Keyword("count", Notation(), "How many numbered copies: a number, or dice", label="N"),
     Keyword("rolled", flag_after_name(CREATURES), "Each rolls its own hit points"),
     Keyword("hidden", flag_after_name(CREATURES), "Unknown to the players"),
     Keyword("ally", flag_after_name(CREATURES), "On the party's side"),
@@ -149,6 +149,8 @@ def spawn(draft: Draft, args: Args) -> None:
     npc |= {key: args[key] for key in ("hidden", "ally", "at") if args[key]}
     if npc.get("ally"):
         npc.pop("neutral", None)
-    bring_in_npc(draft, npc, args["count"])
+    copies = roll_count(draft, args["count"], Character("", npc["name"])) if args["count"] else None
+    if copies != 0:
+        bring_in_npc(draft, npc, copies)
     if args["rolled"] and not isinstance(npc.get("hp"), str):
         draft.report.say_to_gm(Span(f"{npc['name']} has no hit dice to roll.", "mixed"))

@@ -12,7 +12,7 @@ from engine.dice.parser import looks_like_dice, parse
 from engine.model.tables import BRACES, RandomTable
 from engine.runtime.draft import Draft
 from engine.storage.faults import Faults
-from engine.storage.table_reader import read_table
+from engine.storage.table_reader import read_rows
 
 NOTHING = "(nothing)"
 
@@ -20,7 +20,7 @@ NOTHING = "(nothing)"
 def ready_to_roll(listed: Listed) -> RandomTable:
     """Return a table, or refuse it with its faults."""
     faults = Faults(listed.path)
-    tree = read_table(listed.record, f"tables.{listed.name}", faults)
+    tree = read_rows(listed.record, f"tables.{listed.name}", faults)
     faults.check()
     return RandomTable(tree or {})
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.api.declarations import DICE, MOD, Arg, Keyword
-from engine.api.kinds import Args, Flag, Number, Text
+from engine.api.kinds import Args, Flag, Text
 from engine.api.pools import Formula, Result
 from engine.api.scene import Private, show_sum
 from engine.base import limits
@@ -11,29 +11,37 @@ from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
 from engine.base.text import clean, count, quote
 from engine.commands.catalogue import Catalogue, CatalogueName, Listed, flag_after_name, library_of
+from engine.commands.characters import roll_count
 from engine.commands.drawing import NOTHING, Deck, Drawing, ready_to_roll
 from engine.commands.loot import offer_loot
+from engine.dice.budget import Budget
 from engine.dice.parser import looks_like_dice
 from engine.log.replies import Reply, Request
+from engine.model.campaign import Character, Tree
 from engine.model.tables import BRACES
 from engine.model.trees import as_data
-from engine.parsing.common_kinds import Verbatim, Words
+from engine.parsing.common_kinds import Notation, Verbatim, Words
 from engine.runtime.draft import Draft
 from engine.storage.faults import Faults
 from engine.storage.records import RecordKind, Source
-from engine.storage.table_reader import read_table, texts_of
+from engine.storage.table_reader import read_rows, read_table, texts_of
 
 
 def _read(value: object, where: str, source: Source) -> Any:
     """A table with an error is kept as written. It is refused when it is drawn on, and stops nothing else."""
-    trial = Faults(source.faults.path)
-    table = read_table(value, where, trial)
-    for fault in trial.found:
-        if fault.is_warning:
-            source.faults.found.append(fault)
-        else:
-            source.faults.warn("", fault.text.removeprefix(f"{trial.path.name}: "))
-    return table or as_data(value)
+    if as_data(value) == {}:
+        source.faults.warn(where, "This table is empty. Give it entries, or dice and rows.")
+    return read_rows(value, where, Faults(source.faults.path)) or as_data(value)
+
+
+def _warn_of_faults(tables: Tree, source: Source) -> None:
+    budget = Budget()
+    for name, table in tables.items():
+        trial = Faults(source.faults.path)
+        read_table(table, f"tables.{name}", trial, budget)
+        source.faults.found += [fault for fault in trial.found if fault.is_warning]
+        for error in trial.errors:
+            source.faults.warn("", error.removeprefix(f"{trial.path.name}: "))
 
 
 TABLES = RecordKind(
@@ -43,6 +51,7 @@ TABLES = RecordKind(
     shown=False,
     summary=lambda table: count(len(texts_of(table)), "row"),
     words=lambda table: "\n".join(texts_of(table)),
+    check=_warn_of_faults,
     reserved=True,
 )
 
@@ -85,7 +94,7 @@ def table_lines(listed: Listed, most: int | None = None) -> list[Spans]:
         optional=True,
     ),
     MOD,
-    Keyword("count", Number(1, limits.DRAWS), "How many times", default=1),
+    Keyword("count", Notation(), "How many times: a number, or dice", label="N"),
     Keyword("unique", flag_after_name(TABLES), "Draw no row twice"),
     DICE,
 )
@@ -98,12 +107,13 @@ def draw(draft: Draft, args: Args) -> None:
         draft.answer = catalogue.listing(how)
         return
     drawing = Drawing(draft, catalogue, args["unique"])
-    deck = drawing.deck(catalogue.find(args["table"]))
+    deck = drawing.deck(catalogue.find(args["table"], draw))
     if draft.counting:
         draft.roll([Formula(deck.table.dice)], lambda roll: _row_for_odds(deck, roll + bonus, bool(bonus)))
     # Where a ruleset's roll draws, `dice=` is that roll's.
     key = "dice" if draft.report.verb == "draw" else "table-dice"
-    draws = list(drawing.draw(deck, args["count"], bonus, key))
+    times = roll_count(draft, args["count"], Character("", deck.name)) if args["count"] else 1
+    draws = list(drawing.draw(deck, times, bonus, key))
     for drawn in draws:
         working = show_sum(None, drawn.thrown.shown, [("mod", bonus)], drawn.total)
         draft.say(Private(None, (Span(deck.name, "name"), " · ", working)))
@@ -114,7 +124,11 @@ def draw(draft: Draft, args: Args) -> None:
     texts = [drawn.text for drawn in draws if drawn.text]
     if draft.report.verb == "draw":
         offer_loot(draft, "; ".join(texts))
-    details = {"roll": draws[0].total, "rolls": [drawn.total for drawn in draws], "results": texts}
+    details = {
+        "roll": draws[0].total if draws else None,
+        "rolls": [drawn.total for drawn in draws],
+        "results": texts,
+    }
     draft.record(details, outcome="; ".join(texts))
 
 

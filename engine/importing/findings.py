@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from engine.base import limits
+from engine.dice.budget import Budget
 from engine.importing.source import Source
 from engine.log.replies import Progress
 from engine.model.tables import Run
@@ -59,6 +60,7 @@ class Findings:
     table_name: str | None = None
     tables: list[FoundTable] = field(default_factory=list)
     creatures: list[FoundCreature] = field(default_factory=list)
+    budget: Budget = field(default_factory=Budget)
     _warnings: list[tuple[int, str]] = field(default_factory=list)
     _rows: int = 0
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from engine.base.limits import LINE, TOTAL
 from engine.base.text import cite, fold
 from engine.importing.findings import Findings, FoundRow, FoundTable
 from engine.importing.markup import JOINER, literal
@@ -46,11 +47,16 @@ _LOOKED_UP = re.compile(
     r"\b(?:level|lvl|cr|challenge|score|tier|rank|year|day|age|hd|hp|ac|dc|xp|cost|price|size|step|page|str|speed)s?\b",
     re.IGNORECASE,
 )
+_HIGHEST_ROLLS = (4, 6, 8, 10, 12, 18, 20, 66, 100, 666, TOTAL)
 _MOST_COLUMNS = 400
 _BOUNDS = {("min", "max"), ("low", "high"), ("from", "to"), ("start", "end")}
 _AFTER_A_ROLL = re.compile(r"(?<=[0-9])(?:\.0*|[):%*])$")
 # What a spreadsheet makes of "1-4".
-_DATE = re.compile(r"\d{1,2}[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}-\d{2}|\d{1,4}([-/.])\d{1,2}\1\d{2,4}")
+_MONTH = r"(?:jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|aug|ago|sep|o[ck]t|nov|d[eéi][cz])[a-z]?\.?"
+_DATE = re.compile(
+    rf"\d\d?[-. ]+{_MONTH}|{_MONTH}[-. ]+\d\d?|\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}", re.IGNORECASE
+)
+_BLANKS = ("", "-", "–", "—")
 
 
 class Cell(NamedTuple):
@@ -112,6 +118,10 @@ def _read_one(rows: Sequence[Cells], template: FoundTable, found: Findings, amon
         return _read_crossed(rows, template, found)
     if _is_sideways(rows):
         rows = [list(column) for column in zip(*rows, strict=True)]
+    if shared := _sharing_results(rows):
+        for rolls in shared:
+            _read_column(rows, rolls, shared, template, found)
+        return True
     if (column := _roll_column(rows, among_prose)) is None:
         return _read_entries(rows, template, found, among_prose)
     start = next(
@@ -122,7 +132,9 @@ def _read_one(rows: Sequence[Cells], template: FoundTable, found: Findings, amon
     header, template = _read_top(rows[:start], column, template, found)
     named = header[column].words
     if among_prose and not dice_in(named) and fold(named) not in _ROLL_WORDS:
-        if _LOOKED_UP.search(named):
+        is_folded = sum(cell.words == named for cell in header) > 1
+        highest = max((run[1] for row in rows for run in row[column].runs or ()), default=0)
+        if _LOOKED_UP.search(named) or not (template.hint or is_folded or highest in _HIGHEST_ROLLS):
             return False
         if not template.hint:
             found.warn(template.place, f"The column {cite(named)} was taken for rolls.")
@@ -174,6 +186,30 @@ def _read_crossed(rows: Sequence[Cells], template: FoundTable, found: Findings) 
     ]
     found.add_table(replace(template, rows=crossed, dice="d66"))
     return True
+
+
+def _sharing_results(rows: Sequence[Cells]) -> list[int]:
+    """Return columns of rolls that stand together beside one list of results, as for day and for night."""
+    shared = []
+    for number, (head, *below) in enumerate(zip(*rows[:200], strict=True)):
+        cells = [cell for cell in below if cell.words not in _BLANKS]
+        if not head.runs and _are_rolls(cells) and _counts_up(cells):
+            has_range = any(low < high for cell in cells for low, high in cell.runs or ())
+            if has_range or dice_in(head.words):
+                shared.append(number)
+    return shared if 1 < len(shared) < len(rows[0]) and shared[-1] - shared[0] < len(shared) else []
+
+
+def _read_column(
+    rows: Sequence[Cells], column: int, shared: Sequence[int], template: FoundTable, found: Findings
+) -> None:
+    header, *body = rows
+    part = _Part(column, [other for other in range(len(header)) if other not in shared])
+    body = [row for row in body if row[column].words not in _BLANKS]
+    label = without_dice(header[column].words).strip("()")
+    name = f"{template.name or found.source.stem} {label}"
+    dice = dice_in(header[column].words)
+    found.add_table(replace(template, rows=_rows_of(part, header, body, found), name=name, key="", dice=dice))
 
 
 def _roll_column(rows: Sequence[Cells], among_prose: bool) -> int | None:
@@ -248,7 +284,7 @@ def _unfold(
     header = [*header, *[_EMPTY] * (len(body[0]) - len(header))]
     tables: list[FoundTable] = []
     for part in _parts(header, body, first):
-        rows = list(_rows_of(part, header, body, found))
+        rows = _rows_of(part, header, body, found)
         about = JOINER.join(header[column].words for column in part.results if header[column].words)
         taken = {run for row in tables[-1].rows for run in row.runs} if tables else set()
         if tables and (not rows or min(rows[0].runs)[0] > min(taken, default=(0, 0))[0]):
@@ -283,20 +319,25 @@ def _parts(header: Cells, body: Sequence[Cells], first: int) -> list[_Part]:
     return [_Part(start, range(start + 1, end)) for start, end in pairwise([*starts, width])]
 
 
-def _rows_of(part: _Part, header: Cells, body: Sequence[Cells], found: Findings) -> Iterator[FoundRow]:
+def _rows_of(part: _Part, header: Cells, body: Sequence[Cells], found: Findings) -> list[FoundRow]:
+    rows: list[FoundRow] = []
     for row in body:
         roll, text = row[part.rolls], _joined(row, header, part.results)
         if runs := roll.runs:
             if not text:
                 found.warn(roll.line, f"The row {cite(roll.words)} has no text.")
-            yield FoundRow(roll.line, runs, text)
+            rows.append(FoundRow(roll.line, runs, text))
         elif _DATE.fullmatch(roll.words):
             raise found.source.refusal(
                 f"line {roll.line}: {cite(roll.words)} is a date, which a spreadsheet made of a range. "
                 "Format the column as text, and type the range again."
             )
+        elif text and not roll.words and rows and len(rows[-1].text) + len(text) < LINE // 2:
+            found.warn(roll.line, f"{cite(text)} has no roll, and was taken for more of the row above.")
+            rows[-1] = rows[-1]._replace(text=rows[-1].text + JOINER + text)
         elif (roll.words or text) and (roll.words != header[part.rolls].words or not roll.words):
             found.warn(roll.line, f"Passed over {cite(f'{roll.words} {text}'.strip())}, which has no roll.")
+    return rows
 
 
 def _joined(row: Cells, header: Cells, columns: Sequence[int]) -> str:
@@ -304,7 +345,7 @@ def _joined(row: Cells, header: Cells, columns: Sequence[int]) -> str:
     texts = []
     for column in columns:
         cell = row[column]
-        if len(columns) > 1 and cell.words in ("", "-", "–", "—"):
+        if len(columns) > 1 and cell.words in _BLANKS:
             continue
         is_bare = len(columns) > 1 and header[column].words and not any(map(str.isalpha, cell.words))
         texts.append(f"{literal(header[column].words)} {cell.text}" if is_bare else cell.text)
@@ -323,6 +364,8 @@ def _read_entries(rows: Sequence[Cells], template: FoundTable, found: Findings, 
         header, *rows = rows
     elif width > 1:
         found.warn(rows[0][0].line, "This was taken for a row. If it is a header, delete it.")
+    if any(fold(cell.words) in ("weight", "chance", "odds") for cell in header):
+        found.warn(header[0].line, "The rows are all equally likely. To weight them, give them ranges.")
     entries = [FoundRow(row[0].line, (), _joined(row, header, range(width))) for row in rows]
     found.add_table(
         replace(template, rows=entries, about=JOINER.join(cell.words for cell in _filled(header)))

@@ -113,6 +113,10 @@ def _equally_likely(name: str, table: FoundTable, found: Findings) -> dict[str, 
 
 
 def _ranged(name: str, table: FoundTable, found: Findings) -> dict[str, Any] | None:
+    if table.dice.removeprefix("1") == "d66" and all(map(_is_two_faces, table.rows)):
+        table.rows = [
+            row._replace(runs=[(10 * tens + units,) * 2 for tens, units in row.runs]) for row in table.rows
+        ]
     for row in table.rows:
         if _runs_backwards(row):
             found.warn(row.place, f"{name}: Passed over {cite(spell_runs(row.runs))}, which runs backwards.")
@@ -135,7 +139,7 @@ def _ranged(name: str, table: FoundTable, found: Findings) -> dict[str, Any] | N
         return None
     record["dice"] = checked.dice.text
     kept = list(rows.values())
-    for problem in checked.problems():
+    for problem in checked.problems(found.budget):
         found.warn(kept[problem.row].place, f"{name}: {problem.text}.")
     least, most = extent(checked.dice.root, {})
     if beyond := [row for row in kept if all(high < least or low > most for low, high in row.runs)]:
@@ -143,6 +147,11 @@ def _ranged(name: str, table: FoundTable, found: Findings) -> dict[str, Any] | N
             beyond[0].place, f"{name}: {dice} reaches {cite(spell_runs(beyond[0].runs))} only with mod=."
         )
     return record
+
+
+def _is_two_faces(row: FoundRow) -> bool:
+    """Some books print a d66's 25 as 2-5."""
+    return all(1 <= face <= 6 for run in row.runs for face in run)
 
 
 def _runs_backwards(row: FoundRow) -> bool:

@@ -34,6 +34,7 @@ _OTHER_FILES = {
     b"{\\rtf": "rich text",
     b"<!DOCTYPE": "a web page",
     b"<!doctype": "a web page",
+    b"<table": "a web page",
     b"<html": "a web page",
     b"<?xml": "XML",
 }

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from engine.base.errors import Refusal
 from engine.base.limits import TOTAL
 from engine.base.text import cite
+from engine.dice.budget import Budget
 from engine.dice.extent import extent
 from engine.dice.parser import parse
 from engine.model.campaign import Tree
@@ -143,9 +144,9 @@ class RandomTable:
         nearest = (self.row_at(end, or_nearest=bool(bonus)) for end in (least, most))
         return rows | {row for row in nearest if row is not None}
 
-    def problems(self) -> list[Problem]:
-        """Describe each overlap, and each run of possible totals that no row has."""
-        return [*self._overlaps(), *self._gaps()]
+    def problems(self, budget: Budget | None = None) -> list[Problem]:
+        """Describe each overlap, and each run of possible totals that no row has. A file's share a `budget`."""
+        return [*self._overlaps(), *self._gaps(budget or Budget())]
 
     def _overlaps(self) -> Iterator[Problem]:
         for position, row in enumerate(self.rows):
@@ -164,17 +165,16 @@ class RandomTable:
                 return self._stretches[place]
         return None
 
-    def _gaps(self) -> list[Problem]:
+    def _gaps(self, budget: Budget) -> list[Problem]:
         low, high = extent(self.dice.root, {})
         gaps = self._gaps_among(range(low, high + 1))
         if not gaps or high == TOTAL:
             return gaps
         # Not every total within the extent need be possible, as with 1d6*10. Count them only in case of doubt.
-        from engine.dice.budget import Budget
         from engine.dice.chances import chances
 
         try:
-            return self._gaps_among(sorted(chances(self.dice.root, {}, Budget())[0]))
+            return self._gaps_among(sorted(chances(self.dice.root, {}, budget)[0]))
         except Refusal:
             return gaps
 

@@ -6,6 +6,7 @@ from typing import Any
 from engine.api.kinds import Text
 from engine.base import limits
 from engine.base.errors import Refusal
+from engine.dice.budget import Budget
 from engine.model.campaign import Tree
 from engine.model.tables import RandomTable
 from engine.storage.faults import Faults, Keys, table_at
@@ -13,18 +14,21 @@ from engine.storage.faults import Faults, Keys, table_at
 _line = Text(limits.LINE).read
 
 
-def read_table(value: object, where: str, faults: Faults) -> Tree | None:
-    """Return the table, or None if it has an error. An overlap or a gap is only a warning."""
+def read_table(value: object, where: str, faults: Faults, budget: Budget | None = None) -> Tree | None:
+    """Read a table as `read_rows` does, and warn of its overlaps and gaps. A file's tables share a `budget`."""
+    table = read_rows(value, where, faults)
+    if table and "rows" in table:
+        for problem in RandomTable(table).problems(budget):
+            faults.warn(f"{where}.rows", f"The rows do not fit {table['dice']}: {problem.text}.")
+    return table
+
+
+def read_rows(value: object, where: str, faults: Faults) -> Tree | None:
+    """Return a table that can be rolled on, or None if it has an error."""
     errors = len(faults.errors)
     table = _read_keys(Keys(value, where, ("dice", "rows", "entries"), faults))
-    if len(faults.errors) > errors:
+    if len(faults.errors) > errors or not faults.read(where, RandomTable, table):
         return None
-    if "rows" in table:
-        problems = faults.read(where, lambda tree: RandomTable(tree).problems(), table)
-        if problems is None:
-            return None
-        for problem in problems:
-            faults.warn(f"{where}.rows", f"The rows do not fit {table['dice']}: {problem.text}.")
     return table
 
 

@@ -167,7 +167,8 @@ def choosers():
             wire.settle(0.5).press(verb)
             opening = wire.settle(0.3).time(["enter"], first)
             delays = [
-                wire.settle(0.05).time(typed[end - 1], f"> {typed[:end]}") for end in range(1, len(typed) + 1)
+                wire.settle(0.05).time(typed[end - 1], f"find {typed[:end]}")
+                for end in range(1, len(typed) + 1)
             ]
             wire.press("escape")
             measured = f"{ms(max(delays))} at worst; {ms(opening)} to open the first time"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.base.text import cite, fold
+from engine.base.text import cite, find, fold
 from engine.importing.findings import Findings, FoundRow, FoundTable
 from engine.importing.grids import RESULT_WORDS, titled
 from engine.importing.markup import literal, one_line, text_of
@@ -16,11 +16,11 @@ from engine.model.tables import Run, runs_in
 
 LOOKS_FOR = "numbered lines or a list"
 
-_BULLET = re.compile(r"(?:[-*+–] |[•◦▪‣·] ?)(?:\[[ xX]\] )?")
+_BULLET = re.compile(r"(?:[-*+–] |[a-z]\) |[•◦▪‣·] ?)(?:\[[ xX]\] )?")
 _NUMBERED = re.compile(
-    r"[*_(\[]{0,2}(?P<roll>[-+<>≤≥]?[0-9]{1,7}(?:(?: ?[-‐‑–—−] ?| to |, ?)[0-9]{1,7}(?![0-9]|d[0-9]))*"
+    r"(?P<opened>[*_]{0,3})[(\[]?(?P<roll>[-+<>≤≥]?[0-9]{1,7}(?:(?: ?[-‐‑–—−] ?| to |, ?)[0-9]{1,7}(?![0-9]|d[0-9]))*"
     r"(?:\+|-(?= )| or (?:more|less|higher|lower|fewer))?)"
-    r"[*_]{0,2}(?:(?P<mark>[.):\]](?![0-9])[*_]{0,2}| [-–—=:](?= ))| |$) ?(?P<text>.*)"
+    r"[*_]{0,3}(?:(?P<mark>[.):\]](?![0-9])[*_]{0,3}| [-–—=:](?= ))| |$) ?(?P<text>.*)"
 )
 _TOML = re.compile(r"\[\[?[\w.\"' -]+\]\]?|[\w\"-]+ ?= ?[\"'\[{0-9].*")
 _FILLED_LINE = re.compile(r"\S.*")
@@ -81,6 +81,8 @@ def is_numbered(lines: Sequence[Line]) -> bool:
     if 2 * sum(row.is_marked for row in numbered) > len(numbered):
         return True
     steps = [later.runs[0][0] - earlier.runs[-1][1] in (0, 1, 5) for earlier, later in pairwise(numbered)]
+    if numbered[0].runs[0][0] == 1 and all(steps) and numbered[-1].runs[-1][1] > 3:
+        return True
     return 2 * len(numbered) >= len(lines) and 3 * sum(steps) >= 2 * len(steps)
 
 
@@ -93,8 +95,13 @@ def counts_on(line: str, following: str) -> bool:
 def _numbered(text: str) -> _Numbered | None:
     bullet = _BULLET.match(text)
     match = _NUMBERED.fullmatch(text, bullet.end() if bullet else 0)
-    runs = runs_in(match["roll"]) if match else None
-    return _Numbered(runs, match["text"], bool(match["mark"])) if match and runs else None
+    if not match or not (runs := runs_in(match["roll"])):
+        return None
+    # In "**1. Red**", the bold goes on past the number.
+    is_closed = match["opened"] in text[match.end("roll") : match.start("text")]
+    return _Numbered(
+        runs, match["text"] if is_closed else match["opened"] + match["text"], bool(match["mark"])
+    )
 
 
 def read_list(
@@ -131,20 +138,15 @@ def _under(title: str, table: FoundTable) -> FoundTable:
 def _plain_list(
     lines: Sequence[Line], table: FoundTable, found: Findings, row_text: Callable[[str], str]
 ) -> FoundTable:
-    first = lines[0]
-    counts_the_rest = dice_in(first.text).removeprefix("1") == f"d{len(lines) - 1}" and not dice_in(
-        lines[1].text
-    )
-    stands_apart = (
-        len(lines) > 2 and lines[1].number > first.number + 1 and lines[2].number == lines[1].number + 1
-    )
-    is_header = fold(first.text) in (
-        *RESULT_WORDS,
-        fold(found.source.stem),
-        fold(found.table_name or "") or None,
-    )
-    if first.text.endswith(":") or counts_the_rest or stands_apart or is_header:
-        found.warn(first.number, f"{cite(first.text)} was taken for a title, and not for a row.")
+    first, second, *rest = lines
+    is_header = fold(first.text) in RESULT_WORDS or not without_dice(first.text)
+    counts_the_rest = dice_in(first.text).removeprefix("1") == f"d{len(lines) - 1}"
+    stands_apart = rest and second.number > first.number + 1 and rest[0].number == second.number + 1
+    is_name = find(first.text, (found.source.stem, found.table_name or found.source.stem))
+    is_title = is_header or counts_the_rest or stands_apart or is_name or first.text.endswith(":")
+    if is_title and not (dice_in(first.text) and dice_in(second.text)):
+        if not is_header:
+            found.warn(first.number, f"{cite(first.text)} was taken for a title, and not for a row.")
         table, lines = _under(first.text, table), lines[1:]
     return replace(table, rows=[FoundRow(line.number, (), row_text(line.text)) for line in lines])
 

@@ -241,6 +241,8 @@ def _features(keys: dict[str, Any]) -> tuple[list[Feature], list[str]]:
     for key, heading in _SECTIONS.items():
         items = keys.pop(key, [])
         for item in items if isinstance(items, list) else [items]:
+            if isinstance(item, list) and len(item) == 2:
+                item = {"name": item[0], "desc": item[1]}
             if not isinstance(item, Mapping) or "name" not in item:
                 sections[heading] += _paragraphs(item)
                 continue

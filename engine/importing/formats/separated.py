@@ -58,6 +58,10 @@ def _score(records: Sequence[tuple[int, list[str]]], sign: str) -> float:
         return 0
     if sign == "," and 2 * sum(row[1].startswith("000") for row in parted) >= len(parted):
         return 0  # "1,000 coins" is an amount.
+    if sign == "," and all(
+        row[0].isdecimal() and row[1].startswith(f" {int(row[0][:9]) + 1} ") for row in parted
+    ):
+        return 0  # "1, 2 Goblin" is for two rolls.
     rolls = sum(bool(Cell(0, row[0].strip(), "").runs) for row in parted)
     if 2 * rolls >= len(parted) or any(
         _HIT_POINTS & {fold(text) for text in row} for row in parted[:_ROWS_ABOVE]

@@ -49,6 +49,8 @@ def test_copies_are_numbered_and_have_the_book_s_hit_points_or_their_own(play):
     play("spawn Fen Pike count=2 rolled dice=1,1,1,2,2,2")
     play("spawn Fen Pike")
     assert npcs(play.reopen()) == {"Fen Pike": 22, "Fen Pike 1": 9, "Fen Pike 2": 12, "Fen Pike 3": 22}
+    play("spawn Rat count=1d4 dice=2"), play("spawn Rat count=1d4-1 dice=1")
+    assert list(npcs(play))[4:] == ["Rat 1", "Rat 2"]
     assert "no hit dice" in play("spawn Ox rolled")["text"]
     assert "Did you mean Fen Pike?" in play.refused("spawn pike")
 

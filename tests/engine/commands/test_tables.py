@@ -44,6 +44,9 @@ def test_several_draws_and_unique_ones(play):
     assert play("draw coin count=3 dice=1,1,2")["results"] == ["H", "H", "T"]
     assert play("draw coin count=2 unique dice=1,1,2")["outcome"] == "H; T"
     assert {play("draw pair unique")["outcome"] for _ in range(12)} == {"HT", "TH"}
+    assert play("draw coin count=1d4 dice=2,2,1")["results"] == ["T", "H"]
+    assert play("draw coin count=1d4-1 dice=1")["results"] == []
+    assert "count=3" in play.refused("draw coin x3") and "mod=+2" in play.refused("draw coin +2")
     assert "only 2 rows" in play.refused("draw coin count=3 unique")
     assert "only 1 row" in play.refused("draw move count=2 unique mod=10")
 

@@ -31,6 +31,7 @@ LAYOUTS = {
     "links": "|d6|Sky|\n|-|-|\n|1-3|[Clear](a.md)|\n|4-5|[[Rain]],<br>light|\n|6|[[a/b#c|Café]] au [[x\\|lait]] fog|",
     "list with ranges": "# Sky\n\n1-3. Clear\n\n4-5. Rain, light\n\n6. Café au lait fog\n",
     "bullets with ranges": "## Sky\n- **1-3:** Clear\n- **4-5:** Rain, light\n- **6:** Café au lait fog\n",
+    "bold paragraphs": "# Sky\n**1-3. Clear**\n\n***4-5. Rain***, light\n\n**6.** Café au lait fog",
     "commas": COMMAS,
     "header": "Roll,Result\n" + COMMAS,
     "title and empty rows": "Weather,\n,\n\nd6,Sky\n" + COMMAS + ",\n,\n",
@@ -170,6 +171,28 @@ def test_tables_that_share_a_grid_are_parted(imported):
     for tables in (beside, below, lines, stacked):
         rows = {name: list(table["rows"].values()) for name, table in tables.items()}
         assert rows == {"Hair": ["Red", "None"], "Eyes": ["Grey", "One"]}
+
+
+def test_columns_of_rolls_may_share_their_results(imported):
+    result = imported("# Fen\n|Beast|Day (d6)|Night|\n|-|-|-|\n|Elk|1-3|1|\n|Hawk|4-6|—|\n|Bat|—|2-4|")
+    assert result.tables == {
+        "Fen Day": {"dice": "d6", "rows": {"1-3": "Elk", "4-6": "Hawk"}},
+        "Fen Night": {"dice": "1d4", "rows": {"1": "Elk", "2-4": "Bat"}},
+    }
+
+
+def test_other_ways_to_write_rows(imported):
+    assert imported("1, 2 Imp\n3, 4 Orc").table == ("d4", {"1, 2": "Imp", "3, 4": "Orc"})
+    assert imported("d66,x\n1-2,a\n2-1,b").table == ("d66", {"12": "a", "21": "b"})
+    assert imported("a) Imp\nb) Orc").table == imported("d2\nImp\nOrc").table == ["Imp", "Orc"]
+    wrapped = imported("|d2|x|\n|-|-|\n|1|a|\n||and b|\n|2|c|")
+    assert wrapped.table[1] == {"1": "a · and b", "2": "c"} and wrapped.warns(4, "row above")
+    noted = imported("Sky\nEach dawn\n1-3 Clear\n4-6 Rain\n\nBy me")
+    assert (
+        noted.table[1] == {"1-3": "Clear", "4-6": "Rain"}
+        and noted.warns(2, "dawn")
+        and noted.warns(6, "By me")
+    )
 
 
 def test_six_rows_by_six_columns_are_a_d66(imported):

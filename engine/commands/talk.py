@@ -89,14 +89,14 @@ def whisper(draft: Draft, args: Args) -> None:
     Arg("command", Nested(), "The roll, such as check brawn"),
 )
 def ask(draft: Draft, args: Args) -> None:
-    draft.selected = args["who"][0]  # Whose actions are known by name.
-    command, arguments = look_up(draft, args["command"])
-    is_secret = bool(draft.report.readers) or command.name == "secret"
-    if command.name == "secret" and arguments.words:
-        command, arguments = look_up(draft, arguments)
-    if is_secret:
-        _keep_among(draft, args["who"])
     for who in args["who"]:
+        draft.selected = who  # Whose actions are known by name.
+        command, arguments = look_up(draft, args["command"])
+        is_secret = bool(draft.report.readers) or command.name == "secret"
+        if command.name == "secret" and arguments.words:
+            command, arguments = look_up(draft, arguments)
+        if is_secret:
+            _keep_among(draft, args["who"])
         draft.dice.charge(len(str(arguments)) // 8)
         draft.selected = who
         call, cost = _through_actions(draft, interpret(draft, split(command.name).then(arguments)))

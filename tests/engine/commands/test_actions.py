@@ -87,6 +87,27 @@ def test_a_called_action_is_fixed_when_asked_and_paid_when_answered(play):
     assert (play.character("Rat 1")["hp"], arrows(play)) == (13, 1)
 
 
+def test_each_of_several_is_asked_for_their_own_action(play):
+    play("action Una bow attack {target} brawn")
+    play("ask party bow rat1")
+    assert [call.text.split()[-1] for call in play.client().view().calls] == ["arrow)", "brawn"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["action Una x heal 1", "action Una x cost=a heal 1", "undo 6"],
+        ["counter Una x 2 max=3", "counter Una x 2 max=9", "set Una x=9", "undo 7"],
+    ],
+)
+def test_undo_never_leaves_half_a_record(play, lines):
+    for line in lines[:-1]:
+        play(line)
+    before = play.show()
+    play.refused(lines[-1])
+    assert play.reopen().show() == before
+
+
 def test_an_action_has_the_rights_of_the_seat_that_uses_it(play):
     for line in ("set rat3 hidden", "macro smite hurt rat1 9", "action Tam smite smite"):
         play(line)

@@ -11,13 +11,14 @@ from engine.api.kinds import Args, Choice, Who
 from engine.api.ruleset import blamed_on
 from engine.base import limits
 from engine.base.errors import PrivateRefusal, Refusal
-from engine.base.text import clean, find, fold, quote
+from engine.base.text import clean, find, fold, listing, quote
 from engine.dice.source import DiceSource
 from engine.model.campaign import Character
 from engine.parsing.binder import Binder
 from engine.parsing.choices import choices_for
 from engine.parsing.common_kinds import Nested, Notation, Several
 from engine.parsing.dispatch import execute, interpret, look_up
+from engine.parsing.keywords import fields_of
 from engine.parsing.positional import default_of
 from engine.parsing.usage import allowed, spelled
 from engine.runtime.draft import Draft, Reached
@@ -41,6 +42,12 @@ def advise(draft: Draft, phrase: Phrase, begun: Phrase | None, options: Sequence
         return Advice(_standing(draft.scratch(draft.selected), phrase, ()))
     except Refusal as refusal:
         last = phrase.words[-1].text
+        if (
+            begun is None
+            and options
+            and all(f"{fold(last)} {option}" in draft.commands for option in options)
+        ):
+            return Advice(f"now {listing(options)}")
         is_unfinished = last.endswith("=") or any(fold(option.strip('"')) != fold(last) for option in options)
         if begun is None or not is_unfinished:
             return Advice(_reason(draft, refusal), refused=True)
@@ -63,14 +70,18 @@ def _standing(draft: Draft, phrase: Phrase, coming: Sequence[str]) -> str:
             try:
                 args = binder.bind().args
             except Refusal:
-                if wanted := _missing(draft, command, binder.search.openings):
+                if wanted := _lacking(draft, binder):
                     return wanted
                 raise
         inner = next((args[arg.name] for arg in command.positional if arg.kind == Nested()), None)
-        if not (inner and command.common and command.verb in _RUN_ANOTHER):
+        if not (inner and inner.words and command.common and command.verb in _RUN_ANOTHER):
             if not coming:
                 _rehearse(draft, command, phrase)
             return clean(command.help)
+        if draft.roster().exact(inner.words[0].text) and (
+            wanted := _missing(draft, command, binder.search.openings)
+        ):
+            return wanted  # In "ask Mira", Mira is who is asked, and no command for whoever is selected.
         phrase, draft.selected = inner, args["who"][0] if args.get("who") else draft.selected
     return ""
 
@@ -88,6 +99,25 @@ def _under_way(
     if name := find(coming[0].partition("=")[0], keywords):
         return clean(f"{spelled(keywords[name])}  {keywords[name].help}")
     return ""
+
+
+def _lacking(draft: Draft, binder: Binder) -> str:
+    """Ask for the next place, or once those are filled, for a keyword or a field that is needed."""
+    command, typed = binder.command, binder.words
+    try:
+        binder.search.best()
+    except Refusal:
+        return _missing(draft, command, binder.search.openings)
+    given = [keyword for keyword, _ in typed.keywords]
+    if needed := next((key for key in command.keywords if key.required and key not in given), None):
+        return clean(f"now {spelled(needed)}: {_lowered(needed.help)}".removesuffix(": "))
+    if (fields := fields_of(command)) and not fields.optional and not typed.assignments:
+        return "now a field and its value, such as hp=12"
+    return ""
+
+
+def _lowered(help: str) -> str:
+    return help[:1].lower() + help[1:]
 
 
 def _missing(draft: Draft, command: Command, openings: Sequence[tuple[Arg, Args]]) -> str:
@@ -113,7 +143,7 @@ def _ask_for(draft: Draft, arg: Arg, before: Args) -> str:
     if choices and not isinstance(arg.kind, Notation):
         about = ", ".join([*choices[:_MOST_LISTED], *(["…"] if len(choices) > _MOST_LISTED else [])])
     else:
-        about = arg.help[:1].lower() + arg.help[1:]
+        about = _lowered(arg.help)
     return clean(f"now {noun}: {about}" if about else f"now {noun}")
 
 

@@ -8,7 +8,6 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-from engine.api.declarations import Keyword
 from engine.commands import common_commands
 from engine.model.seats import HOST
 from engine.parsing.usage import spelled, usage
@@ -91,15 +90,13 @@ def commands_page():
         title: list(commands)
         for title, commands in groupby(common_commands(), lambda command: command.family)
     }
-    for title, commands in {**families, **{it.title: it.commands for it in bundled}}.items():
+    for title, commands in {**families, **{game.title: game.commands for game in bundled}}.items():
         lines += [f"## {title}", "", "| Command | Does | Who may |", "|---|---|---|"]
         explained = []
         for command in commands:
-            keywords = [
-                it for it in command.arguments if isinstance(it, Keyword) and it.help and it not in explained
-            ]
+            keywords = [key for key in command.keywords if key.help and key not in explained]
             explained += keywords
-            does = [f"{command.help}.", *(f"`{spelled(it)}`: {it.help}." for it in keywords)]
+            does = [f"{command.help}.", *(f"`{spelled(key)}`: {key.help}." for key in keywords)]
             lines.append(
                 f"| `{cell(usage(command, HOST))}` | {cell('<br>'.join(does))} | {WHO_MAY[command.role]} |"
             )
@@ -110,7 +107,7 @@ def commands_page():
 def keys_page():
     lines = [KEYS]
     for scope, title in SCOPES.items():
-        rows = [(key_names(it.keys), it.help, f"`{it.id}`") for it in BINDINGS if scope in it.scopes]
+        rows = [(key_names(key.keys), key.help, f"`{key.id}`") for key in BINDINGS if scope in key.scopes]
         rows = rows or [(keys, help, "") for keys, help in LINE_KEYS]
         lines += [f"## {title}", "", "| Key | Does | Name in `config.toml` |", "|---|---|---|"]
         lines += [*(f"| `{keys}` | {help} | {name} |" for keys, help, name in rows), ""]

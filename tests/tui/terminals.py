@@ -73,7 +73,7 @@ class Terminal:
 
     def press(self, *keys):
         return self.type(
-            "".join(chr(ord(it[-1]) - 96) if it.startswith("ctrl+") else KEYS.get(it, it) for it in keys)
+            "".join(chr(ord(key[-1]) - 96) if key.startswith("ctrl+") else KEYS.get(key, key) for key in keys)
         )
 
     def paste(self, text):

@@ -53,7 +53,8 @@ def sheet_rows(
         return clickable([(f"{keys[number]} ", "key"), (thing.name, style)], "number", number)
 
     rows = _grid([([*label(field, "dim"), (" ", "")], [(field.value, "")]) for field in sheet.fields], width)
-    rows += flow((label(action, "dim" if action.left == 0 else "name") for action in sheet.actions), width)
+    actions = [label(action, "dim" if action.left == 0 else "name") for action in sheet.actions]
+    rows += _listed("" if sheet.actions and id(sheet.actions[0]) in numbers else "Actions: ", actions, width)
     rows += flow(effects, width)
     rows += flow(
         ([(f"{counter.name} ", "dim"), (amount_of(counter), "kept")] for counter in sheet.counters), width

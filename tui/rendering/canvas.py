@@ -24,6 +24,7 @@ class Canvas(Widget, inherit_css=False):
         self._theme = theme
         self._rows: Sequence[Row] = ()
         self._drawn_for = (0, 0)
+        self._strips: dict[tuple[tuple[str, str], ...], Strip] = {}
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
         raise NotImplementedError
@@ -44,10 +45,16 @@ class Canvas(Widget, inherit_css=False):
     def render_lines(self, crop: Region) -> list[Strip]:
         """There are no borders or padding to add, so Textual's pass for them is skipped."""
         if self._drawn_for != (size := self.size):
-            self._drawn_for, self._rows = size, self.draw(*size)
+            self._drawn_for, self._rows, self._strips = size, self.draw(*size), {}
+        if len(self._strips) > 2 * size.height + 2:
+            self._strips = {row: self._strips[row] for row in map(tuple, self._rows) if row in self._strips}
         return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def _strip(self, y: int) -> Strip:
-        row = self._rows[y] if y < len(self._rows) else ()
-        segments = Segment.simplify(Segment(clean(text), self._theme[style]) for text, style in row if text)
-        return Strip(segments).adjust_cell_length(self._drawn_for[0], self._theme[""])
+        """A row that has only moved, as the log's do at each entry, keeps its strip and its escape codes."""
+        row = tuple(self._rows[y]) if y < len(self._rows) else ()
+        if row not in self._strips:
+            segments = (Segment(clean(text), self._theme[style]) for text, style in row if text)
+            strip = Strip(Segment.simplify(segments))
+            self._strips[row] = strip.adjust_cell_length(self._drawn_for[0], self._theme[""])
+        return self._strips[row]

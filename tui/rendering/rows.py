@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cached_cell_len, cell_len, chop_cells, set_cell_size
 
 # Runs of text, each with its style names. The engine's spans are such runs.
 Row = Sequence[tuple[str, str]]
 
+_TEXT = itemgetter(0)
 _WORD = re.compile(r"\s+|\S+")
 
 
 def width_of(row: Row) -> int:
-    return sum(cell_len(text) for text, _ in row)
+    return sum(map(cached_cell_len, map(_TEXT, row)))
 
 
 def styled(row: Row, extra: str) -> Row:
@@ -35,8 +37,10 @@ def clip(row: Row, width: int) -> Row:
 
 def fit(row: Row, width: int, fill: str = " ", style: str = "") -> Row:
     """Make a row exactly this wide."""
-    row = clip(row, width)
-    return [*row, (fill * (width - width_of(row)), style)]
+    if (spare := width - width_of(row)) < 0:
+        row = clip(row, width)
+        spare = width - width_of(row)
+    return [*row, (fill * spare, style)]
 
 
 def apart(left: Row, right: Row, width: int) -> Row:

@@ -9,7 +9,7 @@ from engine.api.kinds import Kind, Number
 from engine.api.ruleset import PluginFailure
 from engine.api.scene import Scene
 from engine.base import limits
-from engine.base.errors import Refusal
+from engine.base.errors import PrivateRefusal, Refusal
 from engine.base.text import find, fold
 from engine.model.campaign import COMMON_FIELDS, Tree, with_key
 from engine.model.trees import as_data
@@ -63,6 +63,10 @@ def read_fields(
             if complain:
                 # Where other fields are numbers, other text is plainly the owner's own note.
                 complain(key, str(refusal), not field and isinstance(kind, Number))
+            elif field:
+                # The rules have changed since it was stored. Its default would make a wrong roll.
+                summary = f"A stored {name} no longer fits the rules, and must be set anew."
+                values.fail(name, PrivateRefusal(f"{summary} {refusal}", summary))
     if complain:
         for name, error in values.failures.items():
             complain(name, f"This cannot be read, so what needs it is refused. {error}", True)

@@ -27,6 +27,7 @@ from engine.runtime.draft import Draft
 from engine.runtime.verbs import by_words
 from engine.runtime.words import split
 
+BUNDLED_FOLDER = Path(__file__).parents[1] / "rulesets"
 _GIVEN = "given"
 
 
@@ -169,7 +170,7 @@ def _from_package(point: EntryPoint) -> Source:
 
 def bundled_files() -> dict[str, Path]:
     """Each is named for its game, so none is read until it is played."""
-    return {path.stem: path for path in sorted(Path(__file__).parents[1].glob("rulesets/*.toml"))}
+    return {path.stem: path for path in sorted(BUNDLED_FOLDER.glob("*.toml"))}
 
 
 def _bundled(name: str, path: Path) -> Source:

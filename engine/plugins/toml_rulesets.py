@@ -68,11 +68,6 @@ def check_file(path: Path) -> Faults:
     return faults
 
 
-def read_ruleset(path: Path, faults: Faults) -> Ruleset:
-    faults.found += check_file(path).found
-    return Ruleset(interface=INTERFACE, name="checked", title="Checked", commands=())
-
-
 def _read(path: Path, thorough: bool) -> tuple[Ruleset | None, Faults]:
     reader = _Reader(file := RulesetFile(path))
     with suppress(TooMuch):

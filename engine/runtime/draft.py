@@ -26,6 +26,7 @@ from engine.model.entries import Throw, Verdict
 from engine.model.seats import GM, HOST, ONLOOKER, is_among, reader_of
 from engine.runtime.report import render
 from engine.runtime.transaction import Transaction
+from engine.storage.conditions import rolled_by
 from engine.storage.records import RecordKind
 
 
@@ -152,7 +153,7 @@ class Draft(Transaction):
 
     def last_outcome(self, who: Actor, name: str) -> str | None:
         history = self.history
-        for entry in history.standing(f'roll = "{name}"', who.id):
+        for entry in history.standing(rolled_by(who.id, name)):
             if entry.rules == self.ruleset.name and readable(entry, self.seat.reader, history.index):
                 for verdict in entry.verdicts:
                     if (verdict.id, verdict.roll) == (who.id, name) and entry.id not in self.report.strikes:

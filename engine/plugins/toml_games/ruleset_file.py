@@ -79,6 +79,7 @@ class RulesetFile(Faults):
         """Read a table, giving `reader` each name, place and value. Those at fault are left out."""
         table: Mapping[str, Any] = keys.table(section)
         self.limit(keys.at(section), table, limits.MEMBERS, "key")
+        self.spend(keys.at(section), 2 * len(table))
         values = {}
         for key, value in table.items():
             where = f"{keys.at(section)}.{key}"

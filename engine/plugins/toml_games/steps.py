@@ -194,6 +194,7 @@ class _StepParser(FormulaParser):
         while setting := self.take(_SETTING):
             if not (key := find(setting[1], known)):
                 self.fail(f"An effect has no {setting[1]}=. {advice(setting[1], known)}")
+            game.file.spend(self.where, 3)
             settings[key] = self.template(_ONE_WORD)
 
         def put_on(moment: Moment, who: Actor) -> None:

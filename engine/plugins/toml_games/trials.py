@@ -3,7 +3,7 @@
 The bands are checked whenever a file is loaded. Conditions take longer, and are tried only by `validate`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import Any
@@ -15,7 +15,7 @@ from engine.base.text import cite
 from engine.dice.budget import Budget
 from engine.dice.extent import extent
 from engine.dice.parser import parse
-from engine.dice.syntax import Number
+from engine.dice.syntax import Dice, Number
 from engine.model.tables import holes
 from engine.plugins.toml_games.changes import show_value
 from engine.plugins.toml_games.commands import FileCommand
@@ -25,6 +25,7 @@ from engine.plugins.toml_games.notation import Notation, notation_of
 from engine.plugins.toml_games.rolls import FROM_THE_DICE, Judge, Roll
 from engine.plugins.toml_games.ruleset_file import RulesetFile
 
+_DICE_TO_A_TERM = 200
 _CASES = 300
 _FEWEST_CASES = 30  # That must have been tried, to say that an outcome never comes up.
 _MICROSECONDS_A_CASE = 100_000
@@ -52,7 +53,8 @@ class _Case:
 
 def check_at_defaults(file: RulesetFile, roll: Roll, where: str) -> None:
     """Check a roll as it would be made with the usual values, and with each that moves a band one higher."""
-    misfits = file.read(where, partial(_misfits, roll), _Case({}))
+    misfits_of = partial(_misfits, roll, partial(file.spend, where))
+    misfits = file.read(where, misfits_of, _Case({}))
     for misfit in misfits or ():
         file.error(f"{where}.outcomes", f"The bands do not fit: {misfit}.")
     if misfits != [] or not roll.is_banded:
@@ -63,14 +65,15 @@ def check_at_defaults(file: RulesetFile, roll: Roll, where: str) -> None:
     for key, input in moving.items():
         if isinstance(usual := input.domain.usual, int) and input.domain.sort is Sort.NUMBER:
             file.spend(where, sum(formula.size for formula in _formulas(roll)) // 4)
-            for misfit in file.read(where, partial(_misfits, roll), _Case({key: usual + 1})) or ():
+            for misfit in file.read(where, misfits_of, _Case({key: usual + 1})) or ():
                 file.warn(f"{where}.outcomes", f"When @{input.label} is {usual + 1}, {misfit}.")
 
 
-def _misfits(roll: Roll, case: _Case) -> list[str]:
+def _misfits(roll: Roll, spend: Callable[[int], None], case: _Case) -> list[str]:
     totals: list[int] = []
     for place, dice in enumerate((*(pool.dice for pool in roll.pools.values()), *roll.variants.values())):
         expression, values = case.notation(dice)
+        spend(_dice_handled(expression.root) // _DICE_TO_A_TERM)
         ends = extent(expression.root, values)
         if not roll.total and (place == 0 or place >= len(roll.pools)):
             totals += ends
@@ -80,6 +83,12 @@ def _misfits(roll: Roll, case: _Case) -> list[str]:
     # A sheet can move a total anywhere, so a gap between two bands matters even where the defaults skip it.
     totals += [end for band in bands for end in (band.low, band.high) if abs(end) < limits.TOTAL]
     return list(holes(bands, range(min(totals, default=0), max(totals, default=0) + 1))) if bands else []
+
+
+def _dice_handled(term: Term) -> int:
+    if isinstance(term, Dice):
+        return (term.size.value if isinstance(term.size, Number) else 1) * (1 + len(term.modifiers))
+    return sum(map(_dice_handled, parts_of(term)))
 
 
 class _Allowance(Budget):

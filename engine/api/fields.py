@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any, NoReturn
 
 from engine.api.declarations import Field
-from engine.api.kinds import Kind, Number
+from engine.api.kinds import Choice, Dice, Flag, Kind, Number, Text
 from engine.api.ruleset import PluginFailure
 from engine.api.scene import Scene
 from engine.base import limits
@@ -63,7 +63,7 @@ def read_fields(
             if complain:
                 # Where other fields are numbers, other text is plainly the owner's own note.
                 complain(key, str(refusal), not field and isinstance(kind, Number))
-            elif field:
+            elif field and _is_fixed(kind):
                 # The rules have changed since it was stored. Its default would make a wrong roll.
                 summary = f"A stored {name} no longer fits the rules, and must be set anew."
                 values.fail(name, PrivateRefusal(f"{summary} {refusal}", summary))
@@ -71,6 +71,11 @@ def read_fields(
         for name, error in values.failures.items():
             complain(name, f"This cannot be read, so what needs it is refused. {error}", True)
     return values
+
+
+def _is_fixed(kind: Kind) -> bool:
+    """Say whether what fits a kind is settled by the rules alone, and cannot change in play."""
+    return type(kind) in (Number, Flag, Text, Dice) or (type(kind) is Choice and not callable(kind.words))
 
 
 def add_effects(

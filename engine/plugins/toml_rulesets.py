@@ -12,6 +12,7 @@ from engine.api.kinds import Flag, Text
 from engine.api.ruleset import INTERFACE, Ruleset
 from engine.base.errors import Refusal
 from engine.base.text import find, fold, listing, slug
+from engine.dice.budget import Budget
 from engine.model.campaign import Tree
 from engine.plugins.declaration_checks import command_problems, field_problems, name_problems
 from engine.plugins.entry_points import entry_points
@@ -94,8 +95,9 @@ class _Reader:
             file.error("name", problem)
         self.read_sheet()
         groups = file.each(top, "shared", self.read_group)
+        budget = Budget()  # For finding the gaps in all of them.
         tables: dict[str, Tree] = file.each(
-            top, "tables", lambda name, where, table: read_table(table, where, file)
+            top, "tables", lambda name, where, table: read_table(table, where, file, budget)
         )
         game.tables = list(top.table("tables"))
         game.formulas = file.each(top, "formulas", self.written)

@@ -23,6 +23,7 @@ soak: .venv/.dev compiled
 
 docs: .venv/.dev
 	$(BIN)/python -m tests.manual.generate
+	$(BIN)/python -m tests.manual.phone_picture
 
 # pip does this for a wheel. Where Python is told not to cache bytecode, it halves the time to start.
 compiled: | $(BIN)/python

@@ -54,6 +54,11 @@ print(*sys.modules)
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "engine.rulesets.tavern_tales" in loaded
     assert not loaded & {
+        "aiohttp",
+        "jinja2",
+        "segno",
+        "yaml",
+        "engine.pages.vault",
         "asyncssh",
         "icepool",
         "tomlkit",

@@ -1,6 +1,7 @@
 """Undo and redo. Each is an entry itself; nothing leaves the history."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import filterfalse
 
 from engine.api.declarations import Arg, common
@@ -82,10 +83,19 @@ def take_back(draft: Draft, entry: Entry, changes: Sequence[Change], together: S
     if changes:
         ignored = {other.id for other in together}
         arrivals = {change.path[1] for change in changes if change.is_character and change.before is None}
-        for later in history.standing(touching(changes, arrivals), after=entry.id):
+        for later in history.standing(
+            touching([_whole_record(draft, change) for change in changes], arrivals), after=entry.id
+        ):
             if later.undoable and later.id not in ignored:
                 raise _in_the_way(draft, entry, later, "taken back")
     _make(draft, entry, inverse(changes), "taken back")
+
+
+def _whole_record(draft: Draft, change: Change) -> Change:
+    """Widen a change to a character's record to all of it, so that no undo leaves half of one."""
+    keys = [kind.key for kind in draft.kinds if kind.on_characters]
+    is_within = change.path[0] == "characters" and len(change.path) > 4 and change.path[2] in keys
+    return replace(change, path=change.path[:4]) if is_within else change
 
 
 def _make(draft: Draft, entry: Entry, changes: Sequence[Change], done: str) -> None:
@@ -94,7 +104,9 @@ def _make(draft: Draft, entry: Entry, changes: Sequence[Change], done: str) -> N
         draft.campaign = result
         draft.sources |= {change.path[1]: change.source for change in changes if change.source}
         return
-    culprits = draft.history.entries(touching(blocked) if blocked else WITH_CHANGES, backwards=True, after=entry.id)
+    culprits = draft.history.entries(
+        touching(blocked) if blocked else WITH_CHANGES, backwards=True, after=entry.id
+    )
     raise _in_the_way(draft, entry, next(culprits, None), done)
 
 
@@ -110,7 +122,9 @@ def _is_sound(campaign: Campaign) -> bool:
 
 def _is_sound_character(character: Character) -> bool:
     hp, most = character.hp, character.max_hp
-    return (hp is None) == (most is None) and (hp or 0) <= (most or 0) and (character.npc or not character.ally)
+    return (
+        (hp is None) == (most is None) and (hp or 0) <= (most or 0) and (character.npc or not character.ally)
+    )
 
 
 def _in_the_way(draft: Draft, entry: Entry, later: Entry | None, done: str) -> Refusal:
@@ -137,7 +151,9 @@ def _announce(draft: Draft, did: str, entry: Entry) -> None:
     report = draft.report
     report.withheld = True
     report.readers = entry.readers if is_secret(entry, draft.history.index) else report.readers
-    named = tuple(dict.fromkeys([GM, *(reader for line in entry.lines for reader in (*line.only, *line.but))]))
+    named = tuple(
+        dict.fromkeys([GM, *(reader for line in entry.lines for reader in (*line.only, *line.but))])
+    )
     for reader in (*named, ONLOOKER):
         if headline := _headline(entry, reader):
             spans = (Span(f"{did} {entry.id}: ", "label"), Span(_shortened(text_of(headline)), "dim"))

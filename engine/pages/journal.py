@@ -2,7 +2,7 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -63,7 +63,7 @@ class Journal:
     @cached_property
     def pages(self) -> list[Page]:
         """Those that this reader may read."""
-        paths = self._notes.searched_names if self.is_gm or self._revealed_notes else ()
+        paths: Iterable[str] = self._notes.searched_names if self.is_gm else self._revealed_paths()
         pages = filter(self.may_read, (*map(self._own_page, self._own), *map(self._note, paths)))
         # For a player, the order must not tell of folders.
         return list(pages) if self.is_gm else sorted(pages, key=lambda page: plain(page.name))
@@ -197,8 +197,13 @@ class Journal:
     def _notes(self) -> NoteList:
         return self.vault.notes() if self.vault else NoteList({})
 
+    def _revealed_paths(self) -> list[str]:
+        """A player's list starts from what is revealed, so that the vault's size costs them nothing."""
+        names = dict.fromkeys(fold(name_of(key)) for key in self._revealed_notes)
+        return [path for name in names for path in self._notes.named(name)]
+
     def _is_shared(self, name: str) -> bool:
-        return self._notes.count_named(name) + (fold(name) in self._own_names) > 1
+        return len(self._notes.named(name)) + (fold(name) in self._own_names) > 1
 
     def _by_name(self, typed: str) -> list[Page]:
         if name := self._own_names.get(fold(typed)):

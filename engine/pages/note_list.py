@@ -39,12 +39,12 @@ class NoteList:
 
     def called(self, typed: str) -> Sequence[str]:
         """Return the paths of the notes of this name. One at the very path that was typed is meant alone."""
-        name = fold(typed.removesuffix(".md").rpartition("/")[2])
-        paths = [path for path in self._by_name.get(name, ()) if is_at(path, typed)]
+        name = typed.removesuffix(".md").rpartition("/")[2]
+        paths = [path for path in self.named(name) if is_at(path, typed)]
         return [path for path in paths if path.count("/") == typed.strip("./").count("/")] or paths
 
-    def count_named(self, name: str) -> int:
-        return len(self._by_name.get(fold(name), ()))
+    def named(self, name: str) -> Sequence[str]:
+        return self._by_name.get(fold(name), ())
 
     def also_called(self, alias: str) -> Sequence[str]:
         return self._by_alias.get(fold(alias), ())

@@ -68,7 +68,7 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draf
                 result.keywords.append((keyword, word))
             else:
                 result.positional.append(word)
-        elif keyword and assignment[1] == "=":
+        elif keyword and assignment[1] == "=" and not _is_initiative(command, keyword, word, draft):
             result.keywords.append((keyword, word))
         elif fields:
             if assignment[1] == "=":
@@ -144,6 +144,12 @@ def _stands_alone(command: Command, keyword: Keyword, word: Word, draft: Draft) 
     if keyword._bare is None or isinstance(keyword.kind, LaterFlag):
         return False
     return not (_takes_initiatives(command) and draft.roster(word).exact(word.text))
+
+
+def _is_initiative(command: Command, keyword: Keyword, word: Word, draft: Draft) -> bool:
+    """`Grouped=12` is the initiative of a character who has a flag's name."""
+    name = word.text[: word.equals]
+    return _takes_initiatives(command) and keyword._bare is not None and bool(draft.roster(word).exact(name))
 
 
 def _later_flag(command: Command, words: Sequence[Word], draft: Draft) -> Keyword | None:

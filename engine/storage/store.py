@@ -238,13 +238,13 @@ class Store:
             target = target.with_name(f"{target.name}.toml")
         check_unused(target)
         data, folder = self.up_to_date().data, history_folder(target)
-        rulesets = self.path.parent / "rulesets"
         try:
             shutil.copytree(
                 self.folder, folder, ignore=shutil.ignore_patterns("lock", "holder.json", "backups")
             )
-            if rulesets.is_dir() and not (target.parent / rulesets.name).exists():
-                shutil.copytree(rulesets, target.parent / rulesets.name)
+            for name in ("rulesets", "library"):
+                if (self.path.parent / name).is_dir() and not (target.parent / name).exists():
+                    shutil.copytree(self.path.parent / name, target.parent / name)
             disk.replace_file(target, data, mode=stat.S_IMODE(self.folder.stat().st_mode) & 0o666)
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
@@ -307,7 +307,9 @@ class Store:
             self._folder_fault = str(refusal)
         except OSError:
             if not self.folder.is_dir():
-                self._folder_fault = f"{self.folder.name} is gone. Put it back, or to write it again, type: save"
+                self._folder_fault = (
+                    f"{self.folder.name} is gone. Put it back, or to write it again, type: save"
+                )
         return not self._folder_fault
 
     def _mend_folder(self) -> None:

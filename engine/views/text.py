@@ -44,5 +44,7 @@ def show_text(view: TableView, sheet_of: Callable[[str], SheetView | None]) -> s
     if view.fight:
         lines += ["", f"Fight, round {view.fight.round}"]
         for character, initiative, _ in view.fight.order:
-            lines.append(f"{'>' if character == view.fight.turn else ' '} {initiative:>3} {character.name}")
+            marker = ">" if character == view.fight.turn else " "
+            number = f" {initiative:>3}" if view.fight.has_initiative else ""
+            lines.append(f"{marker}{number} {character.name}")
     return "\n".join([*lines, *([""] if view.panel else []), *map(text_of, view.panel)])

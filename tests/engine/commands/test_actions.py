@@ -104,7 +104,7 @@ def test_undo_never_leaves_half_a_record(play, lines):
     for line in lines[:-1]:
         play(line)
     before = play.show()
-    play.refused(lines[-1])
+    assert "changed the same thing" in play.refused(lines[-1])
     assert play.reopen().show() == before
 
 

@@ -209,3 +209,8 @@ def test_players_do_not_see_a_hidden_turn_or_the_round_that_it_begins(play):
 def test_a_given_initiative_wins_over_a_group(campaign, entrants):
     play = campaign("tg", "add Rat npc", "add Orc npc")
     assert "Orc · initiative 999" in play(f"fight start {entrants}")["text"]
+
+
+def test_a_character_with_a_flags_name_is_given_an_initiative(campaign):
+    play = campaign("tg", "add Mira", "add Grouped", "fight start Mira=3 Grouped=12")
+    assert play.show()["fight"]["order"] == ["Grouped", "Mira"]

@@ -108,7 +108,7 @@ PLAYERS_OWN = {
     "myn": {"check", "high", "duel", "reroll", "stand"},
     "tg": {"check", "attack", "defend", "cast"},
 }
-HOSTS = ("save", "open", "export", "edit", "invite", "seats", "import", "vault")
+HOSTS = ("save", "open", "export", "edit", "invite", "seats", "import", "vault", "link")
 PROBES = [
     *(
         "{verb} ",

@@ -30,11 +30,13 @@ def spelled(name, value):
         return name
     signature = inspect.signature(value)
     parameters = [
-        it.replace(
-            annotation=it.empty,
-            default=... if callable(it.default) and it.default is not it.empty else it.default,
+        parameter.replace(
+            annotation=parameter.empty,
+            default=...
+            if inspect.isfunction(parameter.default) or parameter.default is list
+            else parameter.default,
         )
-        for it in signature.parameters.values()
+        for parameter in signature.parameters.values()
     ]
     return f"{name}{inspect.Signature(parameters)}".replace("Ellipsis", "...")
 
@@ -42,7 +44,9 @@ def spelled(name, value):
 def surface():
     for name in sorted(tableside.__all__):
         yield spelled(name, value := getattr(tableside, name))
-        yield from (spelled(f"{name}.{it}", getattr(value, it)) for it in MEMBERS.get(name, "").split())
+        yield from (
+            spelled(f"{name}.{member}", getattr(value, member)) for member in MEMBERS.get(name, "").split()
+        )
 
 
 def test_the_names_and_signatures_are_as_promised():
@@ -52,7 +56,7 @@ def test_the_names_and_signatures_are_as_promised():
 def test_the_manual_names_each():
     manual = "".join((support.ROOT / "docs" / page).read_text() for page in ("plugins.md", "scripting.md"))
     names = [*tableside.__all__, *" ".join(MEMBERS.values()).split()]
-    assert [it for it in names if not any(mark + it in manual for mark in "`.")] == []
+    assert [name for name in names if not any(mark + name in manual for mark in "`.")] == []
 
 
 def test_part_works_in_annotations_at_run_time():
@@ -86,8 +90,8 @@ def test_a_seat_is_given_only_its_own_share(table):
     stop()
     table.run("roll 1d6 dice=3")
     assert heard == [2]
-    assert [it["name"] for it in table.show(seat="Mira")["characters"]] == ["Mira"]
-    assert [it["total"] for it in table.log("1d6", seat="Mira")] == [2, 3]
+    assert [character["name"] for character in table.show(seat="Mira")["characters"]] == ["Mira"]
+    assert [entry["total"] for entry in table.log("1d6", seat="Mira")] == [2, 3]
     with pytest.raises(Refusal, match="Only the game master"):
         table.run("remove Mira", seat="Mira")
 

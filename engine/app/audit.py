@@ -22,7 +22,7 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
     characters: Iterable[Character] = campaign.characters.values()
     if since and not whole:
         old = since.characters
-        characters = [it for it in characters if it.id not in old or it.extra is not old[it.id].extra]
+        characters = [who for who in characters if who.id not in old or who.extra is not old[who.id].extra]
 
     def check(where: str, stored: Tree, fields: Sequence[Field], other: Kind | None = None) -> None:
         try:
@@ -73,7 +73,7 @@ def audit(draft: Draft, ruleset: Ruleset, faults: Faults, since: Campaign | None
 
 def _audit_effects(campaign: Campaign, ruleset: Ruleset, faults: Faults) -> None:
     """Warn of what was written in an effect by hand, and will do nothing."""
-    modifiers = dict.fromkeys(it.name for it in modifier_keywords(ruleset))
+    modifiers = dict.fromkeys(keyword.name for keyword in modifier_keywords(ruleset))
     ids = (*campaign.characters, *(place.id for place in (campaign.fight.order if campaign.fight else ())))
     for character in campaign.characters.values():
         for name, effect in character.effects.items():

@@ -45,7 +45,7 @@ def option(draft: Draft, args: Args) -> None:
     if not settings:
         raise Refusal(f"{ruleset.title} has no options.")
     stored = draft.campaign.options.get(ruleset.name, {})
-    chosen = [(setting_named(it.key, settings, "option"), it) for it in args["options"]]
+    chosen = [(setting_named(typed.key, settings, "option"), typed) for typed in args["options"]]
     for setting, assignment in chosen:
         stored = write_field(
             stored, ruleset.options, setting.field.name, new_value(draft, setting, assignment)

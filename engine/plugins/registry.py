@@ -207,15 +207,23 @@ def _load_file(path: Path) -> Ruleset:
 
 
 def _changed(path: Path, old: Source | None) -> Source:
-    """A fault in a file that is in play must not stop the game, so its last good version goes on."""
+    """Whoever is editing a file in play is told what is wrong with it. A fault must not stop the game."""
+    from engine.plugins.toml_rulesets import warnings_in
+
     new = _from_file(path)
-    if not old or not (good := old.last_good or old.ruleset) or new.load():
+    if not old or not (good := old.last_good or old.ruleset):
         return new
-    notice = Span(
-        f"{clean(path.name)} has a fault, so its last good version is in play. {new.failure}", "bad"
-    )
-    noticing = replace(good, panel=lambda scene: [private("gm", notice), *good.panel(scene)])
-    return replace(old, ruleset=noticing, last_good=good)
+    if not (ruleset := new.load()):
+        notice = f"The ruleset's last good version is in play. {new.failure}"
+        return _with_notice(old, good, notice)
+    warnings = warnings_in(path)
+    return _with_notice(new, ruleset, warnings[0]) if warnings else new
+
+
+def _with_notice(source: Source, ruleset: Ruleset, notice: str) -> Source:
+    line = private("gm", Span(notice, "bad"))
+    noticing = replace(ruleset, panel=lambda scene: [line, *ruleset.panel(scene)])
+    return replace(source, ruleset=noticing, last_good=ruleset)
 
 
 def _stand_in(name: str) -> Ruleset:

@@ -59,6 +59,13 @@ def load_ruleset(path: Path) -> Ruleset:
     return ruleset
 
 
+def warnings_in(path: Path) -> list[str]:
+    try:
+        return _read(path, thorough=False)[1].warnings
+    except Refusal:
+        return []  # It has changed again, and will be read again.
+
+
 def check_file(path: Path) -> Faults:
     """Name every fault, with those that only trying each roll can find."""
     faults, name = _read(path, thorough=True)[1], name_in(path)

@@ -98,6 +98,21 @@ def test_a_derived_field_is_read_and_never_set(start):
     assert "double" in play.refused("set Ada double=1")
 
 
+def test_what_an_effect_adds_is_read_and_not_written_back(start):
+    play = start(toy(tossing(then=lambda scene, who: scene.record({"tosses": who.sheet["tosses"]}))))
+    play("effect Ada lucky tosses=5")
+    assert [play("toss Ada")["tosses"] for _ in range(2)] == [6, 7]
+    play("clear Ada lucky")
+    assert play.character("Ada")["sheet"] == {"tosses": 2}
+
+
+def test_a_counter_is_changed_within_its_bounds(start):
+    play = start(acting(lambda scene, who, other: scene.set_counter(who, "LUCK", who.counters["luck"] + 9)))
+    play("counter Ada luck 1 max=3")
+    play("toss Ada Bo")
+    assert play.character("Ada")["counters"][0]["value"] == 3
+
+
 def test_typed_dice_read_their_owners_sheet(start):
     def hit(scene, args):
         scene.roll([Formula(args["damage"], owner=args["who"])], Result)

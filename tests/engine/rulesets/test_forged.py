@@ -50,6 +50,7 @@ def test_pushing_and_helping_cost_stress_and_amending_costs_it_once(play):
     result = play("amend assist=Ash great", "Vex")
     assert (result["dice"][:3], len(result["dice"]), stress(play)) == ([1, 2, 3], 4, [2, 1])
     assert "push, risky, great, assist Ash" in result["text"]
+    assert "push, risky, limited, assist" in play("amend limited", "Vex")["text"]
     assert "someone else" in play.refused("act Vex prowl assist=Vex")
 
 

@@ -26,6 +26,9 @@ def test_a_fault_leaves_the_last_good_version_in_play_and_tells_the_game_master(
         (notice,) = map(text_of, play.client().view().panel)
         assert "last good version is in play. mine.toml: line" in notice
         assert play.client("Ada").view().panel == []
+    write(FLIP.format(3) + '\nafer = "say Heads."')
+    assert play("flip Ada dice=1")["total"] == 4
+    assert "line 4: rolls.flip.afer: Is this a misspelling of after?" in text_of(*play.client().view().panel)
     write(FLIP.format(5))
     assert (play("flip Ada dice=1")["total"], play.client().view().panel) == (6, [])
 

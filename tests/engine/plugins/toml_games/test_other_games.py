@@ -107,7 +107,7 @@ def test_step_dice_explode_and_the_wild_die_can_save_them(game):
 def test_step_dice_odds_are_exact_but_for_the_explosions_left_out(game):
     odds = game(STEP_DICE, "set Ada agility=8")("odds trait Ada agility")
     chances, left_out = (
-        {name: Fraction(it) for name, it in odds["outcomes"].items()},
+        {name: Fraction(chance) for name, chance in odds["outcomes"].items()},
         Fraction(odds["left-out"]),
     )
     assert chances["snake eyes"] == Fraction(1, 48)

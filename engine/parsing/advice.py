@@ -17,10 +17,11 @@ from engine.model.campaign import Character
 from engine.parsing.binder import Binder
 from engine.parsing.choices import choices_for
 from engine.parsing.common_kinds import Nested, Notation, Several
-from engine.parsing.dispatch import execute, interpret, look_up
+from engine.parsing.dispatch import execute, look_up
 from engine.parsing.keywords import fields_of
 from engine.parsing.positional import default_of
 from engine.parsing.usage import allowed, spelled
+from engine.runtime.call import Call
 from engine.runtime.draft import Draft, Reached
 from engine.runtime.words import Phrase
 
@@ -68,15 +69,16 @@ def _standing(draft: Draft, phrase: Phrase, coming: Sequence[str]) -> str:
             if coming and (wanted := _under_way(draft, command, binder.search.openings, coming)):
                 return wanted
             try:
-                args = binder.bind().args
+                call = binder.bind()
             except Refusal:
                 if wanted := _lacking(draft, binder):
                     return wanted
                 raise
+        args = call.args
         inner = next((args[arg.name] for arg in command.positional if arg.kind == Nested()), None)
         if not (inner and inner.words and command.common and command.verb in _RUN_ANOTHER):
             if not coming:
-                _rehearse(draft, command, phrase)
+                _rehearse(draft, call)
             return clean(command.help)
         if draft.roster().exact(inner.words[0].text) and (
             wanted := _missing(draft, command, binder.search.openings)
@@ -166,12 +168,13 @@ class _Unforeseeable(BaseException):
     pass
 
 
-def _rehearse(draft: Draft, command: Command, phrase: Phrase) -> None:
+def _rehearse(draft: Draft, call: Call) -> None:
     """Run a line on a draft that is then dropped, to meet the refusals that come only of doing it.
 
     A roll is run as far as its dice, as for its odds. Of the rest, only the common commands about characters
     are run, since they are quick and are known to change nothing but the draft.
     """
+    command = call.command
     kinds = [arg.kind for arg in command.positional]
     is_about_characters = command.verb == "add" or any(isinstance(kind, Who | Several) for kind in kinds)
     is_harmless = (
@@ -181,7 +184,7 @@ def _rehearse(draft: Draft, command: Command, phrase: Phrase) -> None:
         return
     draft.counting, draft.dice = command.rolls, DiceSource(_NoDice())
     try:
-        execute(draft, interpret(draft, phrase))
+        execute(draft, call)
     except (Reached, _Unforeseeable):
         pass
     except Refusal:

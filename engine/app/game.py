@@ -107,7 +107,7 @@ class Game:
 
     @property
     def schema(self) -> Schema:
-        return Schema(self.registry.names, self.kinds)
+        return Schema(self.registry.names, self.kinds, bundled_later=self.registry.bundled_later)
 
     @property
     def title(self) -> str:

@@ -36,12 +36,19 @@ def _campaign_faults(path: Path) -> Faults:
     if campaign.rules and (missing := game.registry.missing.get(campaign.rules)):
         faults.error("rules", missing)
     members = (member for members in ENCOUNTERS.of(campaign).values() for member in members)
-    sheets = {key for tree in (*(character.extra for character in campaign.characters.values()), *members) for key in tree}
+    sheets = {
+        key
+        for tree in (*(character.extra for character in campaign.characters.values()), *members)
+        for key in tree
+    }
     for ruleset in game.registry.loaded_among({campaign.rules, *campaign.options, *campaign.state, *sheets}):
+        may_be_own = ruleset.name in game.registry.bundled_later and ruleset.name != campaign.rules
+        found = Faults(path, only_warns=may_be_own)
         try:
-            audit(draft, ruleset, faults)
+            audit(draft, ruleset, found)
         except Refusal as refusal:
-            faults.error(ruleset.name, str(refusal))
+            found.error(ruleset.name, str(refusal))
+        faults.found += found.found
     for warning in warnings:
         faults.warn("history", warning)
     faults.found = list(dict.fromkeys(faults.found))

@@ -80,6 +80,7 @@ class Registry:
         others = [*self._installed[len(first_bundled) :], *self._files.values()]
         taken = {fold(source.name) for source in (*first_bundled, *others)}
         later_bundled = [source for source in self._bundled_files if fold(source.name) not in taken]
+        self.bundled_later = frozenset(source.name for source in later_bundled)
         self.sources: list[Source] = []
         self.missing: dict[str, str] = {}
         self._by_name: dict[str, Source] = {}

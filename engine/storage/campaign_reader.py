@@ -28,6 +28,9 @@ def read_campaign(tree: Tree, source: Source) -> Campaign:
     top.check_format(FORMAT)
     source.own_keys.known.update(listed_as_own(tree))
     rules = top.get("rules", partial(_ruleset_name, rulesets), required=True) or ""
+    source = source._replace(
+        schema=source.schema._replace(bundled_later=source.schema.bundled_later - {rules})
+    )
     characters = read_characters(top.values.get("characters", []), source)
     ids = {fold(character.name): id for id, character in characters.items()}
     ids |= {fold(id): id for id in characters}

@@ -77,8 +77,10 @@ def read_common_keys(keys: Keys, source: Source) -> dict[str, Any]:
         extra[rules or key] = value
         for field in value if rules else ():
             if fold(field) in _COMMON:
-                faults.error(
-                    f"{keys.at(key)}.{field}", "This is no part of a sheet. Move it up, below the name."
+                faults.add(
+                    f"{keys.at(key)}.{field}",
+                    "This is no part of a sheet. Move it up, below the name.",
+                    is_warning=rules in source.schema.bundled_later,
                 )
     return {"name": ""} | {key: value for key, value in tree.items() if value} | extra
 

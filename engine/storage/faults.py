@@ -21,8 +21,9 @@ class Fault(NamedTuple):
 
 
 class Faults:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, only_warns: bool = False) -> None:
         self.path = path
+        self._only_warns = only_warns
         self.found: list[Fault] = []
         self._guesses: dict[tuple[str, Sequence[str]], str | None] = {}
 
@@ -35,6 +36,7 @@ class Faults:
         return [fault.text for fault in self.found if fault.is_warning]
 
     def add(self, where: str, message: str, is_warning: bool) -> None:
+        is_warning |= self._only_warns
         place = ": ".join(filter(None, (self.path.name, "warning" if is_warning else "", where[:200])))
         self.found.append(Fault(clean(f"{place}: {message.partition(chr(10))[0]}"), is_warning))
 

@@ -20,11 +20,15 @@ Owner = TypeVar("Owner", Campaign, Character)
 
 
 class Schema(NamedTuple):
-    """What a file is read against. `own_keys` are known to be a person's own, whatever they hold."""
+    """What a file is read against. `own_keys` are known to be a person's own, whatever they hold.
+
+    A table with the name of a ruleset that was `bundled_later` may be a person's own too, and no sheet.
+    """
 
     rulesets: Sequence[str]
     kinds: Sequence["RecordKind"] = ()
     own_keys: frozenset[str] = frozenset()
+    bundled_later: frozenset[str] = frozenset()
 
 
 class Source(NamedTuple):

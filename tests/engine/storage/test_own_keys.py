@@ -86,3 +86,11 @@ def test_unknown_keys_that_fold_alike_are_both_kept(campaign, place):
     play("hurt Mira 1")
     assert "a_b = 1\na-b = 2" in play.path.read_text()
     assert validate(play.path).errors == []
+
+
+def test_a_table_with_the_name_of_a_ruleset_bundled_later_stops_nothing(campaign):
+    play = start(campaign, own='forged = true\n[characters.fifth]\nhp = 3\nstr = "high"')
+    play("hurt Mira 1")
+    assert validate(play.path).errors == []
+    assert "fifth" in play.refused("rules fifth")
+    assert 'hp = 3\nstr = "high"' in play.path.read_text()

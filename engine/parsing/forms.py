@@ -1,6 +1,7 @@
 """A command's declaration as fields to fill in, and the filled fields as the line that they mean."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engine.api.declarations import FACES, Arg, Command, Keyword
@@ -128,7 +129,7 @@ def _fields(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterato
         name, kind = argument.name, argument.kind
         if isinstance(kind, Assignments):
             yield from _assignments(draft, kind, args.get("who") if command.name == "set" else None, given)
-        elif isinstance(kind, Nested) and kind.adds_to and (line := kind.adds_to(draft, args)):
+        elif isinstance(kind, Nested) and (line := _line_added_to(draft, kind, args)):
             yield from _additions(draft, line, given, with_dice=command.name != "amend")
         elif name != _NOTE:
             field = _field(draft, argument, args, given, taken)
@@ -168,6 +169,15 @@ def _lasting(draft: Draft, argument: Arg | Keyword, field: FormField) -> Sequenc
         named = filter(None, map(draft.roster().exact, field.choices))
         return [character.name for character in named if not (character.down or character.away)]
     return field.choices
+
+
+def _line_added_to(draft: Draft, kind: Nested, args: Args) -> str | None:
+    """An action may have been saved under other rules. Its form still opens, so that another can be chosen."""
+    with suppress(Refusal):
+        if kind.adds_to and (line := kind.adds_to(draft, args)):
+            roll_in(draft, line)
+            return line
+    return None
 
 
 def _additions(draft: Draft, line: str, given: Mapping[str, str], with_dice: bool) -> Iterator[FormField]:

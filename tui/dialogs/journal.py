@@ -55,6 +55,7 @@ class _PageDialog(Dialog):
 class Handout(_PageDialog):
     def __init__(self, state: ScreenState, title: str) -> None:
         super().__init__(state)
+        self.reader.shows_mentions = False
         self.reader.show(title)
 
     @property

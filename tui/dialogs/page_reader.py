@@ -25,6 +25,7 @@ class PageReader:
         self._state = state
         self.title = ""
         self.as_players = False
+        self.shows_mentions = True
         self.viewport = Viewport()
         self._trail: list[tuple[str, int]] = []
         self._read_for: object = None
@@ -125,7 +126,7 @@ class PageReader:
                 _start_of(page.pieces, self._length), width, lambda link: link.target in page.links
             )
             head = list(self._head(page, width))
-            self._rows = [*head, *body.rows, *self._tail(page, width)]
+            self._rows = [*head, *body.rows, *(self._tail(page, width) if self.shows_mentions else ())]
             self._headings = {name: len(head) + y for name, y in body.headings.items()}
         self._links = links_in_rows(self._rows)
         if self._link is not None and self._link >= len(self._links):

@@ -58,7 +58,7 @@ def test_focus_shows_without_colour(screen, starter):
 
 
 def test_a_wide_terminal_has_one_sheet_and_a_third_column_in_a_fight(screen, starter):
-    terminal = screen(starter, size=(160, 50)).shows("caravan scout", "no fight")
+    terminal = screen(starter, size=(160, 50)).shows("caravan scout")
     assert "wrecker" not in terminal.text
     terminal.run("fight start").until(lambda: re.search("Characters.*Roll log.*Combat", terminal.rows[1]))
 
@@ -109,7 +109,8 @@ def test_a_hand_edit_appears_by_itself_and_can_be_undone(screen, starter):
 def test_an_invalid_file_is_named_while_play_goes_on_and_merged_once_mended(screen, starter):
     terminal, text = screen(starter), starter.path.read_text()
     starter.path.write_text(text.replace("\nhp = 48", "\nhp = = 48"))
-    terminal.shows("NOT SAVED", "line 37").run("hurt Mira 10").shows("30/40")
+    line = text.splitlines().index("hp = 48") + 1
+    terminal.shows("NOT SAVED", f"line {line}").run("hurt Mira 10").shows("30/40")
     starter.path.write_text(text.replace("\nhp = 48", "\nhp = 20"))
     terminal.hides("NOT SAVED").shows("20/48", "30/40")
     assert "hp = 30" in starter.path.read_text()

@@ -37,9 +37,9 @@ def test_an_evening_under_all_three_rulesets_is_there_on_return(pty):
     terminal.press("ctrl+n").shows("Ogre's turn").press("ctrl+q")
     assert terminal.exit_status() == 0
     assert terminal.restored
-    pty().shows("[TG]", "25/30", "27/40", ">  1 Ogre", "SUPERB").resize(160, 50).press("tab", "down").shows(
-        "15 15 +1 brawn", "stealth"
-    )
+    pty().shows("[TG]", "25/30", "27/40", ">  1 Ogre", "SUPERB").resize(160, 50).press(
+        "tab", "up", "up", "up"
+    ).shows("15 15 +1 brawn", "stealth")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
@@ -128,7 +128,10 @@ def test_edit_merges_what_was_changed_in_the_editor(pty, file, tmp_path):
 
 def test_an_invalid_edit_is_offered_again_with_what_was_typed(pty, file, tmp_path):
     script = "file.write_text(text.replace('9 9', '9') if '9 9' in text else text.replace('\\nhp = 48', '\\nhp = 9 9'))"
-    terminal = pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("Not merged", "line 37")
+    line = file.read_text().splitlines().index("hp = 48") + 1
+    terminal = (
+        pty(file, **editor(tmp_path, script)).shows("Mira").run("edit").shows("Not merged", f"line {line}")
+    )
     assert hp_of(file, 1) == 48
     terminal.press("enter").shows("9/48")
 

@@ -160,6 +160,9 @@ class History:
         record = history_format.parse_entry(data)
         if not record or not history_format.build_entry(record, entry.id, entry.format, lambda identity: 0):
             raise Refusal("Not done, because its result has a value that the history cannot hold.")
+        if "digest" in entry.memo and self._writer.run and self._writer.run.length:
+            # The edit may prove to be another copy's save. In a run of its own, it moves none of that copy's numbers.
+            self._writer.finish()
         self._write(entry, data)
         self.index.add(entry)
 

@@ -1,0 +1,61 @@
+"""Copies of one campaign on several machines, and the ways that files get between them."""
+
+import shutil
+import time
+
+from tests.support import Play
+
+TEXT = """\
+rules = "tg"
+
+[[characters]]
+id = "mira"
+name = "Mira"
+hp = 30
+max_hp = 30
+
+[[characters]]
+id = "bram"
+name = "Bram"
+hp = 20
+max_hp = 20
+"""
+
+
+def tick():
+    """Let the clock that stamps files move on."""
+    time.sleep(0.012)
+
+
+def clone(play, name):
+    folder = shutil.copytree(play.path.parent, play.path.parent.with_name(name))
+    tick()
+    return Play(folder / play.path.name)
+
+
+def history_files(play):
+    return sorted(play.game.store.folder.glob("0*.toml"))
+
+
+def send_file(file, play, name=None):
+    """Deliver a history file as a sync tool does, which never lays an older version over a newer."""
+    target = play.game.store.folder / (name or file.name)
+    if not target.exists() or target.stat().st_size < file.stat().st_size:
+        shutil.copyfile(file, target)
+
+
+def send_history(source, target):
+    for file in history_files(source):
+        send_file(file, target)
+
+
+def send_campaign(source, target):
+    shutil.copyfile(source.path, target.path)
+
+
+def commands(play):
+    return [entry["command"] for entry in play.log()]
+
+
+def hit_points(play):
+    return [character["hp"] for character in play.show()["characters"]]

@@ -7,7 +7,7 @@ from typing import Any
 from engine.api.kinds import Text
 from engine.base import limits
 from engine.base.text import find, fold, slug
-from engine.model.campaign import Campaign, Tree
+from engine.model.campaign import Campaign, Character, Tree
 from engine.model.trees import as_data
 from engine.storage import own_keys
 from engine.storage.character_reader import optional_name, plain, read_characters, records_of
@@ -20,8 +20,11 @@ _RESERVED = ("format", "name", "rules", "characters", "fight", "options", "state
 _line = Text(limits.LINE).read
 
 
-def read_campaign(tree: Tree, source: Source) -> Campaign:
-    """Return the campaign, which is whole only if the source is given no error. No plugin is needed."""
+def read_campaign(tree: Tree, source: Source, characters: Mapping[str, Character] | None = None) -> Campaign:
+    """Return the campaign, which is whole only if the source is given no error. No plugin is needed.
+
+    The `characters` are given if they have been read already.
+    """
     faults, rulesets = source.faults, source.schema.rulesets
     kinds = [kind for kind in source.schema.kinds if not kind.on_characters]
     top = Keys(tree, "", (*_RESERVED, *(kind.key for kind in kinds if kind.reserved)), faults)
@@ -31,7 +34,8 @@ def read_campaign(tree: Tree, source: Source) -> Campaign:
     source = source._replace(
         schema=source.schema._replace(bundled_later=source.schema.bundled_later - {rules})
     )
-    characters = read_characters(top.values.get("characters", []), source)
+    if characters is None:
+        characters = read_characters(top.values.get("characters", []), source)
     ids = {fold(character.name): id for id, character in characters.items()}
     ids |= {fold(id): id for id in characters}
 

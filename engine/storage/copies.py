@@ -16,7 +16,7 @@ _SECONDS_APART = 15 * 60
 
 def digest_of(data: bytes) -> str:
     """Name a file's contents. Line ends do not count, because git may change them."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+    return hashlib.sha256(data.replace(b"\r\n", b"\n") if b"\r" in data else data).hexdigest()[:16]
 
 
 class Copies:
@@ -47,9 +47,9 @@ class Copies:
     def digests(self) -> list[str]:
         return [path.stem.removeprefix("saved-") for path in self._saved()]
 
-    def remember(self, data: bytes) -> None:
+    def remember(self, data: bytes, digest: str) -> None:
         """Keep `data` under its digest. It need not be synced, since `recall` checks it."""
-        if self.recall(digest := digest_of(data)) is None:
+        if self.recall(digest) is None:
             with suppress(OSError):
                 self._path(digest).unlink(missing_ok=True)
                 self._path(digest).write_bytes(data)

@@ -4,7 +4,7 @@ import codecs
 import re
 import stat
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli
 
@@ -32,6 +32,27 @@ _MOST_VALUES = 120_000
 
 class TooLarge(Refusal):
     """A file is past one of the limits on its size."""
+
+
+class Counts(NamedTuple):
+    """What a text would cost to parse, going by its punctuation."""
+
+    tables: int
+    values: int
+
+    def minus(self, other: "Counts") -> "Counts":
+        return Counts(self.tables - other.tables, self.values - other.values)
+
+    def plus(self, other: "Counts") -> "Counts":
+        return Counts(self.tables + other.tables, self.values + other.values)
+
+    def check(self, path: Path) -> None:
+        if self.tables > _MOST_TABLES:
+            raise TooLarge(
+                f"{path.name} is past the limit of {_MOST_TABLES:,} tables, lists and dotted keys."
+            )
+        if self.values > _MOST_VALUES:
+            raise TooLarge(f"{path.name} is past the limit of {_MOST_VALUES:,} keys and values.")
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
@@ -95,13 +116,14 @@ def parse_toml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
     """Return the text with plain line ends and spaces, and the data in it."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
-        _check_counts(text, path)
+        if len(text) >= _MOST_TABLES:
+            count_signs(text).check(path)
         try:
             tree = tomli.loads(text)
         except tomli.TOMLDecodeError:
             text = _ODD_SPACE.sub(lambda match: " " if match["space"] else match[0], text)
             tree = tomli.loads(text)
-        _check_depth(tree, 0)
+        check_depth(tree)
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1].strip()[:200]
         raise Refusal(
@@ -114,25 +136,20 @@ def parse_toml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
     return text, tree
 
 
-def _check_counts(text: str, path: Path) -> None:
-    """Refuse what would take too long or too much memory to parse, going by its punctuation."""
-    if len(text) < _MOST_TABLES:
-        return
+def count_signs(text: str) -> Counts:
     signs = _TEXT.sub("", text)
-    if signs.count("[") + signs.count("{") + signs.count(".") > _MOST_TABLES:
-        raise TooLarge(f"{path.name} is past the limit of {_MOST_TABLES:,} tables, lists and dotted keys.")
-    if signs.count("=") + signs.count(",") > _MOST_VALUES:
-        raise TooLarge(f"{path.name} is past the limit of {_MOST_VALUES:,} keys and values.")
-    if _LONG_KEY.search(signs):
+    counts = Counts(sum(map(signs.count, "[{.")), sum(map(signs.count, "=,")))
+    if counts.tables <= _MOST_TABLES and _LONG_KEY.search(signs):
         raise RecursionError
+    return counts
 
 
-def _check_depth(value: Any, depth: int) -> None:
+def check_depth(value: Any, depth: int = 0) -> None:
     if depth > _DEEPEST or (isinstance(value, int) and value.bit_length() > 64):
         raise ValueError
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            _check_depth(inner, depth + 1)
+            check_depth(inner, depth + 1)
 
 
 def _mend(line: str, message: str) -> str:

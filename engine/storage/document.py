@@ -1,7 +1,8 @@
 """The campaign file: its bytes, the campaign that they mean, and the bytes that would mean another."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from copy import copy
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,22 @@ from engine.model.trees import character_tree, outline_tree
 from engine.storage import toml_text
 from engine.storage.campaign_reader import FORMAT, listed_as_own, read_campaign
 from engine.storage.copies import digest_of
-from engine.storage.decoding import TooLarge, check_size, decode, parse_toml, with_clean_keys
+from engine.storage.decoding import (
+    Counts,
+    TooLarge,
+    check_size,
+    count_signs,
+    decode,
+    parse_toml,
+    with_clean_keys,
+)
+from engine.storage.excerpt import Excerpt
 from engine.storage.faults import Faults
 from engine.storage.layout import Edit, Layout
 from engine.storage.own_keys import LIST, OwnKey, OwnKeys
 from engine.storage.records import Schema, Source
 from engine.storage.sections import KeyPath
+from engine.storage.shapes import MALFORMED
 
 _PASSES = 4
 
@@ -97,8 +108,12 @@ class Document:
                 return document
             try:
                 layout = document._edited(changes, campaign, sources)
-                data = layout.text.replace("\n", self._newline).encode()
+                text = layout.text
+                data = (text if self._newline == "\n" else text.replace("\n", self._newline)).encode()
                 check_size(data, self.path)
+                if confirmed := document._confirmed(layout, changes, campaign):
+                    confirmed.data, confirmed._text = data, text
+                    return confirmed
                 document = Document(self.path, data, self.schema._replace(own_keys=frozenset()))
                 document.faults.check()
             except TooLarge as refusal:
@@ -109,6 +124,30 @@ class Document:
                 document.layout = layout
         where = ".".join(changes[0].path) if changes else LIST
         raise Unpatchable(f"{cite(where)} does not read back as it was written")
+
+    def _confirmed(self, layout: Layout, changes: Sequence[Change], campaign: Campaign) -> "Document | None":
+        """Return the document for an edited layout, but for its text, if reading what changed shows it to be right."""
+        if self.renamings(changes) or self.lacks_own_keys or self.schema.own_keys:
+            return None
+        source = Source(self.schema, Faults(self.path), OwnKeys(listed_as_own(self._tree)))
+        try:
+            found = Excerpt(changes, campaign).confirm(
+                self.layout, layout, self._tree, list(self.campaign.characters), source
+            )
+        except (*MALFORMED, Refusal):
+            return None
+        if not found:
+            return None
+        document = copy(self)
+        vars(document).pop("digest", None)
+        document.campaign, document.layout = campaign, layout
+        document._tree, document._counts = found[0], self._counts.plus(found[1])
+        document._counts.check(self.path)
+        return document
+
+    @cached_property
+    def _counts(self) -> Counts:
+        return count_signs(self._text)
 
     def _to_list(self, renamed: Sequence[OwnKey]) -> list[str]:
         return list(
@@ -129,7 +168,8 @@ class Document:
             for id, character in campaign.characters.items()
             if id not in blocks
         }
-        layout.set_characters(list(campaign.characters), arrivals)
+        if list(blocks) != list(campaign.characters):
+            layout.set_characters(list(campaign.characters), arrivals)
 
         renamings = self.renamings(changes)
         for own in renamings:
@@ -138,9 +178,11 @@ class Document:
             else:
                 layout.rename(None, (own.written,), own.renamed)
 
+        outline = cache(partial(outline_tree, self.campaign))
+
         def edit(path: KeyPath, value: Any) -> Edit:
             if path[0] != "characters":
-                return Edit(None, _spelled(path, self._tree, outline_tree(self.campaign)), value)
+                return Edit(None, _spelled(path, self._tree, outline()), value)
             known = character_tree(self.campaign.characters[path[1]])
             return Edit(path[1], (layout.word, *_spelled(path[2:], blocks[path[1]], known)), value)
 
@@ -165,5 +207,5 @@ def _spelled(path: KeyPath, written: Any, read: Any) -> KeyPath:
     key, read = path[0], read if isinstance(read, Mapping) else {}
     if key not in written:
         # A key that was read as it is written is itself, however alike: the rows "1-2" and "12".
-        key = next((it for it in written if it not in read and fold(clean(it)) == fold(key)), key)
+        key = next((other for other in written if other not in read and fold(clean(other)) == fold(key)), key)
     return (key, *_spelled(path[1:], written.get(key), read.get(path[0])))

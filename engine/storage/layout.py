@@ -3,7 +3,7 @@
 Keys are as the file spells them. A character's begin with the word of their heading, as `[characters.myn]` does.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -72,7 +72,7 @@ class Layout:
             first = next(at for at, section in enumerate(self.sections) if section.owner)
             self.sections = [it for it in self.sections if not it.owner]
             self.sections[first:first] = [section for id in staying for section in blocks[id]]
-        spans = self._spans()
+        spans = self._spans(wanted)
         at = max((span.stop for span in spans.values()), default=len(self.sections))
         for id in reversed(ids):
             if id in spans:
@@ -85,11 +85,12 @@ class Layout:
         for edit in edits:
             by_owner.setdefault(edit.owner, []).append(edit)
         # Backwards, so that one block's growth does not move those still to be edited.
-        for owner, span in [*reversed(self._spans().items()), (None, slice(None))]:
-            sections = self.sections[span]
-            for edit in by_owner.get(owner, ()):
-                _put(sections, edit)
-            self.sections[span] = sections
+        for owner, span in [*reversed(self._spans(by_owner).items()), (None, slice(None))]:
+            if owner in by_owner:
+                sections = self.sections[span]
+                for edit in by_owner[owner]:
+                    _put(sections, edit)
+                self.sections[span] = sections
 
     def rename(self, owner: str | None, keys: KeyPath, name: str) -> None:
         """Give the last of these keys another name, in every heading and pair that has it."""
@@ -113,11 +114,11 @@ class Layout:
                 blocks.setdefault(section.owner, []).append(section)
         return blocks
 
-    def _spans(self) -> dict[str, slice]:
-        """Return where each block lies. Sections that are nobody's may lie within one."""
+    def _spans(self, owners: Container[str | None]) -> dict[str, slice]:
+        """Return where each of these blocks lies. Sections that are nobody's may lie within one."""
         spans: dict[str, slice] = {}
         for at, section in enumerate(self.sections):
-            if owner := section.owner:
+            if (owner := section.owner) and owner in owners:
                 spans[owner] = slice(spans[owner].start if owner in spans else at, at + 1)
         return spans
 

@@ -97,7 +97,7 @@ class Store:
             found = self.file.document
             self._recover(found, None)
             if writable:
-                self._copies.remember(found.data)
+                self._copies.remember(found.data, found.digest)
             self._resources = held.pop_all()
 
     @property
@@ -126,7 +126,7 @@ class Store:
             raise Refusal(f"Not done, because it could not be saved. {self._folder_fault}")
         sources, ready = self._sources_after([entry]), None
         if edited:
-            self._copies.remember(edited.data)
+            self._copies.remember(edited.data, edited.digest)
         elif entry.changes:
             try:
                 ready = self.document.holding(campaign, sources)
@@ -263,7 +263,7 @@ class Store:
         self._is_due = bool(recovered.unsaved)
         self._awaits_file = bool(recovered.arrived or recovered.unsaved)
         if known and self.writable and self.file.document is not known.document:
-            self._copies.remember(found.data)
+            self._copies.remember(found.data, found.digest)
             self._copies.forget_all_but(found.digest)
 
     def _should_wait(self, found: Document) -> bool:
@@ -288,7 +288,7 @@ class Store:
             self.file.document = new
             disk.sync(self.path)  # An editor may not have, and the mark must not reach the disk first.
         self._rewrite, self._sources = None, {}
-        self._copies.remember(new.data)
+        self._copies.remember(new.data, new.digest)
         self.history.mark(new.digest)
         self._held, self._is_due, self._awaits_file = self.history.timeline.everything, False, False
         self._copies.forget_all_but(new.digest)

@@ -7,7 +7,6 @@ and the later run's entries move up.
 
 import zlib
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -29,14 +28,10 @@ class Timeline:
         self._by_tip = {run.tip: run for run in self._ranked}
         self._format_1_by_last = {run.last: run for run in reversed(self._ranked) if run.format == 1}
         self._parents = {run.key: self._find_parents(run) for run in ranked}
-        self.runs = self._in_order()
+        self.runs: list[Run] = []
         self._starts: list[int] = []
         self.shifts: dict[str, int] = {}
-        end = 0
-        for run in self.runs:
-            self._starts.append(max(end + 1, run.first))
-            self.shifts[run.key] = self._starts[-1] - run.first
-            end = run.last + self.shifts[run.key]
+        self._place_runs()
         self.moved = [run for run in self.runs if self.shifts[run.key]]
         ends = (run.last + self.shifts.get(run.key, 0) + run.swallowed for run in ranked)
         self.last = max(ends, default=0)
@@ -154,18 +149,18 @@ class Timeline:
         id = min(id, run.first - 1)
         return {other.key: min(id, other.last) for other in self._ranked if other.first <= id}
 
-    def _in_order(self) -> list[Run]:
-        """One machine's runs stay together, for as long as each follows just the one before."""
-        sequels: dict[str, list[Run]] = defaultdict(list)
-        for run in self._ranked:
+    def _place_runs(self) -> None:
+        """One machine's runs stay together, for as long as each follows just the one before and leaves no gap."""
+        sequels: dict[tuple[str, int], Run] = {}
+        for run in reversed(self._ranked):
             if len(parents := self._parents[run.key]) == 1:
-                ((key, id),) = parents.items()
-                if id == self.by_key[key].last:
-                    sequels[key].append(run)
-        placed: dict[str, Run] = {}
+                sequels |= dict.fromkeys(parents.items(), run)
+        end = 0
         for run in self._ranked:
-            while run.key not in placed:
-                placed[run.key] = run
-                if sequels[run.key]:
-                    run = sequels[run.key][0]
-        return list(placed.values())
+            while run.key not in self.shifts:
+                self.runs.append(run)
+                self._starts.append(max(end + 1, run.first))
+                self.shifts[run.key] = self._starts[-1] - run.first
+                end = run.last + self.shifts[run.key]
+                if (sequel := sequels.get((run.key, run.last))) and sequel.first <= end + 1:
+                    run = sequel

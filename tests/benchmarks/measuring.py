@@ -1,18 +1,22 @@
 """What the benchmarks share: a quick pseudo-terminal, campaigns to measure on, and the table of results."""
 
 import re
+import subprocess
 import time
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from statistics import quantiles
 from unittest.mock import patch
 
-from tests.support import Play
+from engine.storage.history_format import Mark, write_entry, write_header, write_mark
+from tests.support import COMMAND, Play
 from tests.tui.terminals import Pty
 
 YEARS = 100_000
 RARE_WORD = "wyvern"
+RARE_CHARACTER = "Hermit"
 
 
 class Wire(Pty):
@@ -76,8 +80,8 @@ def timed(action):
     return time.perf_counter() - start
 
 
-def crowd(name):
-    """Write a campaign of 50 characters, each with comments and a sheet."""
+def crowd(name, size=50):
+    """Write a campaign of many characters, each with comments and a sheet."""
     block = """
 # Met on day {n}.
 [[characters]]
@@ -94,27 +98,65 @@ spirit = -1
 """
     path = Path(f"{name}.toml")
     path.write_text(
-        '# A large party.\nrules = "tavern-tales"\n' + "".join(block.format(n=n) for n in range(1, 51))
+        '# A large party.\nrules = "tavern-tales"\n' + "".join(block.format(n=n) for n in range(1, size + 1))
     )
     return path
 
 
-@cache
-def years():
-    """Return that campaign with 100,000 entries: a played evening of 200, repeated."""
-    play = Play(crowd("years"))
+def lengthened(name, entries):
+    """Return that campaign with a long history: one played evening of 200 entries, repeated as sessions.
+
+    Before them all, a player has hurt the rare character. One roll in 40 is undone.
+    """
+    play = Play(crowd(name))
     with play.game as game, patch("os.fsync"):
-        for turn in range(40):
+        play(f"add {RARE_CHARACTER} hp=9")
+        play(f"hurt {RARE_CHARACTER} 1", RARE_CHARACTER)
+        play(f"note A {RARE_WORD} circles")
+        play("session The road")
+        for turn in range(39):
             one, other = f"hero{turn + 1}", f"hero{50 - turn}"
             play(f"check {one} brawn # forces the café door")
             play(f"check {other} mind up=1")
-            play(f"attack {one} {other} finesse")
+            play(f"attack {one} {other} finesse" if turn % 2 else f"hurt {other} 1")
             play("roll 4d6kh3+2 # treasure")
-            play("note The lantern gutters, and something moves in the dark")
-        evening = list(game.history.entries())
-        for id in range(len(evening) + 1, YEARS + 1):
-            entry = replace(evening[id % len(evening)], id=id, session=1 + id // 200)
-            game.history.append(replace(entry, note=RARE_WORD) if id == 300 else entry)
-            if id % 5 == 0:
-                game.history.mark(game.store.document.digest)
+            play("undo" if turn % 10 == 0 else "note The lantern gutters, and something moves in the dark")
+        for _ in range(4):
+            play("roll 1d20")
+        evening = list(game.history.entries(after=3))
+        digest, (tip,) = game.store.document.digest, game.history.timeline.heads
+    _repeat(evening, entries, game.history.folder, tip, digest)
     return play.path
+
+
+def _repeat(evening, entries, folder, follows, digest):
+    """Write each further evening as a run of its own. Patching the records is far quicker than writing them."""
+    blank = [
+        replace(
+            entry, id=1, session=10**9, memo={"session": {"number": 10**9}} if "session" in entry.memo else {}
+        )
+        for entry in evening
+    ]
+    records = [write_entry(entry, lambda number: "<before>") for entry in blank]
+    for session, first in enumerate(range(evening[-1].id + 1, entries + 1, len(evening)), 2):
+        key, data = f"{session:012x}", [write_header(datetime.now(UTC), [follows])]
+        for id, record, entry in zip(range(first, entries + 1), records, evening, strict=False):
+            record = record.replace(b"\nid = 1\n", b"\nid = %d\n" % id).replace(
+                b"\nend = 1\n", b"\nend = %d\n" % id
+            )
+            data.append(
+                record.replace(b"1000000000", b"%d" % session).replace(
+                    b"<before>", f"{key}:{id - 1}".encode()
+                )
+            )
+            data.append(write_mark(Mark(id, digest)) if entry.changes else b"")
+            follows = f"{key}:{id}"
+        (folder / f"{first:08}-{key}.toml").write_bytes(b"".join(data))
+
+
+@cache
+def years():
+    """Return a campaign of 100,000 entries, with its index built."""
+    path = lengthened("years", YEARS)
+    subprocess.run([COMMAND, "run", path, "stats campaign"], check=True, capture_output=True)
+    return path

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from engine.app.game import Game
 from engine.base.errors import Refusal
 from engine.model.changes import diff
+from engine.model.trees import as_data
+from engine.storage import document, excerpt
 from engine.storage.sections import cut
 from tests.support import Play
 
@@ -83,7 +85,8 @@ fight start; fight end; next; next; back; join WHO; leave WHO; init WHO 30; effe
 effect WHO bleed; effect WHO bless mod=1; clear WHO bleed; advantage WHO combat 1; advantage WHO combat -1
 advantage party exploration 2; expire combat; option mode=single; option bands=4,8,12,16; rules myn; rules tg
 rules tavern-tales; duel Mira Bram body; macro go roll d8; macro stop roll d4; ask WHO roll d6; ask cancel
-check WHO brawn; undo; undo; redo"""
+check WHO brawn; clock Doom 4; tick Doom; erase Doom; page Inn Dry; item WHO rope 2; item stash gold 1; scene Inn
+undo; undo; redo"""
 lines = st.builds(
     lambda command, who: command.replace("WHO", who),
     st.sampled_from(re.split("; |\n", COMMANDS)),
@@ -94,7 +97,8 @@ lines = st.builds(
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
 @settings(max_examples=25)
 @given(st.lists(lines, min_size=8, max_size=20))
-def test_any_commands_are_saved_in_place_and_can_be_undone(tmp_path, text, commands):
+def test_any_commands_are_saved_in_place_and_can_be_undone(tmp_path, monkeypatch, text, commands):
+    monkeypatch.setattr(excerpt, "_LONG", 30)
     play = Play.new(Path(tempfile.mkdtemp(dir=tmp_path), "c.toml"), text)
     start = play.game.campaign
     for line in commands:
@@ -105,6 +109,9 @@ def test_any_commands_are_saved_in_place_and_can_be_undone(tmp_path, text, comma
             assert "damaged" not in str(refusal)
         assert play.game.store.trouble is None
         tomllib.loads(play.path.read_text())
+        kept, read = play.game.store.document, play.game.read(play.path.read_bytes())
+        assert (kept.campaign, kept._counts) == (read.campaign, read._counts)
+        assert as_data(kept._tree) == as_data(read._tree)
     state, log = play.game.campaign, play.log()
     assert not diff(play.game.read(play.path.read_bytes()).campaign, state)
     assert (play.reopen().game.campaign, play.log()) == (state, log)
@@ -118,6 +125,17 @@ def test_any_commands_are_saved_in_place_and_can_be_undone(tmp_path, text, comma
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
 def test_sections_join_up_to_the_same_text(text):
     assert "".join(section.text for section in cut(text)) == text.removesuffix("\n") + "\n"
+
+
+@pytest.mark.parametrize(
+    "line", ["hurt Mira 1", "add Ila", "remove Bram", "next", "page Inn Warm", "macro go roll d8"]
+)
+def test_a_command_reads_back_only_what_it_changed(campaign, monkeypatch, line):
+    play = campaign(LAYOUTS["headings"], "fight start", "page Inn Dry", "page Mill Old")
+    monkeypatch.delattr(document, "parse_toml")
+    before = play.path.read_text()
+    play(line)
+    assert (play.game.store.trouble, play.path.read_text() == before) == (None, False)
 
 
 @st.composite

@@ -179,16 +179,8 @@ class History:
         """Yield the entries that meet every condition."""
         return self._meeting(conditions, self._pages(backwards, after, None), ())
 
-    def standing(self, *conditions: Any, after: int = 0) -> Iterator[Entry]:
+    def standing(self, *conditions: Condition, after: int = 0) -> Iterator[Entry]:
         """Yield those of them that are not struck out, latest first."""
-        if conditions and isinstance(conditions[0], str):
-            needles = [str(needle).encode() for needle in conditions]
-            pages = self._pages(True, after, None)
-            found = (
-                page.holding(lambda data: all(map(data.count, needles)), skip=self.index.struck)
-                for page in pages
-            )
-            return (entry for entries in found for entry in entries)
         return self._meeting(conditions, self._pages(True, after, None), self.index.struck)
 
     def pages(self, backwards: bool = False, after: int = 0, before: int | None = None) -> list[Page]:

@@ -81,6 +81,7 @@ async def _join(http, link):
 async def _roll(sockets, number):
     async def arrival(socket):
         while f"roll {number}." not in (text := await socket.receive_str(timeout=60)):
+            assert '"refusal"' not in text, text
             if '"beat"' in text:
                 await socket.send_json({"kind": "beat"})
 

@@ -43,6 +43,7 @@ class Browser:
         )
         self._changed = asyncio.Event()
         self._unsent: list[EntryView] | None = None  # With None, the whole log is to be drawn again.
+        self._generation = client.log_generation
         self._parts: dict[str, str] = {}
         self._handout: str | None = None
         self._turn: str | None = None
@@ -173,7 +174,8 @@ class Browser:
         self._changed.clear()
         update: Update = {}
         entries, self._unsent = self._unsent, []
-        if entries is None:
+        if entries is None or self._generation != self._client.log_generation:
+            self._generation = self._client.log_generation
             update["log"] = await self._log(before=None)
         elif entries:
             update["entries"] = html.entries(self._client, entries)

@@ -57,7 +57,7 @@ const handlers = {
     if (isUnfolded) form.querySelector("details")?.setAttribute("open", "");
     $("outlook").innerHTML = outlook;
     $("submit").textContent = button;
-    if (!formDialog.open) formDialog.showModal();
+    if (!formDialog.open) openForm();
   },
   hint: (html) => replace($("hint"), isCommand() ? html : ""),
   reading: read,
@@ -104,7 +104,7 @@ function replace(element, html) {
   const identity = (control) => JSON.stringify([control.name, control.value, control.dataset]);
   const focused = element.contains(document.activeElement) && identity(document.activeElement);
   element.innerHTML = html.trim();
-  if (focused) [...element.querySelectorAll("button, input")].find((each) => identity(each) === focused)?.focus();
+  if (focused) [...element.querySelectorAll("button, input, select")].find((each) => identity(each) === focused)?.focus();
 }
 
 // A screen reader is to read out new entries, and not old ones.
@@ -132,6 +132,13 @@ function takeSeat() {
   document.title = heading.dataset.title;
   document.body.dataset.role = heading.dataset.role;
   if (heading.dataset.role === "watcher") document.querySelectorAll(".control").forEach((each) => each.remove());
+}
+
+// A phone's keyboard comes up only for a field that must be typed in.
+function openForm() {
+  formDialog.showModal();
+  (form.querySelector("input:invalid") ?? $("submit")).focus();
+  lastTap = performance.now(); // The second half of a double tap may land on the form's button.
 }
 
 function read(html) {
@@ -256,7 +263,7 @@ form.addEventListener("input", ({ target }) => {
 // What runs is what is shown, even if the likeliest target has changed since the form was drawn.
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const inputs = [...form.querySelectorAll("input")].filter((input) => input.type !== "radio" || input.checked);
+  const inputs = [...form.querySelectorAll("input, select")].filter((input) => input.type !== "radio" || input.checked);
   const shown = Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
   run({ ...subject, values: { ...subject.values, ...shown } }, (answer) => answer.refusal || formDialog.close());
 });

@@ -216,7 +216,8 @@ def test_it_fits_a_thumb_and_works_by_keyboard_under_each_ruleset(served, visit,
     assert not re.search(
         r"- (button|textbox|combobox|radio|checkbox)(:|$)", mira.locator("body").aria_snapshot(), re.M
     )
-    mira.locator("#submit").press("Enter")
+    mira.wait_for_timeout(COOL_DOWN)
+    mira.keyboard.press("Enter")
     shows(mira, "Mira · ")
     expect(button(mira, "check")).to_be_focused()
 
@@ -242,6 +243,7 @@ def test_actions_counters_items_and_the_stash(served, visit):
     shows(mira, "3/3", "#sheet")
     tap(mira, "Give arrow")
     mira.get_by_role("radio", name="Bram").check()
+    shows(mira, "give arrow", "#fields")
     tap(mira, "Do it")
     tap(mira, "Take gold")
     shows(mira, "from=stash", "#outlook")
@@ -254,6 +256,15 @@ def test_actions_counters_items_and_the_stash(served, visit):
     )
     assert {"name": "arrow", "count": 1} in held["Bram"]
     assert "xyzzy" not in "".join(mira.frames_in).lower()
+
+
+def test_a_target_is_picked_from_a_crowd(served, visit):
+    served("add Goblin npc count=20 hp=50")
+    mira = visit(served.link("Mira"))
+    tap(mira, "attack")
+    mira.get_by_label("target").select_option("Goblin 17")
+    tap(mira, "Roll")
+    shows(mira, "Mira attacks Goblin 17")
 
 
 def test_handouts_links_and_the_recap_keep_their_secrets(served, visit):

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shutil
 import time
 
 import pytest
 
+from tests.support import tableside
 from tui.web import browser, messages
 
 
@@ -158,3 +160,13 @@ def test_a_roll_that_needs_no_choice_has_a_button_only_while_it_can_be_made(serv
     assert 'data-line="reroll"' not in mira.part("rolls")
     served("duel Mira Bram dice=red,1 foe-dice=green,3")
     assert 'data-line="reroll"' in mira.until("parts")["parts"]["rolls"]
+
+
+def test_entries_from_another_machine_reach_an_open_page(served, tmp_path):
+    served("note At home", "save away.toml")
+    mira = served.join("mira")
+    tableside("run", "away.toml", "note On the train")
+    for path in (tmp_path / "away.history").rglob("*.toml"):
+        if not (copy := tmp_path / "game.history" / path.relative_to(tmp_path / "away.history")).exists():
+            shutil.copy(path, copy)
+    assert "On the train" in mira.until("log")["log"]["html"]

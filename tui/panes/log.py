@@ -39,7 +39,7 @@ class LogPane(Pane):
         sheet = state.sheet(state.actor) if state.actor else None
         routine = next((field.roll for field in sheet.fields if field.roll), None) if sheet else None
         tips = [
-            ("guide" if "guide" in state.client.macros else None, "how to run this adventure"),
+            ("guide" if "guide" in state.client.macros else None, "start here"),
             (routine, "a routine roll"),
             ("2d6+1" if state.client.seat.may("player") else None, "any dice"),
             (state.key_name("palette"), "any command, by form"),

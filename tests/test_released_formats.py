@@ -110,3 +110,18 @@ def test_invitations_still_admit(path):
         ("Wall", "watcher", 0),
     ]
     assert invitations.matches("hojivi-toruli-guvare-nisepa", seats["wall"].passphrase)
+
+
+def test_own_keys_that_have_since_got_a_meaning_stay_hidden_even_in_a_file_put_back(tmp_path):
+    path = shutil.copytree(FORMAT_1.with_name("format-1-own-keys"), tmp_path / "game") / "keep.toml"
+    written = path.read_bytes()
+    for _ in range(2):
+        play = Play(path)
+        with play.game:
+            play("hurt Mira 1")
+            seen = repr(play.show("Mira"))
+            assert "Eel" in seen
+            assert "cursed-ring" not in seen
+            assert "cursed-ring" not in repr(play.log(seat="Mira"))
+        assert 'at = "docks"' in path.read_text()
+        path.write_bytes(written)

@@ -17,21 +17,21 @@ Reader = Callable[[bytes, frozenset[str]], Document]
 class CampaignFile:
     """`document` is the file as it was last accounted for.
 
-    While what is on disk cannot be used, `fault` says why, and `rejected` holds its bytes if it has any. Until the
-    next write, it is read with `own_keys` known to be its owner's.
+    While what is on disk cannot be used, `fault` says why, and `rejected` holds its bytes if it has any.
     """
 
     def __init__(self, path: Path, read: Reader) -> None:
         self.path = path
-        self.own_keys: frozenset[str] = frozenset()
-        self.document = read(read_bytes(path), self.own_keys)
+        self._find_own_keys: Callable[[Document], frozenset[str]] = lambda document: frozenset()
+        self.document = read(read_bytes(path), frozenset())
         self.fault: str | None = None
         self.rejected: bytes | None = None
         self._read = read
 
-    def set_own_keys(self, own_keys: frozenset[str]) -> None:
-        if own_keys:
-            self.own_keys, self.document = own_keys, self._read(self.document.data, own_keys)
+    def tell_own_keys_by(self, find: Callable[[Document], frozenset[str]]) -> None:
+        """From now on, have `find` say which of the file's keys are known to be its owner's."""
+        self._find_own_keys = find
+        self.document = self._with_own_keys(self.document)
 
     def changed(self) -> Document | None:
         """Look at the disk. Return what is there, if it is valid and is not `document`."""
@@ -40,7 +40,7 @@ class CampaignFile:
             data = read_bytes(self.path)
             if data == self.rejected:
                 return None
-            found = None if data == self.document.data else self._read(data, self.own_keys)
+            found = None if data == self.document.data else self._edited(data)
         except Refusal as refusal:
             advice = " To write it again, type: save" if self.is_missing else ""
             self.fault, self.rejected = f"{refusal}{advice}", data
@@ -68,9 +68,22 @@ class CampaignFile:
             self._accept(new)
         return written
 
+    def _edited(self, data: bytes) -> Document:
+        """A slip in a key that was being read is a fault, and does not make all of that key a person's own."""
+        found = self._with_own_keys(self._read(data, frozenset()))
+        before = self.document.own_keys
+        were_read = before.seen - {own.label for own in before.found}
+        for own in found.own_keys.found:
+            if own.fault and own.label in were_read:
+                raise Refusal(own.fault)
+        return found
+
+    def _with_own_keys(self, document: Document) -> Document:
+        own_keys = self._find_own_keys(document)
+        return self._read(document.data, own_keys) if own_keys else document
+
     def _accept(self, document: Document) -> None:
         self.document, self.fault, self.rejected = document, None, None
-        self.own_keys = frozenset()
 
     def _on_disk(self) -> bytes | None:
         return None if self.is_missing else self.path.read_bytes()

@@ -141,6 +141,8 @@ class Document:
         document = copy(self)
         vars(document).pop("digest", None)
         document.campaign, document.layout = campaign, layout
+        document.own_keys = copy(self.own_keys)
+        document.own_keys.seen = self.own_keys.seen | source.own_keys.seen
         document._tree, document._counts = found[0], self._counts.plus(found[1])
         document._counts.check(self.path)
         return document

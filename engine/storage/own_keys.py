@@ -19,12 +19,19 @@ _NEW_IN_FORMAT_2 = ("neutral", "at", "private", "items", "counters", "actions")
 
 
 class OwnKey(NamedTuple):
-    """`path` is where the new meaning would go in the campaign, and `written` how the file spells the key."""
+    """`path` is where the new meaning would go in the campaign, and `written` how the file spells the key.
+
+    `fault` says why its value does not fit that meaning, if it does not.
+    """
 
     path: Path
     written: str
     renamed: str
-    fits: bool
+    fault: str | None
+
+    @property
+    def fits(self) -> bool:
+        return self.fault is None
 
     @property
     def label(self) -> str:
@@ -63,7 +70,7 @@ class OwnKeys:
                 faults.found += trial.found
                 result |= {key: meant} if meant else {}
                 continue
-            own = OwnKey(path, written, _free_name(written, table), fits=not trial.errors)
+            own = OwnKey(path, written, _free_name(written, table), next(iter(trial.errors), None))
             self.found.append(own)
             result[own.renamed] = value
             if own.fits:

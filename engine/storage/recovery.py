@@ -56,8 +56,15 @@ class Recovered(NamedTuple):
 
 
 def own_keys_of(found: Document, history: History, copies: Copies) -> frozenset[str]:
-    """Return the keys that have a meaning now, but were in the file when the first release last saved it."""
-    saved = history.reader.saved_as(None) if found.own_keys.seen else None
+    """Return the keys that have a meaning now, but were in the file when the first release last saved it.
+
+    The file may also be one of that release's that has been put back, from the backups or from git.
+    """
+    if not found.own_keys.seen or all(run.format > 1 for run in history.timeline.runs):
+        return frozenset()
+    saved = history.reader.saved_as(None)
+    if saved and saved.run.format > 1:
+        saved = history.reader.saved_as(found.digest) if saved.digest != found.digest else None
     if not saved or saved.run.format > 1:
         return frozenset()
     return frozenset((_copy_of(saved.digest, found, copies) or found).own_keys.seen)
@@ -66,7 +73,9 @@ def own_keys_of(found: Document, history: History, copies: Copies) -> frozenset[
 class Recovery:
     """`found` is the file on disk. While the campaign is open, `known` is the file as last accounted for."""
 
-    def __init__(self, found: Document, history: History, copies: Copies, known: Baseline | None = None) -> None:
+    def __init__(
+        self, found: Document, history: History, copies: Copies, known: Baseline | None = None
+    ) -> None:
         self._found, self._history, self._copies, self._known = found, history, copies, known
         self._timeline = history.timeline
         self._saved = self._timeline.saved
@@ -136,7 +145,9 @@ class Recovery:
             recent = list(islice(filter(self._is_saved, entries), _RECENT))[::-1]
         stages = self._stages(self._in_file_order(self._replayed(found.campaign, recent)), exact=False)
         is_fork = any(self._timeline.shifts[run.key] for run in self._timeline.runs[-1:])
-        return Recovered(stages[-1], Baseline(found, self._saved), self._edit_from(stages, is_fork), (), self._unsaved)
+        return Recovered(
+            stages[-1], Baseline(found, self._saved), self._edit_from(stages, is_fork), (), self._unsaved
+        )
 
     def _edit_from(self, stages: Sequence[Campaign], is_fork: bool) -> HandEdit:
         """A save may have reached the file without its mark, so the file came from whichever stage is nearest."""
@@ -180,7 +191,9 @@ class Recovery:
         """Say whether the file holds changes that were unknown where the latest entry to arrive was played."""
         place = self._timeline.locate(latest.id)
         known = self._timeline.known_at({place[0].key: place[1]} if place else {})
-        return any(self._timeline.is_within(entry.id, baseline.held) for entry in self._changes_outside(known))
+        return any(
+            self._timeline.is_within(entry.id, baseline.held) for entry in self._changes_outside(known)
+        )
 
     def _is_untouched_since(self, held: Extent) -> bool:
         """Say whether the file lay here before the entries that it lacks came. If not, it was put back."""

@@ -93,7 +93,7 @@ class Store:
             self.file.document = (
                 self.file.changed() or self.file.document
             )  # Its last holder may have saved meanwhile.
-            self.file.set_own_keys(own_keys_of(self.file.document, self.history, self._copies))
+            self.file.tell_own_keys_by(lambda found: own_keys_of(found, self.history, self._copies))
             found = self.file.document
             self._recover(found, None)
             if writable:

@@ -69,15 +69,17 @@ def test_one_that_is_listed_as_ones_own_is_not_read_though_it_fits(campaign):
     assert "dagger" not in repr(play.reopen().show())
 
 
-def test_a_slip_in_a_later_key_costs_nothing_once_it_is_mended(campaign):
-    play = campaign("tg", "add Mira", "item Mira arrow 20")
-    whole = play.path.read_text()
-    play.path.write_text(whole.replace("arrow = 20", 'arrow = "many"'))
+@pytest.mark.parametrize(("right", "slip"), [("arrow = 20", 'arrow = "many"'), ('at = "docks"', "at = [1]")])
+def test_a_slip_in_a_key_that_is_being_read_is_a_fault_and_play_goes_on(campaign, right, slip):
+    play = campaign("tg", "add Mira", "item Mira arrow 20", "add Eel npc at=docks")
+    whole, seen = play.path.read_text(), play.show("Mira")
+    play.path.write_text(whole.replace(right, slip))
     play("roll 1d6")
-    assert "items.arrow" in play.game.notices[0]
+    assert right.split()[0] in play.game.store.trouble
+    assert play.show("Mira") == seen
     play.path.write_text(whole)
     play("roll 1d6")
-    assert play.character("Mira")["items"] == [{"name": "arrow", "count": 20}]
+    assert (play.game.store.trouble, play.show("Mira")) == (None, seen)
 
 
 @pytest.mark.parametrize("place", ["top", "own"])

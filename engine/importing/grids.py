@@ -44,7 +44,7 @@ RESULT_WORDS = {
     "effect",
 }
 _LOOKED_UP = re.compile(
-    r"\b(?:level|lvl|cr|challenge|score|tier|rank|year|day|age|hd|hp|ac|dc|xp|cost|price|size|step|page|str|speed)s?\b",
+    r"\b(?:level|lvl|cr|challenge|score|tier|rank|year|day|age|hd|hp|ac|dc|xp|cost|price|weight|size|step|page|str|speed)s?\b",
     re.IGNORECASE,
 )
 _HIGHEST_ROLLS = (4, 6, 8, 10, 12, 18, 20, 66, 100, 666, TOTAL)
@@ -224,7 +224,16 @@ def _roll_column(rows: Sequence[Cells], among_prose: bool) -> int | None:
         return 0
     for number, column in enumerate(columns):
         is_headed = column[0].words and fold(column[0].words) in _ROLL_WORDS
-        if _holds_rolls(column) and (is_headed or (not among_prose and _counts_up(column))):
+        may_be_rolls = is_headed or (
+            not among_prose and _counts_up(column) and not _LOOKED_UP.search(column[0].words)
+        )
+        # Numbers that are out of order, under a header that names no die, are counts or weights.
+        runs = [cell.runs for cell in column if cell.runs]
+        if (
+            _holds_rolls(column)
+            and may_be_rolls
+            and (runs == sorted(runs) or fold(column[0].words) == "roll")
+        ):
             return number
     return None
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 JOINER = " · "
 
-_MARKED_UP = re.compile(r"[*_`\[<&\\~]")
+_MARKED_UP = re.compile(r"[*_`\[<&\\]")
+# A times sign between numbers, outside code, which Markdown would take for emphasis.
+_TIMES = re.compile(r"(?<=[0-9)])\*(?=[0-9(])(?=(?:[^`]*+`[^`]*+`)*+[^`]*+\Z)")
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|]*+)(?:\|([^\[\]]*+))?\]\]")
 _BLOCK_TAGS = "p|br|hr|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|section|blockquote"
 _INLINE_TAGS = "a|b|i|u|s|em|strong|span|img|sub|sup|small|font|mark|code|del|ins|abbr|center|article|figure"
@@ -41,7 +43,7 @@ def markdown_parser() -> "MarkdownIt":
 def _inline_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable("strikethrough")
+    return MarkdownIt("commonmark")
 
 
 def one_line(text: str) -> str:
@@ -99,7 +101,7 @@ def _pieces(markdown: str) -> Iterable[tuple[str, bool]]:
     if len(markdown) > limits.LINE or not _MARKED_UP.search(markdown):
         return [(markdown, False)]
     pieces = [("", False)]
-    for token in _inline_parser().parseInline(markdown)[0].children or ():
+    for token in _inline_parser().parseInline(_TIMES.sub(r"\\*", markdown))[0].children or ():
         if token.type == "code_inline":
             pieces += (token.content, True), ("", False)
         else:

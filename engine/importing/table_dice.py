@@ -43,14 +43,26 @@ def choose_dice(table: FoundTable, found: Findings) -> str:
         falls_short = least == low and most / 2 < high and high not in _USUAL_SIDES
         if (least, most) == (low, high) or (least <= low and high <= most and (is_open or falls_short)):
             return table.hint
+        # Rows may run a little past the die, to allow for a modifier.
+        if low <= least and most <= high and 2 * ((least - low) + (high - most)) <= most - least + 1:
+            return table.hint
+    plain = _plainly(runs, low, high, is_open)
+    dice = plain or (_around(runs, low, high) if is_open else _shifted(low, high))
+    if table.hint:
+        found.warn(
+            table.place, f"{table.hint} is named above it, but its rows are for {dice}, which was taken."
+        )
+    elif not plain:
+        found.warn(table.place, f"No die is named, so {dice} was guessed from the rows.")
+    return dice
+
+
+def _plainly(runs: Sequence[Run], low: int, high: int, is_open: bool) -> str | None:
+    """Return the dice that some rows are clearly for, if they are."""
     for digits in (2, 3):
         if reads_as_digits(runs, digits) and (is_open or str(low)[0] + str(high)[0] == "16"):
             return "d" + "6" * digits
-    if not is_open and (dice := _spanning(low, high)):
-        return dice
-    dice = _around(runs, low, high) if is_open else _shifted(low, high)
-    found.warn(table.place, f"No die is named, so {dice} was guessed from the rows.")
-    return dice
+    return None if is_open else _spanning(low, high)
 
 
 def _zero_as_highest(table: FoundTable, low: int, high: int) -> None:

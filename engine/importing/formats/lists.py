@@ -22,6 +22,9 @@ _NUMBERED = re.compile(
     r"(?:\+|-(?= )| or (?:more|less|higher|lower|fewer))?)"
     r"[*_]{0,3}(?:(?P<mark>[.):\]](?![0-9])[*_]{0,3}| [-–—=:](?= ))| |$) ?(?P<text>.*)"
 )
+_DASHED = re.compile(
+    r"(?P<roll>[0-9]{1,7}(?:[-–][0-9]{1,7})?) [-–—] (?![0-9]+ [-–—] |[0-9]+[.):])(?P<number>[0-9])?"
+)
 _TOML = re.compile(r"\[\[?[\w.\"' -]+\]\]?|[\w\"-]+ ?= ?[\"'\[{0-9].*")
 _FILLED_LINE = re.compile(r"\S.*")
 _PROSE_LINE = 50
@@ -108,6 +111,7 @@ def read_list(
     lines: Sequence[Line], template: FoundTable, found: Findings, row_text: Callable[[str], str]
 ) -> None:
     """Add the tables in some lines, each a copy of `template`. A title after rows begins another."""
+    lines = _with_dashes_as_marks(lines, found)
     numbered = is_numbered(lines)
     bulleted = 2 * sum(bool(_BULLET.match(line.text)) for line in lines) >= len(lines)
     if not numbered and not bulleted:
@@ -126,6 +130,23 @@ def read_list(
         if numbered and len({tuple(row.runs) for row in table.rows}) == 1:
             table.rows = [row._replace(runs=()) for row in table.rows]  # Markdown lets every item be "1."
         found.add_table(table)
+
+
+def _with_dashes_as_marks(lines: Sequence[Line], found: Findings) -> Sequence[Line]:
+    """Where rows are written "3 - Fog", the dash of "4 - 10 gold" is no range either."""
+    dashed = [match for line in lines if (match := _DASHED.match(line.text))]
+    if 2 * sum(not match["number"] for match in dashed) < len(dashed) or len(dashed) < 2:
+        return lines
+    marked = []
+    for line in lines:
+        if (match := _DASHED.match(line.text)) and match["number"]:
+            found.warn(
+                line.number,
+                f"In {cite(line.text)}, the number after the dash was taken for part of the text.",
+            )
+            line = line._replace(text=f"{match['roll']}: {line.text[match.start('number') :]}")
+        marked.append(line)
+    return marked
 
 
 def _under(title: str, table: FoundTable) -> FoundTable:

@@ -177,7 +177,12 @@ def _add_creature(line: int, values: dict[str, str], found: Findings) -> None:
     if not name or fold(name) == "total":
         found.warn(line, "Passed over a row that names no creature.")
         return
-    points = _take(values, _HIT_POINTS)
+    points = _take(values, {"maxhp"}) or _take(values, _HIT_POINTS)
+    if two := re.fullmatch(r"([0-9]+) ?([-–/]) ?([0-9]+)", points):
+        values["Hit points"], points = points, two[3 if two[2] == "/" else 1]
+        found.warn(
+            line, f"{cite(two[0])} was taken for {points} hit points, and is in the notes of {cite(name)}."
+        )
     dice = next((value for label, value in values.items() if fold(label) in _HIT_DICE and dice_in(value)), "")
     fields: dict[str, Any] = hit_point_fields(f"{points} {dice}".strip())
     if points and not fields:

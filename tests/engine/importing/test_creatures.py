@@ -236,3 +236,10 @@ def test_a_column_of_names_makes_creatures_unless_there_are_rolls_or_a_name(impo
     assert imported("name,brawn\nRat,1\nOx,4", name="beasts").table == ["Rat · brawn 1", "Ox · brawn 4"]
     assert imported("d2,name,hp\n1,Rat,1\n2,Ox,9").table[1] == {"1": "Rat · hp 1", "2": "Ox · hp 9"}
     assert list(imported("id,name,hp\n1,Rat,1\n2,Ox,9").creatures) == ["Rat", "Ox"]
+
+
+@pytest.mark.parametrize(
+    ("text", "hp"), [("name,hp,max_hp\nOgre,20,59\n", 59), ("name,hp\nOgre,12/20\n", 20)]
+)
+def test_a_creature_that_was_saved_wounded_comes_in_whole(imported, text, hp):
+    assert imported(text).creature["hp"] == hp

@@ -307,3 +307,33 @@ def test_datasworn_oracles_are_found_in_nested_collections(imported):
     assert result.tables["Ruin Feature"]["rows"] == {"1-2": "Arch · Old"}
     lines = json.dumps({"datasworn_version": "", "oracles": {"places": places}}, indent=1).split("\n")
     assert result.warns(next(number for number, line in enumerate(lines) if "null" in line), "Aside")
+
+
+def test_a_number_after_the_dash_that_marks_every_row_is_text(imported):
+    found = imported("1-2 - Rain\n3 - Fog\n4 - 10 gold\n")
+    assert found.table == ("d4", {"1-2": "Rain", "3": "Fog", "4": "10 gold"})
+    assert found.warns(3, "part of the text")
+    assert imported("1 - 3 - Rain\n4 - Fog\n5 - 6 - Sun\n").table == (
+        "d6",
+        {"1-3": "Rain", "4": "Fog", "5-6": "Sun"},
+    )
+
+
+def test_times_signs_and_struck_words_stay_as_written(imported):
+    found = imported("|d2|Loot|\n|-|-|\n|1|2d6*10 gp and 1d4*100 *sp*|\n|2|~~old~~ `dice: 1d4*5`|\n")
+    assert found.table == ("d2", {"1": "2d6*10 gp and 1d4*100 sp", "2": "~~old~~ {1d4*5}"})
+
+
+@pytest.mark.parametrize(("named", "last", "dice"), [("2d6", 12, "2d6"), ("d6", 8, "d6"), ("d6", 20, "d20")])
+def test_a_die_in_the_heading_is_the_tables_unless_a_warning_says_otherwise(imported, named, last, dice):
+    found = imported(f"## Omens ({named})\n\n|Roll|Omen|\n|-|-|\n|1-4|a|\n|5-{last}|b|\n")
+    assert found.table[0] == dice
+    assert any("is named above it" in warning for warning in found.warnings) == (named != dice)
+
+
+@pytest.mark.parametrize("header", ["Weight", "Cost", "Number"])
+def test_a_column_of_data_is_not_taken_for_rolls(imported, header):
+    found = imported(f"Item,{header}\nSword,3\nAxe,1\nBow,2\n")
+    assert found.table == [
+        f"{item} · {header} {number}" for item, number in (("Sword", 3), ("Axe", 1), ("Bow", 2))
+    ]

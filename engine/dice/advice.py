@@ -190,7 +190,7 @@ def _repeat(stop: Stop) -> Advice | None:
 
 def _multiplication(stop: Stop) -> Advice | None:
     """`2d6 x 10`, `2(1d6)`"""
-    sign = stop.next(r"\s*(x|times|·)\s*(?=[\d(])|(?=\()")
+    sign = stop.next(r"\s*(x|times|multiplied by|·)\s*(?=[\d(])|(?=\()")
     if not sign or not stop.last(r"[\w%)\]}!]"):
         return None
     after, whole = stop.rest[sign.end() :], stop.head if stop.fault else _as_one_term(stop.head)
@@ -206,6 +206,14 @@ def _multiplication(stop: Stop) -> Advice | None:
             Option(f"{stop.head}!{after}", "to explode", f"!{number[0]}"),
         ],
     )
+
+
+def _division(stop: Stop) -> Advice | None:
+    """`2d6 divided by 2`"""
+    if stop.fault or not (words := stop.next(r"\s+divided by\s*(?=\d)")):
+        return None
+    ours = f"{_as_one_term(stop.head)}/{stop.rest[words.end() :]}"
+    return Advice("Division is written with /.", [Option(ours, "to divide")])
 
 
 def _code(stop: Stop) -> Advice | None:
@@ -250,7 +258,8 @@ def _modifier_in_words(stop: Stop) -> Advice | None:
     """`4d6 drop lowest`, `2d6 reroll 1s`"""
     if words := terms.keeping_next(stop):
         verb = "d" if (words[1] or "").lower() == "drop" else "k"
-        ours = {verb + ("l" if words[2].lower() in ("lowest", "worst") else "h") + words[3]: ""}
+        is_lowest = words[2].lower() in ("lowest", "worst") or (verb == "d" and not words[2])
+        ours = {verb + ("l" if is_lowest else "h") + words[3]: ""}
     elif words := terms.rerolling_next(stop):
         ours = {"!": ""} if words[2] else {f"ro{words[1]}": "for once", f"rr{words[1]}": "for until clear"}
     else:
@@ -353,7 +362,9 @@ def _scale(stop: Stop) -> Advice | None:
 
 
 def _note_that_touches(stop: Stop) -> Advice | None:
-    """`1d20#stealth`"""
+    """`1d20#stealth`, `1d6*100gp`"""
+    if not stop.fault and stop.last(r"[-+*/]\s*[\d,]+") and stop.next(r"[^\W\d]{2,}\b"):
+        return Advice("A note needs a space before it.", [Option(f"{stop.head} {stop.rest}")])
     if not stop.fault and stop.next(r"#\D"):
         return Advice("The # of a note needs a space before it.")
     if not stop.fault and re.fullmatch(r"[\s\d,]+", stop.head) and stop.next(r"\s"):
@@ -370,6 +381,7 @@ _GUESSES: tuple[Callable[[Stop], Advice | None], ...] = (
     _dice_misspelt,
     _repeat,
     _multiplication,
+    _division,
     _code,
     _modifier_in_words,
     _no_dice,

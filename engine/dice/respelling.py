@@ -18,12 +18,15 @@ _WRAPPERS = (
 )
 _WORD = r"[^\W\d_]{2,}(?:['’-][^\W\d_]+)*"
 _NO_LABEL = r"(?:vs|versus|or|and|against|per|then|plus|minus|with|at|adv|dis|advantage|disadvantage|secret|k[hlm]|d[hl])\b"
-_ADVANTAGE = r"(?:(?:with|w/|at)\s+)?\(?(adv(?:antage)?|dis(?:adv(?:antage)?)?)\)?"
+_ADVANTAGE = r"(?:(?:with|at)\s+|w/\s*)?\(?(adv(?:antage)?|dis(?:adv(?:antage)?)?)\)?"
+# At the end of a note these are words of it, as in "to gain advantage" and "the gates of Dis".
+_ORDINARY = r"\s*(?:(?i:(?:dis)?advantage)|Dis)\.?"
 _LONE_D20 = rf"(?<![\w)])1?({D}20)(?![\w!])"
 
 
 def unwrapped(text: str) -> str:
     """Take off the brackets round a roll, unless arithmetic goes on outside them."""
+    text = re.sub(r"(?<=\d)\s*\[((?:dis)?adv(?:antage)?|dis)\]\s*\Z", r" \1", text)
     for wrapper in _WRAPPERS:
         match = re.match(wrapper, text)
         if match and re.match(r"\Z|[.,;:]|\s+(?![-+*/×÷x\s])", text[match.end() :]):
@@ -41,7 +44,7 @@ def with_advantage(stop: Stop) -> str | None:
     words = stop.rest.rstrip()
     first = re.match(rf"\s*{_ADVANTAGE}(?!\w)(?!-\w|['’])", words)
     last = re.search(rf"(?i)(?:(\b{DETERMINER})?\s|\A){_ADVANTAGE}\.?\Z", words)
-    found = first or (None if not last or last[1] else last)
+    found = first or (None if not last or last[1] or re.fullmatch(_ORDINARY, last[0]) else last)
     if not found or switches_cancel(words) or len(re.findall(_LONE_D20, stop.head)) != 1:
         return None
     keep = "kh" if found[found.re.groups][0] in "aA" else "kl"

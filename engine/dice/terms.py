@@ -23,7 +23,7 @@ _CODE_NEXT = (
 _TERM = "|".join(
     (
         rf"(?:[-+]\s*)?(?<!\w)(?:(?<![\w'’]-)|(?=\d)){DICE}(?!\w)",
-        r"(?:[+*<>≤≥]=?|(?<![\w.])(?:[-/%^=x]|plus|minus))\s*(?:\d+(?:,\d{3})*|@\w+|\(\d)",
+        r"(?:[+*<>≤≥]=?|(?<![\w.])(?:[-/%^=x]|plus|minus|(?:divided|multiplied) by))\s*(?:\d+(?:,\d{3})*|@\w+|\(\d)",
         rf"(?<![\w-])(?:(?:(?:{_CODES})[<>=]*\d+)+|k[hl])(?![\w-])",
         r"\b(?:mod|dice)(?::\s*|\s+)[-+]?\d[\d,]*",
     )
@@ -31,7 +31,7 @@ _TERM = "|".join(
 _SET_APART = r'"[^"]*"|“[^”]*”|\[\[[^\[\]\d][^\[\]]*\]\]'
 _LEAD_IN = r"[.,;:]?(?:\s+|\Z)"
 _IN_WORDS = (
-    r"\s*,?\s*(?:(keep|take|drop)\s+(?:the\s+)?)?(highest|best|lowest|worst|(?<=keep )(?=\d))\s*(\d*)"
+    r"\s*,?\s*(?:(keep|take|drop)\s+(?:the\s+)?)?(highest|best|lowest|worst|(?<=keep |drop )(?=\d))\s*(\d*)"
     r"(?(1)(?:\s+(?:die|dice|one))?)(?=\s*\Z|\s*[-+,;])"
 )
 _REROLL = r"\s*,?\s*(?:re-?roll(?:ing)?\s+(\d+)'?s?|(explod(?:e|ing)))\s*\Z"

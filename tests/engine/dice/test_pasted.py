@@ -115,3 +115,34 @@ def test_a_condition_that_can_be_met_is_not_refused(typed):
 
 def test_a_stored_condition_that_no_face_meets_is_still_read():
     assert parse("3d6!>6").has_dice
+
+
+@pytest.mark.parametrize("note", ["to gain advantage", "negates Advantage", "to avoid disadvantage"])
+def test_a_note_that_ends_in_a_plain_word_rolls_one_die(campaign, note):
+    rolled = campaign()(f"roll 1d20 {note} dice=4")
+    assert (rolled["total"], rolled["note"]) == (4, note)
+
+
+@pytest.mark.parametrize("typed", ["1d20 w/adv", "1d20+0 [adv]", "1d20 stealth (advantage)"])
+def test_advantage_in_brackets_or_shorthand_rolls_two(campaign, typed):
+    assert campaign()(f"roll {typed} dice=4,9")["total"] == 9
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("roll 1d20 gates of Dis", "1d20 # gates of Dis"),
+        ("roll 2d6+1 divided by 2", "(2d6+1)/2"),
+        ("roll 2d6 multiplied by 10", "2d6*10"),
+        ("roll 4d6 drop 1", "4d6dl1"),
+        ("roll 1d6 × 100gp", "100 gp"),
+        ("roll 2d6 dice=3 4", "dice=3,4"),
+        ("add Bram hp=31/40", "hp=31 max_hp=40"),
+        ("set Mira hp=31/40", "hp=31 max_hp=40"),
+        ("set Mira proficiency=4", "worked out from other fields"),
+    ],
+)
+def test_what_would_be_misread_is_refused_with_what_to_type(campaign, line, advice):
+    play = campaign("fifth", "add Mira hp=31 max_hp=40")
+    assert advice in play.refused(line)
+    assert play.character("Mira")["max_hp"] == 40

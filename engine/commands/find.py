@@ -15,9 +15,9 @@ from engine.commands.tables import TABLES
 from engine.log.filters import filters_in
 from engine.log.replies import Job, Reply
 from engine.model.campaign import Character
-from engine.model.links import as_labels, filtered
+from engine.model.links import as_labels
 from engine.model.seats import knows
-from engine.pages.journal import Journal
+from engine.pages.journal import Journal, linked
 from engine.pages.log_search import latest_entries
 from engine.parsing.common_kinds import Verbatim
 from engine.runtime.draft import Draft
@@ -65,7 +65,7 @@ def search(draft: Draft, text: str) -> list[Hit]:
     named, mentioned = [], []
     for page in journal.with_name(folded):
         named.append(Hit("page", journal.title(page), page.kind if journal.is_gm else ""))
-    for hit, body in (*_characters(draft, journal), *_records(draft), *_library(draft)):
+    for hit, body in (*_characters(draft), *_records(draft), *_library(draft)):
         if is_named(hit.name):
             named.append(hit)
         elif body and all(word in plain(f"{hit.name} {body}") for word in words):
@@ -80,14 +80,14 @@ def search(draft: Draft, text: str) -> list[Hit]:
     return [*(named + mentioned)[:_MOST_HITS], *logged]
 
 
-def _characters(draft: Draft, journal: Journal) -> Iterator[tuple[Hit, str]]:
+def _characters(draft: Draft) -> Iterator[tuple[Hit, str]]:
     for who in filter(draft.seat.sees, draft.campaign.characters.values()):
         texts = [
             who.notes if knows(draft.seat.reader, who) else "",
             who.private if draft.controls(who) else "",
             who.at if draft.seat.is_gm else "",
         ]
-        yield Hit("character", who.name), filtered("\n".join(texts), journal.allow)
+        yield Hit("character", who.name), linked(draft, "\n".join(texts))
 
 
 def _records(draft: Draft) -> Iterator[tuple[Hit, str]]:
@@ -99,9 +99,9 @@ def _records(draft: Draft) -> Iterator[tuple[Hit, str]]:
             # Some items are kept by a ruleset alone.
             records = holdings(draft, owner) if owner and kind is ITEMS else draft.records(kind, owner)
             for name, record in records.items():
-                summary = kind.describe(record)
+                summary, words = (linked(draft, text) for text in (kind.describe(record), kind.words(record)))
                 detail = f"{owner.name} · {summary}" if owner else summary
-                yield Hit(kind.noun, clean(name), detail, owner.name if owner else None), kind.words(record)
+                yield Hit(kind.noun, clean(name), detail, owner.name if owner else None), words
 
 
 def _library(draft: Draft) -> Iterator[tuple[Hit, str]]:

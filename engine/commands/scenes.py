@@ -5,9 +5,11 @@ from dataclasses import replace
 from engine.api.declarations import Arg, common
 from engine.api.kinds import Args
 from engine.api.scene import Part
+from engine.base.errors import Refusal
 from engine.base.lines import Span
 from engine.base.text import find, fold
 from engine.model.campaign import Character
+from engine.model.links import as_labels
 from engine.pages.kinds import PAGES
 from engine.parsing.common_kinds import Words
 from engine.runtime.draft import Draft
@@ -26,7 +28,9 @@ def _places(draft: Draft) -> list[str]:
     Arg("name", Words(suggest=_places), "Where it is, or what it is called"),
 )
 def scene(draft: Draft, args: Args) -> None:
-    name, before = args["name"], draft.campaign.characters
+    name, before = as_labels(args["name"]), draft.campaign.characters
+    if not fold(name):
+        raise Refusal("A scene needs a name.")
     draft.update(scene=name)
     here = [who for who in draft.campaign.characters.values() if who.npc and fold(who.at) == fold(name)]
     here = [draft.put(replace(who, marked_away=False)) for who in here]

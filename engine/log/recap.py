@@ -1,7 +1,7 @@
 """Tells an evening as a person would want to read it. It is made from one seat's entries, so it has no more."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -45,9 +45,14 @@ class _Fight:
         return Span("A fight", "name"), Span(f" of {length}"), *who, Span("."), *fell
 
 
-def recap(entries: Iterable[EntryView], players: Collection[str]) -> list[Passage]:
-    """`players` are the names of the player characters, who are never said to be met."""
-    teller = _Teller(players)
+def recap(
+    entries: Iterable[EntryView], players: Collection[str], is_tagged: Callable[[int], bool]
+) -> list[Passage]:
+    """`players` are the names of the player characters, who are never said to be met.
+
+    A roll that the game master has tagged is told to whoever saw it, though the tag itself is not.
+    """
+    teller = _Teller(players, is_tagged)
     for entry in entries:
         if not entry.undone and entry.verb not in ("undo", "redo"):
             teller.take(entry)
@@ -55,9 +60,9 @@ def recap(entries: Iterable[EntryView], players: Collection[str]) -> list[Passag
 
 
 class _Teller:
-    def __init__(self, players: Collection[str]) -> None:
+    def __init__(self, players: Collection[str], is_tagged: Callable[[int], bool]) -> None:
         self.passages: list[Passage] = []
-        self._players = players
+        self._players, self._is_tagged = players, is_tagged
         self._session: int | None = None
         self._heading = 0
         self._fight: _Fight | None = None
@@ -87,15 +92,12 @@ class _Teller:
             pass  # It is told with the entry that it is on.
         elif entry.verb in _TOLD_AS_LOGGED:
             self._add(_TOLD_AS_LOGGED[entry.verb], _in_one_line(entry.lines))
-        elif entry.verb in ("item", "give") or (entry.verb == "use" and not entry.throws):
-            plain = [
-                tuple(span for span in line if span.style != "dim")
-                for line in entry.lines
-                if not _is_working(line)
-            ]
-            self._add("thing", _in_one_line(plain))
-        elif entry.note or entry.tags or any(line[0].text == "» " for line in entry.lines):
+        elif entry.verb in ("item", "give"):
+            self._add("thing", _without_counts(line for line in entry.lines if not _is_working(line)))
+        elif entry.note or entry.tags or self._is_tagged(entry.id) or _has_remarks(entry):
             self._add("roll", _in_one_line(entry.lines))
+        elif not entry.verdicts and (used := [line for line in entry.lines if _uses_one(line)]):
+            self._add("thing", _without_counts(used))  # A potion is worth telling, and each arrow is not.
         if entry.verb not in ("scene", "session", "reveal"):
             self._follow_fight(entry)
 
@@ -178,6 +180,27 @@ def _in_one_line(lines: Sequence[Spans]) -> Spans:
             while spans and not spans[-1].text.strip():
                 spans.pop()
     return tuple(spans)
+
+
+def _has_remarks(entry: EntryView) -> bool:
+    return any(line[0].text == "» " for line in entry.lines)
+
+
+def _uses_one(line: Spans) -> bool:
+    return any(span.style == "dim" and span.text.startswith(" uses 1 ") for span in line)
+
+
+def _without_counts(lines: Iterable[Spans]) -> Spans:
+    """Join lines about things, leaving out how many are left."""
+    return _in_one_line(
+        [
+            tuple(
+                Span(text.partition(" · ")[0]) if style == "dim" else Span(text, style)
+                for text, style in line
+            )
+            for line in lines
+        ]
+    )
 
 
 def _is_working(line: Spans) -> bool:

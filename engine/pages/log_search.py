@@ -1,13 +1,18 @@
 """The log, for a seat that can follow some of its links."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from engine.base.text import plain
 from engine.log.entry_view import EntryView, view_entry
 from engine.log.filters import Query
 from engine.model.seats import Seat
 from engine.pages.journal import Journal
 from engine.runtime.draft import Draft
+
+_BOOKKEEPING = ("page", "undo", "redo", "hand edit")
+_MOST_LOOKED_AT = 100
 
 
 def with_links(draft: Draft, view: EntryView) -> EntryView:
@@ -19,11 +24,18 @@ def with_links(draft: Draft, view: EntryView) -> EntryView:
 
 
 def latest_entries(draft: Draft, seat: Seat, words: Sequence[str], most: int) -> list[EntryView]:
-    """Return the latest entries that stand and have every word, as a seat reads them. Pages' own are left out."""
+    """Return the latest entries that have every word, as a seat reads them."""
+    return list(islice(_told(draft, seat, words), most))
+
+
+def mentions(draft: Draft, seat: Seat, name: str, most: int) -> list[EntryView]:
+    """Return the latest entries that have a name as whole words, so that "rather" is no mention of a Rat."""
+    words = plain(name).replace("-", " ").replace("_", " ").split()
+    whole = re.compile(rf"(?<!\w){'[-_ ]+'.join(map(re.escape, words))}s?(?!\w)")
+    entries = islice(_told(draft, seat, words), _MOST_LOOKED_AT)
+    return list(islice((entry for entry in entries if whole.search(plain(entry.text))), most))
+
+
+def _told(draft: Draft, seat: Seat, words: Sequence[str]) -> Iterator[EntryView]:
     entries = Query(words, seat, draft.campaign).entries(draft.history, backwards=True)
-    told = (
-        entry
-        for entry in entries
-        if not entry.undone and entry.verb not in ("page", "undo", "redo", "hand edit")
-    )
-    return list(islice(told, most))
+    return (entry for entry in entries if not entry.undone and entry.verb not in _BOOKKEEPING)

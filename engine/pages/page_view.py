@@ -12,7 +12,7 @@ from engine.model.links import links_in
 from engine.model.seats import Seat
 from engine.pages.journal import Journal, Page
 from engine.pages.kinds import Revealed
-from engine.pages.log_search import latest_entries
+from engine.pages.log_search import mentions
 from engine.pages.secret_parts import Piece
 from engine.runtime.draft import Draft
 
@@ -119,9 +119,7 @@ def _view(draft: Draft, journal: Journal, seat: Seat, pages: Sequence[Page]) -> 
         pieces=pieces,
         links={target: journal.title(found) for target, found in followed.items() if found},
         linked_from=[journal.title(other) for other in journal.linking_to(page)[:_MOST_LINKING]],
-        mentions=latest_entries(
-            draft, seat, page.name.replace("-", " ").replace("_", " ").split(), _MENTIONS
-        ),
+        mentions=mentions(draft, seat, page.name, _MENTIONS),
         character=character.name if character else None,
         in_vault=vault is not None,
         file=vault.folder / page.path if vault and page.path and draft.seat.may("host") else None,

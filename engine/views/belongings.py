@@ -11,6 +11,7 @@ from engine.commands.actions import ACTIONS, TARGET, likely_targets
 from engine.commands.holders import Holder, may_handle, spell
 from engine.commands.items import count_of, holdings
 from engine.model.campaign import Character
+from engine.pages.journal import linked
 from engine.runtime.draft import Draft
 
 
@@ -83,7 +84,7 @@ def view_actions(draft: Draft, character: Character) -> list[ActionView]:
     return [
         ActionView(
             name=clean(name),
-            command=action["command"],
+            command=linked(draft, action["command"]),
             cost=action.get("cost"),
             left=_left(draft, character, action["cost"]) if "cost" in action else None,
             line=f"{draft.verb('use')} {quote(character.name)} {_spelled(name)}" if may_use else None,

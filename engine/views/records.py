@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.base.text import clean
 from engine.model.campaign import Character
+from engine.pages.journal import linked
 from engine.runtime.draft import Draft
 
 
@@ -27,12 +28,17 @@ def view_records(draft: Draft, owner: Character | None = None) -> Records:
     """Return a character's records, or the campaign's own."""
     return {
         kind.key: [
-            RecordView(clean(name), kind.describe(record), kind.to_json(record))
+            _view(draft, name, kind.describe(record), kind.to_json(record))
             for name, record in draft.records(kind, owner).items()
         ]
         for kind in draft.kinds
         if kind.shown and kind.on_characters == bool(owner)
     }
+
+
+def _view(draft: Draft, name: str, summary: str, values: Mapping[str, Any]) -> RecordView:
+    values = {key: linked(draft, value) if isinstance(value, str) else value for key, value in values.items()}
+    return RecordView(clean(name), linked(draft, summary), values)
 
 
 def records_json(records: Records) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Opening a campaign and taking a seat, for the subcommands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,3 +61,11 @@ def open_log(file: Path, seat: str | None) -> Iterator[tuple["History", "Campaig
         click.echo(f"{told}\nThe log is read without it.", err=True)
         reader = HOST if seat is None else PARTY if find(seat, [PARTY.name]) else Seat(seat, "player")
         yield history, Campaign(""), clean(file.stem), reader
+
+
+def seat_among(filters: Sequence[str], seat: str | None) -> tuple[list[str], str | None]:
+    """Take `as=SEAT`, as the table's commands spell it, for `--as SEAT`."""
+    named = [word[len("as=") :] for word in filters if word.startswith("as=")]
+    if len(named) + (seat is not None) > 1:
+        raise Refusal("Name one seat, with --as or with as=.")
+    return [word for word in filters if not word.startswith("as=")], named[0] if named else seat

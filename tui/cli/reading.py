@@ -7,7 +7,7 @@ import click
 
 from engine.base.text import count, to_json
 from tui.cli import options
-from tui.cli.opening import open_game, open_log, sit
+from tui.cli.opening import open_game, open_log, seat_among, sit
 
 
 @click.command()
@@ -41,13 +41,16 @@ def log(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> 
     from engine.log.export import Export
     from engine.log.filters import Query
 
+    words, seat = seat_among(filters, seat)
     with open_log(file, seat) as (history, campaign, title, reader):
         known = len(history.damage.records)
         # Progress would garble a log that is going to the same terminal, as it does through a pager.
         is_long = len(history.timeline.runs) >= 10
         quiet = not is_long or not sys.stderr.isatty() or not sys.stdout.seekable() or sys.stdout.isatty()
         with click.progressbar(length=100, label="Exporting", file=sys.stderr, hidden=quiet) as bar:
-            export = Export(history, Query(filters, reader, campaign), lambda share: bar.update(int(100 * share) - bar.pos))
+            export = Export(
+                history, Query(words, reader, campaign), lambda share: bar.update(int(100 * share) - bar.pos)
+            )
             sys.stdout.writelines(export.pieces(format, title))
             bar.update(100 - bar.pos)
         if len(history.damage.records) > known:

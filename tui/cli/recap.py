@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tui.cli import options
-from tui.cli.opening import open_game, sit
+from tui.cli.opening import open_game, seat_among, sit
 
 
 @click.command()
@@ -14,16 +14,18 @@ from tui.cli.opening import open_game, sit
 @click.option(
     "--format", type=click.Choice(["text", "md", "html"]), default="text", help="html is one whole file."
 )
-@click.option("--as", "seat", metavar="SEAT", default="party", help="Tell it as this seat saw it, or as gm.")
-def recap(file: Path, filters: tuple[str, ...], format: str, seat: str) -> None:
+@click.option("--as", "seat", metavar="SEAT", help="Tell it as this seat saw it, or as gm.")
+def recap(file: Path, filters: tuple[str, ...], format: str, seat: str | None) -> None:
     """Tell the last evening as a story: by default, what every player saw.
 
     The FILTERs are those of `tableside log`, such as session:2-4.
     """
     from engine.log.recap_formats import write_recap
 
+    words, seat = seat_among(filters, seat)
+    seat = None if seat == "gm" else seat or "party"
     with open_game(file, seat, writable=False) as game:
-        passages = sit(game, None if seat == "gm" else seat).journal.recap(filters)
+        passages = sit(game, seat).journal.recap(words)
         click.echo(write_recap(format, game.title, passages), nl=False)
 
 

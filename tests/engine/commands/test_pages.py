@@ -94,3 +94,29 @@ def test_a_paragraph_never_turns_a_comment_inside_out(play):
     play("page Hobb %% A spy.")
     assert "secret part" in play("page Hobb For the duke.")["text"]
     assert "not closed" in play.refused("page Hobb %% And the queen. %%")
+
+
+def test_a_paragraph_may_begin_with_a_hash(play):
+    play("page Hobb ## Secrets")
+    play("page Hobb Owes the duke.")
+    assert play("page Hobb as=party")["markdown"] == "Keeps the [[tavern]]."
+
+
+def test_a_mention_is_of_whole_words(play):
+    for line in ("page Rat A pest.", "note I would rather not", "note Two rats"):
+        play(line)
+    assert [entry.text for entry in play.client().journal.page("Rat").mentions] == ["Two rats"]
+
+
+def test_a_link_in_an_action_or_a_scene_gives_only_its_label(play):
+    play("action Mira stake check # for [[Hobb|the keeper]]")
+    play('scene "[[Hobb|The inn]]"')
+    got = repr(
+        [
+            play.show("Bram"),
+            play.log(seat="Bram"),
+            play.client("Bram").show_text(),
+            play("find stake", "Bram"),
+        ]
+    )
+    assert "the keeper" in got and "The inn" in got and "Hobb" not in got

@@ -75,3 +75,17 @@ def test_the_files_keep_peoples_words_as_words(play):
     assert "http" not in html.replace("http-equiv", "") and "dead" not in html
     assert r"Pay \*first\*." in markdown and "### Docks" in markdown
     assert "is dead" in tableside("recap", play.path, "--as", "gm").stdout
+
+
+def test_things_used_up_and_rolls_that_the_game_master_tagged_are_told(campaign):
+    play = campaign("tg", "add Mira hp=9", "item Mira potion 3", "item Mira arrow 3", "use Mira potion")
+    play("action Mira bow cost=arrow check")
+    play("use Mira bow")
+    play(f"tag {play('roll Mira 1d6 dice=4')['id']} heist")
+    assert play("recap", "Mira")["text"].splitlines()[4:] == ["- Mira uses 1 potion", "- Mira rolls 4"]
+
+
+def test_the_shell_takes_a_seat_as_the_table_spells_it(play):
+    assert "is dead" in tableside("recap", play.path, "as=gm").stdout
+    assert "ferryman> will" in tableside("log", play.path, "as=party").stdout
+    assert "one seat" in tableside("recap", play.path, "as=gm", "--as", "Mira").stderr

@@ -259,6 +259,8 @@ def _setting(draft: Draft, character: Character, assignment: Assignment, keys: S
         return _cut_short_or(settings[field.name], longer if field in _LATER else [], draft, assignment)
     if (name := find(key, _GM_ONLY)) and not any(_suits(draft, setting, assignment) for setting in longer):
         raise Refusal(f"Only the game master can set {name}.")
+    if name := find(key, (field.name for field in ruleset.sheet if field.derive)):
+        raise Refusal(f"{name} is worked out from other fields. Set those, or add to it with an effect.")
     if name := find(key, CHARACTER_KEYS) or find(key, (field.name for field in ruleset.sheet)):
         raise Refusal(f"{name} has a command of its own. Type help for the list.")
     if count_of(draft, character, key):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from engine.api.declarations import MOD, Arg, Field, Keyword, common
-from engine.api.fields import field_named
 from engine.api.kinds import Args, Choice, Number, Text, Who
 from engine.api.ruleset import Ruleset
 from engine.api.scene import Part, Private, Scene
@@ -112,17 +111,17 @@ def _read_bonuses(
     modifiers: dict[str, int] = {}
     fields: dict[str, int] = {}
     for assignment in assignments:
-        setting = _bonus_named(draft, assignment.key, _bonuses(draft, bearer))
+        setting = _bonus_named(draft, assignment, _bonuses(draft, bearer))
         name = setting.field.name
         added = modifiers if name in _modifiers(draft) else fields
         added[name] = Number().read(added.get(name, 0) + (new_value(draft, setting, assignment) or 0))
     return modifiers, fields
 
 
-def _bonus_named(draft: Draft, key: str, bonuses: Mapping[str, Setting]) -> Setting:
-    """A key that is cut short means a roll's modifier sooner than a field."""
-    is_whole = field_named(key, [setting.field for setting in bonuses.values()])
-    if not is_whole and starting(key, _modifiers(draft)):
+def _bonus_named(draft: Draft, assignment: Assignment, bonuses: Mapping[str, Setting]) -> Setting:
+    """A key that begins a roll's modifier means that, as it always has. In quotes, it may be a field."""
+    key = assignment.key
+    if not assignment.quoted and starting(key, _modifiers(draft)):
         bonuses = _modifiers(draft)
     return setting_named(key, bonuses, "roll modifier or number on the sheet called")
 

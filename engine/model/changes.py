@@ -52,6 +52,9 @@ def diff(old: Campaign, new: Campaign) -> list[Change]:
     now = [id for id in new.characters if id in old.characters]
     if was != now:
         changes.append(Change(ROSTER, was, now))
+    if old.fight and new.fight and old.fight.order == new.fight.order:  # It may be long, so leave it out.
+        old = replace(old, fight=replace(old.fight, order=()))
+        new = replace(new, fight=replace(new.fight, order=()))
     return [*changes, *diff_trees(outline_tree(old), outline_tree(new), ())]
 
 

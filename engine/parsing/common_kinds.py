@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from engine.api.declarations import Field
 from engine.api.kinds import Args, Choice, Flag, Kind, Number, Text, Who
 from engine.api.scene import Scene
+from engine.base.errors import Refusal
 from engine.dice.parser import Use, parse_typed
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character
@@ -39,6 +40,11 @@ class Notation(Kind):
     average: bool = False
 
     def read(self, value: object, scene: Scene, args: Args) -> Expression:
+        left = re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", str(value)) if self.average else None
+        if left and int(left[1]) <= int(left[2]):
+            raise Refusal(
+                f"{left[0]} would be divided. For so many of so many, type hp={left[1]} max_hp={left[2]}"
+            )
         stated = re.fullmatch(r"([\d,]+)\s*\((.*d.*)\)", str(value), re.IGNORECASE) if self.average else None
         return parse_typed(stated[1] if stated and parse_typed(stated[2]).has_dice else str(value))
 

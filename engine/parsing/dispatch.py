@@ -86,7 +86,8 @@ def _use_of_action(draft: Draft, word: Word) -> Sequence[Word]:
 
 
 def _expand(draft: Draft, phrase: Phrase) -> Phrase:
-    macros = draft.macros
+    # A roll that was called for, or is being amended, has its command's own name.
+    macros = {} if phrase.words and phrase.words[0].trusted else draft.macros
     for _ in range(limits.NESTING + 1):
         phrase = _without_idle_slash(draft, phrase)
         if not (name := phrase.words and find(phrase.words[0].text, macros)):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from engine.api.declarations import Arg, Command, Keyword
+from engine.api.declarations import FACES, Arg, Command, Keyword
 from engine.api.kinds import Choice, Dice, Flag, ListOf, Text
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -114,6 +114,8 @@ def _with_whole_values(command: Command, words: Sequence[Word], draft: Draft) ->
             keyword = _keyword(command, word)
             if keyword and isinstance(keyword.kind, ListOf | Several):
                 word, size = with_whole_list(waiting, at)
+                if keyword.kind is FACES and any(looks_like_dice(before.text) for before in whole):
+                    _check_no_face_is_apart(word, waiting[at + size :])
             elif isinstance(keyword.kind, Notation | Dice) if keyword else takes_any_key:
                 word, size = with_whole_dice(waiting, at)
                 if keyword and isinstance(keyword.kind, Dice):
@@ -124,6 +126,12 @@ def _with_whole_values(command: Command, words: Sequence[Word], draft: Draft) ->
         whole.append(word)
         at += size
     return whole
+
+
+def _check_no_face_is_apart(faces: Word, after: Sequence[Word]) -> None:
+    """Once the dice have been named, numbers that end the line after `dice=3` can only be more faces."""
+    if after and all(word.raw.isdecimal() for word in after):
+        raise Refusal(f"Faces have commas between them: {','.join(word.raw for word in (faces, *after))}")
 
 
 def _is_only_damage(command: Command, word: Word, draft: Draft) -> bool:

@@ -108,7 +108,8 @@ class Search:
             self._dead_ends.append(
                 _DeadEnd(at + progress, plausible, _with_quotes_hint(refusal, words, so_far))
             )
-        if not words and self.phrase.note and isinstance(arg.kind, Nested) and arg.kind.arguments:
+        takes_note = isinstance(arg.kind, Verbatim) or (isinstance(arg.kind, Nested) and arg.kind.arguments)
+        if not words and self.phrase.note and takes_note:
             return  # The note alone has filled this place.
         if default := default_of(arg, self.draft):
             self._search(at, so_far.then(arg, default))

@@ -85,11 +85,13 @@ class Draft(Transaction):
         """Do a common command's work for a ruleset, which has the game master's rights whoever typed."""
         seat, selected = self.seat, self.selected
         self.seat, self.selected, self._rosters = HOST, None, {}
+        self.uses_macros = False
         try:
             with kept_private(f"{self.ruleset.title} could not go on to {verb}. Ask the game master."):
                 self.registry.run_common(self, verb, _spelled(words))
         finally:
             self.seat, self.selected, self._rosters = seat, selected, {}
+            self.uses_macros = True
 
     # The Scene.
 

@@ -48,6 +48,7 @@ class Transaction(Scene):
         self.selected = selected
         self.ruleset = context.registry.in_use(campaign.rules)
         self.report = Report()
+        self.uses_macros = True
         self.dice = DiceSource(context.random, context.seeded)
         self.answer: Reply | Job | Request | None = None
         self.sources: dict[str, str] = {}
@@ -64,7 +65,7 @@ class Transaction(Scene):
 
     @property
     def macros(self) -> Mapping[str, str]:
-        return self.campaign.records.get("macros", {}) if self.seat.is_gm else {}
+        return self.campaign.records.get("macros", {}) if self.seat.is_gm and self.uses_macros else {}
 
     @property
     def rules(self) -> str:

@@ -81,8 +81,17 @@ class Terminal:
 
     def find(self, text):
         """Return the column and row of the last place that shows this text."""
-        y = max(y for y, row in enumerate(self.shows(text).rows) if text in row)
+        y = max(y for y, row in enumerate(self.shows(text).settled().rows) if text in row)
         return self.rows[y].index(text), y
+
+    def settled(self):
+        """Wait until nothing has been painted for a few turns, so that what is on the screen stays put."""
+        quiet = 0
+        while quiet < 4:
+            size = len(self.output)
+            self.wait(0.005)
+            quiet = quiet + 1 if len(self.output) == size else 0
+        return self
 
     def click(self, where, times=1):
         """Click on some text, or on a column and row."""

@@ -79,3 +79,17 @@ def test_a_call_keeps_the_game_masters_keywords_whatever_the_commands_name(under
     entries = [entry for page in mira.pages() for entry in page]
     assert len(entries) == 3
     assert "7391" not in repr(entries)
+
+
+def test_a_key_that_was_short_for_a_modifier_still_is(campaign):
+    play = campaign("tg", "add Mira", "effect Mira blessed tier=1")
+    assert (play("check Mira dice=3,5")["total"], play.character("Mira")["sheet"]["tier"]) == (63, 1)
+    play('effect Mira blessed "tier"=1')
+    assert (play("check Mira dice=3,5")["total"], play.character("Mira")["sheet"]["tier"]) == (53, 2)
+
+
+def test_a_macro_never_takes_the_place_of_a_roll_that_a_ruleset_calls_for(campaign):
+    play = campaign('rules = "tavern-tales"\n[macros]\ndying = "note oops"', "add Mira hp=5", "add Ogre npc")
+    for line in ("hurt Mira 5", "fight start Ogre=9 Mira=1", "next"):
+        play(line)
+    assert play("answer dice=20")["outcome"] == "stable"

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,8 @@ from engine.pages.note_list import NoteList
 from engine.pages.note_text import read_note, tidied
 
 _BATCH = 25
+# After a look at the disk, the watcher rests this many times as long, but never so long that a change goes stale.
+_REST, _LONGEST_REST = 20, 0.6
 
 
 class Vault:
@@ -53,7 +56,7 @@ class Vault:
     def poll(self) -> bool:
         """Look at the disk in a thread, unless that is under way. Say whether a note has changed since last asked."""
         if not (self._watcher and self._watcher.is_alive()):
-            self._watcher = threading.Thread(target=self.update, name="vault", daemon=True)
+            self._watcher = threading.Thread(target=self._watch, name="vault", daemon=True)
             self._watcher.start()
         told, self._told = self._told, self._notes
         return told is not self._told
@@ -83,6 +86,11 @@ class Vault:
         if not self._is_inside(self.folder / path):
             raise Refusal("That note is no longer in the vault.")
         return tidied(read_note(self.folder / path))
+
+    def _watch(self) -> None:
+        started = time.monotonic()
+        self.update()
+        time.sleep(min(_REST * (time.monotonic() - started), _LONGEST_REST))
 
     def _update(self) -> None:
         stamps = self._stamps()

@@ -52,7 +52,7 @@ def caching_compiled_text() -> Iterator[None]:
     with ExitStack() as patches:
         patches.enter_context(_replacing(dataclasses, "exec", cache.exec))
         patches.enter_context(_replacing(collections, "eval", cache.eval))
-        if compiler := sys.modules.get("re._compiler"):
+        if (compiler := sys.modules.get("re._compiler")) and hasattr(compiler, "_sre"):
             patches.enter_context(
                 _replacing(compiler, "compile", partial(cache.pattern, compiler, compiler.compile))
             )

@@ -34,7 +34,7 @@ class LiveOdds:
             self._items = ()
         elif not self._counting:
             self._counting = True
-            self._app.run_worker(self._count())
+            self._app.run_worker(self._count)  # type: ignore[arg-type]
 
     def rows(self, width: int) -> list[Row]:
         """Keep to one row if a narrower gap allows it, and otherwise take two."""

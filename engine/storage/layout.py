@@ -55,22 +55,24 @@ class Layout:
     @cached_property
     def blocks(self) -> dict[str, str]:
         """Return each character's text, by id, once the layout is no longer being edited."""
-        return {id: "".join(it.text for it in some) for id, some in self._by_owner().items()}
+        return {id: "".join(section.text for section in block) for id, block in self._by_owner().items()}
 
     def new_block(self, id: str, tree: Tree, source: str | None = None) -> list[Section]:
         """Write a character's block, or take it from `source`, its text from when they were removed."""
         if source:
-            return [replace(it, owner=id) for it in cut(source) if it.text]
+            return [replace(section, owner=id) for section in cut(source) if section.text]
         return _new_sections((self.word,), [tree], id)
 
     def set_characters(self, ids: Sequence[str], arrivals: Mapping[str, list[Section]]) -> None:
         """Have the blocks of just these characters, in this order, moving as little as may be."""
         wanted = set(ids)
-        self.sections = [it for it in self.sections if it.owner is None or it.owner in wanted]
+        self.sections = [
+            section for section in self.sections if section.owner is None or section.owner in wanted
+        ]
         blocks = self._by_owner()
         if list(blocks) != (staying := [id for id in ids if id in blocks]):
             first = next(at for at, section in enumerate(self.sections) if section.owner)
-            self.sections = [it for it in self.sections if not it.owner]
+            self.sections = [section for section in self.sections if not section.owner]
             self.sections[first:first] = [section for id in staying for section in blocks[id]]
         spans = self._spans(wanted)
         at = max((span.stop for span in spans.values()), default=len(self.sections))
@@ -200,7 +202,8 @@ def _new_sections(keys: KeyPath, value: Any, owner: str | None) -> list[Section]
         tables = {key: item for key, item in tree.items() if isinstance(item, Mapping)}
         plain = {key: item for key, item in tree.items() if key not in tables}
         sections.append(Section(keys, "\n", f"[[{toml_text.dotted(keys)}]]\n", _body(plain), owner))
-        sections += [it for key, table in tables.items() for it in _new_sections((*keys, key), table, owner)]
+        for key, table in tables.items():
+            sections += _new_sections((*keys, key), table, owner)
     return sections
 
 

@@ -64,17 +64,17 @@ def keys_of(pair: str) -> KeyPath:
 def split_pair(pair: str) -> tuple[str, str, str]:
     """Return what comes before the value, the value, and what comes after it."""
     start = key.end() if (key := _KEY.match(pair)) else 0
-    last = [
-        it.start() for it in _COMMENTS.finditer(pair, start) if it["comment"] and it.end() == len(pair) - 1
-    ]
-    end = len(pair[: last[0] if last else None].rstrip())
+    end = len(pair.rstrip())
+    for match in _COMMENTS.finditer(pair, start):
+        if match["comment"] and match.end() == len(pair) - 1:
+            end = len(pair[: match.start()].rstrip())
     return pair[:start], pair[start:end], pair[end:]
 
 
 def comments_in(text: str) -> tuple[str, ...]:
     """Return each comment as a line of its own."""
     found = _COMMENTS.finditer(text) if "#" in text else ()
-    return tuple(f"{it['comment']}\n" for it in found if it["comment"])
+    return tuple(f"{match['comment']}\n" for match in found if match["comment"])
 
 
 def _statements(text: str) -> Iterator[str]:

@@ -2,7 +2,7 @@ from collections import Counter
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from engine.base.errors import Refusal
@@ -164,7 +164,7 @@ def test_no_mix_of_give_undo_and_redo_makes_or_destroys_an_item(campaign):
         ]
         return totals, sum(sheet.get("items", {}).get("map", {}).get("combat", 0) for sheet in sheets)
 
-    @settings(max_examples=12, phases=["generate"])
+    @settings(max_examples=12, phases=[Phase.generate])
     @given(st.lists(st.tuples(st.sampled_from(SEATS), LINES), min_size=25, max_size=25))
     def check(steps):
         play = campaign(

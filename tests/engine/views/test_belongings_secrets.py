@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import chain
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from engine.app.seat_client import SeatClient
@@ -104,7 +104,7 @@ def check_views(play, client):
 
 
 def test_whatever_the_game_master_does_with_belongings(campaign):
-    @settings(max_examples=5, phases=["generate"])
+    @settings(max_examples=5, phases=[Phase.generate])
     @given(st.permutations(GM_LINES), st.permutations(PROBES))
     def check(lines, probes):
         play = campaign(CAMPAIGN)

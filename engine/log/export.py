@@ -2,9 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from engine.base.errors import Refusal, cause
 from engine.base.text import to_json
@@ -16,9 +15,8 @@ from engine.log.summaries import summary
 from engine.model.links import as_labels
 from engine.model.seats import GM
 from engine.storage import disk
-from engine.storage.history import History
+from engine.storage.history import History, Page
 
-T = TypeVar("T")
 FORMATS = ("text", "md", "csv", "json")
 _COLUMNS = (
     "id",
@@ -57,18 +55,19 @@ class Export:
         return export(format, title, self._entries())
 
     def _entries(self) -> Iterator[EntryView]:
-        for page in self._with_progress(self._query.pages(self._history)):
-            for entry in page:
+        for page in self._pages():
+            for entry in self._query.matching(page):
                 self.written += 1
                 yield entry
 
     def _kept_stretches(self) -> Iterator[Stretch]:
-        for page in self._with_progress(self._history.pages()):
+        for page in self._pages():
             entries, kept = summary(page, "markdown", GM)
             self.written += entries
             yield from (Stretch(*stretch) for stretch in kept)
 
-    def _with_progress(self, pages: Sequence[T]) -> Iterator[T]:
+    def _pages(self) -> Iterator[Page]:
+        pages = list(self._query.searched(self._history))
         for done, page in enumerate(pages):
             self._progress(done / len(pages))
             yield page

@@ -77,11 +77,20 @@ class Query:
     def pages(
         self, history: History, backwards: bool = False, after: int = 0, before: int | None = None
     ) -> list[Iterator[EntryView]]:
+        """Return lazy readers of the log between two numbers. None takes long to find its next entry."""
+        readers = map(self.matching, self.searched(history, backwards, after, before))
+        passes_nothing_over = self.is_everything and self.seat.is_gm
+        return [chain.from_iterable(readers)] if passes_nothing_over else list(readers)
+
+    def searched(
+        self, history: History, backwards: bool = False, after: int = 0, before: int | None = None
+    ) -> Iterator[Page]:
+        """Return the pages to look through, having settled which session is the last."""
         if self._wants_last_session:
             self._last_session = _last_session(history, self.seat)
-        return [self._matching(page) for page in history.pages(backwards, after, before)]
+        return history.pages(backwards, after, before)
 
-    def _matching(self, page: Page) -> Iterator[EntryView]:
+    def matching(self, page: Page) -> Iterator[EntryView]:
         for entry in self._candidates(page):
             if (view := view_entry(entry, self.seat.reader, page.index)) and self.matches(view):
                 yield view
@@ -149,7 +158,10 @@ class Query:
         letters = "[\\s_'-]*".join(map(re.escape, re.sub(r"[\W_]", "", shown)[:_NAME_SOUGHT]))
         sought = [letters, "\nsearch = ", *(re.escape(f'"{id}"'.lower()) for id in ids)]
         is_plain = all(text.isascii() and "\\" not in text for text in (shown, *ids)) and shown.isalnum()
-        needles = [_needle("\nabout = "), *([re.compile("|".join(sought).encode())] if is_plain and stem == shown else [])]
+        needles = [
+            _needle("\nabout = "),
+            *([re.compile("|".join(sought).encode())] if is_plain and stem == shown else []),
+        ]
         return _Filter(accepts, needles=needles)
 
     def _session(self, text: str) -> _Filter:
@@ -157,7 +169,9 @@ class Query:
             self._wants_last_session = True
             return _having("session", lambda number: self._last_session in (0, int(number)))
         if not (match := _SESSIONS.fullmatch(text)):
-            raise Refusal(f"{cite(text)} is not a session's number. Try session:3, session:2-4 or session:last.")
+            raise Refusal(
+                f"{cite(text)} is not a session's number. Try session:3, session:2-4 or session:last."
+            )
         first, last = sorted((int(match[1]), int(match[2] or match[1])))
         needles = [_needle(f"\nsession = {first}\n")] if first == last else []
         return _having("session", lambda number: first <= int(number) <= last, needles)
@@ -188,8 +202,14 @@ def _needle(text: str) -> re.Pattern[bytes]:
 def _verb(typed: str) -> _Filter:
     """`verb:fight` finds both `fight start` and `fight end`."""
     wanted = fold(typed.lstrip("/"))
-    needles = [re.compile(b'\nverb = "/?' + re.escape(wanted[0].encode()))] if wanted[:1].isascii() and wanted else []
-    return _having("verb", lambda verb: wanted in (fold(verb.lstrip("/")), fold(verb.partition(" ")[0])), needles)
+    needles = (
+        [re.compile(b'\nverb = "/?' + re.escape(wanted[0].encode()))]
+        if wanted[:1].isascii() and wanted
+        else []
+    )
+    return _having(
+        "verb", lambda verb: wanted in (fold(verb.lstrip("/")), fold(verb.partition(" ")[0])), needles
+    )
 
 
 def _rules(name: str) -> _Filter:

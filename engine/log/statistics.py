@@ -19,7 +19,7 @@ _MOST_BARS = 32
 def statistics(history: History, reader: str, session: int | None, progress: Progress) -> Reply:
     """Count what one reader has seen, of one session or with None, of them all."""
     tally = Tally()
-    pages = history.pages()
+    pages = list(history.pages())
     for done, page in enumerate(pages):
         progress(done / len(pages))
         if session is None or is_summarised(page) or _has_session(page, session):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,12 +86,6 @@ class EntryReader:
             if is_wanted and (entry := self._entry(run, id, record)):
                 yield entry
 
-    def with_needle(self, run: Run, needle: bytes) -> Iterator[Entry]:
-        """Yield the entries that hold some rare bytes, latest first."""
-        for record in history_format.records_with(self.data(run), needle):
-            if (id := id_of(record)) and run.first <= id <= run.last and (entry := self._entry(run, id, record)):
-                yield entry
-
     def check(self, run: Run, most: int | None = None) -> None:
         """Note the damage in a run, parsing at `most` its last so many entries."""
         records = self._records(run, self.data(run))
@@ -107,7 +102,7 @@ class EntryReader:
         """Return the latest mark with this digest, or with None, of any."""
         marked = (run for run in self.timeline.by_key.values() if run.marked is not None)
         latest: Saved | None = None
-        for run in sorted(marked, key=lambda run: (run.marked, run.format, run.began), reverse=True):
+        for run in sorted(marked, key=attrgetter("marked", "format", "began"), reverse=True):
             if latest and (run.marked or 0) <= latest.entry:
                 break
             mark = history_format.last_mark(self.data(run), digest)
@@ -185,12 +180,19 @@ class EntryReader:
         """Fit an entry to a log that has other machines' entries before it."""
         if target := _quoted(entry):
             own = 1 if entry.link else len(entry.lines)  # A reveal goes on to repeat another's lines.
-            entry = replace(entry, lines=(*(_requoted(line, target) for line in entry.lines[:own]), *entry.lines[own:]))
+            entry = replace(
+                entry, lines=(*(_requoted(line, target) for line in entry.lines[:own]), *entry.lines[own:])
+            )
         if self._is_echo(run, entry):
             return replace(entry, changes=(), aside=_ECHO)
-        if entry.id == self.timeline.numbers(run).start and (fork := self.timeline.forked_from(run)) is not None:
+        if (
+            entry.id == self.timeline.numbers(run).start
+            and (fork := self.timeline.forked_from(run)) is not None
+        ):
             origin = f"entry {fork}" if fork else "the start"
-            return replace(entry, aside=f"This and what follows were played on another copy, from {origin} on.")
+            return replace(
+                entry, aside=f"This and what follows were played on another copy, from {origin} on."
+            )
         return entry
 
     def _is_echo(self, run: Run, entry: Entry) -> bool:
@@ -212,6 +214,10 @@ def _quoted(entry: Entry) -> int | None:
 
 def _requoted(line: Line, number: int) -> Line:
     def requoted(span: Span) -> Span:
-        return span._replace(text=re.sub(r"\d+(?=: ?$)", str(number), span.text)) if span.style == "label" else span
+        return (
+            span._replace(text=re.sub(r"\d+(?=: ?$)", str(number), span.text))
+            if span.style == "label"
+            else span
+        )
 
     return line._replace(spans=tuple(map(requoted, line.spans)))

@@ -36,8 +36,8 @@ class Page:
     It stays good when other entries arrive. What is derived from the whole run can be kept in the index.
     """
 
-    def __init__(self, history: "History", run: Run, numbers: range) -> None:
-        self._reader, self._cache, self.index = history.reader, history.cache, history.index
+    def __init__(self, reader: EntryReader, index: Index, cache: Cache, run: Run, numbers: range) -> None:
+        self._reader, self.index, self._cache = reader, index, cache
         self.run, self.numbers = run, numbers
 
     @property
@@ -177,14 +177,24 @@ class History:
 
     def entries(self, *conditions: Condition, backwards: bool = False, after: int = 0) -> Iterator[Entry]:
         """Yield the entries that meet every condition."""
-        return self._meeting(conditions, self._pages(backwards, after, None), ())
+        return self._meeting(conditions, self.pages(backwards, after), ())
 
     def standing(self, *conditions: Condition, after: int = 0) -> Iterator[Entry]:
         """Yield those of them that are not struck out, latest first."""
-        return self._meeting(conditions, self._pages(True, after, None), self.index.struck)
+        return self._meeting(conditions, self.pages(True, after), self.index.struck)
 
-    def pages(self, backwards: bool = False, after: int = 0, before: int | None = None) -> list[Page]:
-        return list(self._pages(backwards, after, before))
+    def pages(self, backwards: bool = False, after: int = 0, before: int | None = None) -> Iterator[Page]:
+        """Yield the log between two numbers as it is now, whatever is written or arrives meanwhile."""
+        reader, index = self.reader, self.index
+        before = reader.timeline.last + 1 if before is None else before
+        runs = reader.timeline.between(after, before)
+
+        def page(run: Run) -> Page:
+            whole = reader.timeline.numbers(run)
+            numbers = range(max(whole.start, after + 1), min(whole.stop, before))
+            return Page(reader, index, self.cache, run, numbers[::-1] if backwards else numbers)
+
+        return map(page, reversed(runs) if backwards else runs)
 
     def is_session_played(self) -> bool:
         return any(self.entries(PLAY, backwards=True, after=self.index.session.start))
@@ -246,15 +256,6 @@ class History:
         self._survey.note_written(run)
         self.reader = EntryReader(self.folder, self.timeline.with_written(run), self.damage)
 
-    def _pages(self, backwards: bool, after: int, before: int | None) -> Iterator[Page]:
-        timeline = self.timeline
-        before = timeline.last + 1 if before is None else before
-        runs = timeline.between(after, before)
-        for run in reversed(runs) if backwards else runs:
-            whole = timeline.numbers(run)
-            numbers = range(max(whole.start, after + 1), min(whole.stop, before))
-            yield Page(self, run, numbers[::-1] if backwards else numbers)
-
     def _meeting(
         self, conditions: Sequence[Condition], pages: Iterable[Page], skip: Container[int]
     ) -> Iterator[Entry]:
@@ -269,9 +270,9 @@ class History:
     def _check_the_end(self) -> None:
         """Tell of damage where the last play ended, which is where a crash leaves it."""
         runs = list(self.timeline.by_key.values())
-        for run in runs:
-            if run.swallowed or run.key == runs[-1].key or run in self.timeline.runs[-1:]:
-                self.reader.check(run, _CHECKED_ON_OPENING)
+        ends = (*runs[-1:], *self.timeline.runs[-1:], *(run for run in runs if run.swallowed))
+        for run in {run.key: run for run in ends}.values():
+            self.reader.check(run, _CHECKED_ON_OPENING)
         if self.damage.records:
             self.notices.append(self.damage_report())
         for run in runs[-2:] if self.writable else ():

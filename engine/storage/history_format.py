@@ -25,7 +25,8 @@ _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?format = (\d{1,9})\s+(?:(?:began|follow
 _BEGAN = re.compile(rb"\n(?:began|time) = ([-+:. \dTZ]{19,35})\n")
 _IDENTITY = re.compile(rb'"([\w-]+:\d{1,17})"')
 # Strings hold no line breaks, so none can fake a record's first or last line.
-_BOUNDARY = re.compile(rb"(?P<start>\[\[(?:entry|saved)\]\]\n)|\nend = \d+\s*")
+_FIRST_LINE = re.compile(rb"\[\[(?:entry|saved)\]\]\n")
+_LAST_LINE = re.compile(rb"\nend = \d+\s*")
 _WHOLE = re.compile(rb"\[\[(?:entry|saved)\]\]\n(?:id|entry) = (\d{1,17})\n.*\nend = \1\s*", re.DOTALL)
 _ID = re.compile(rb"\[\[entry\]\]\nid = (\d{1,17})\n")
 _MARK = re.compile(rb'\[\[saved\]\]\nentry = (\d{1,17})\ndigest = "(\w+)"\nend = \1\b')
@@ -68,9 +69,16 @@ def read_header(data: bytes) -> Header:
 def split_records(data: bytes) -> list[bytes]:
     """Cut a file into its records and the damaged stretches between them."""
     start = header.end() if (header := _HEADER.match(data)) else 0
-    edges = (edge.start() if edge["start"] else edge.end() for edge in _BOUNDARY.finditer(data, start))
-    pieces = (data[begin:end] for begin, end in pairwise([start, *edges, len(data)]))
-    return [piece for piece in pieces if piece and not piece.isspace()]
+    pieces = []
+    for begin, end in pairwise(
+        [start, *(last.end() for last in _LAST_LINE.finditer(data, start)), len(data)]
+    ):
+        if data.find(b"]]\n", begin + len(b"[[entry]]"), end) < 0 and data.startswith(b"[[", begin):
+            pieces.append(data[begin:end])
+        else:  # Something that is no whole record may come before one.
+            cuts = [begin, *(first.start() for first in _FIRST_LINE.finditer(data, begin, end)), end]
+            pieces += [piece for cut, until in pairwise(cuts) if (piece := data[cut:until]).strip()]
+    return pieces
 
 
 def records_with(data: bytes, needle: bytes) -> Iterator[bytes]:
@@ -78,8 +86,10 @@ def records_with(data: bytes, needle: bytes) -> Iterator[bytes]:
     end = len(data)
     while (at := data.rfind(needle, 0, end)) >= 0:
         end = data.rfind(b"\n[[", 0, at + 2) + 1
-        edge = _BOUNDARY.search(data, end + 1)
-        yield data[end : None if not edge else edge.start() if edge["start"] else edge.end()]
+        last_line = _LAST_LINE.search(data, end)
+        stop = last_line.end() if last_line else len(data)
+        following = _FIRST_LINE.search(data, end + 1, stop)
+        yield data[end : following.start() if following else stop]
 
 
 def record_numbered(data: bytes, id: int) -> bytes | None:

@@ -12,7 +12,7 @@ from engine.base.text import clean
 from engine.model.entries import Entry
 from engine.storage.cache import Cache
 from engine.storage.entry_reader import EntryReader
-from engine.storage.runs import SESSION_NEEDLE, Run
+from engine.storage.runs import Run
 from engine.storage.survey import has_settled
 
 _LINK_NEEDLES = (b"\nstrikes = ", b"\nrestores = ", b"\nlink = ")
@@ -66,7 +66,7 @@ class Index:
         self._is_struck: dict[int, bool] = {}
         self._remarks: dict[int, list[Remark]] = {}
         self._sessions: list[Session] = []  # Latest first.
-        self._unread_for_sessions = [run for run in self._runs if run.has_sessions]
+        self._unread_for_sessions = [run for run in self._runs if run.sessions]
         self._ever_struck = {id for run in self._runs for id in run.struck}
 
     @property
@@ -76,7 +76,9 @@ class Index:
     @property
     def session_starts(self) -> list[int]:
         """Return the entry that began each session after the first."""
-        starts = {session.number: session.start for session in self._standing_sessions() if session.number > 1}
+        starts = {
+            session.number: session.start for session in self._standing_sessions() if session.number > 1
+        }
         return sorted(starts.values())
 
     def is_struck(self, number: int) -> bool:
@@ -154,7 +156,8 @@ class Index:
         with self._lock:
             while self._unread_for_sessions:
                 run = self._unread_for_sessions.pop()
-                entries = self._reader.with_needle(run, SESSION_NEEDLE)
+                shift = self._timeline.shifts[run.key]
+                entries = self._reader.numbered(run, [id + shift for id in reversed(run.sessions)])
                 if found := [_session_of(entry) for entry in entries if "session" in entry.memo]:
                     self._sessions += found
                     return True

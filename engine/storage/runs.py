@@ -11,14 +11,13 @@ from typing import NamedTuple
 from engine.storage import history_format
 from engine.storage.history_format import id_of, is_torn, is_whole, records_with, split_records
 
-SESSION_NEEDLE = b"\nmemo = { session = "
 # Whatever a sync tool adds to the name of a conflicted copy comes after these.
 NAME = re.compile(r"(?P<first>[0-9]{8,17})(?:-(?P<key>[0-9a-f]{12}))?(?P<added>\D.*)?\.toml")
 # The first release takes this for the last of its files, and so refuses a history that it would misread.
 NOTICE_TO_FORMAT_1 = "99999999.toml"
 
 _SHORTEST_ENTRY = 100
-_STRIKES = re.compile(rb"\nstrikes = ([^\n]*)")
+_SESSION = b"\nmemo = { session = "
 _NUMBER = re.compile(rb'(\d{1,17})[",\]]')
 
 
@@ -26,7 +25,8 @@ class Run(NamedTuple):
     """Entries `first` to `last`, by the numbers that their writer gave them. With none, `last` is one less.
 
     `tip` is the last one's identity, and `marked` the last after which the campaign file was saved. Damage at
-    the end may have `swallowed` more. `struck` has the written number of each entry that it strikes out.
+    the end may have `swallowed` more. `sessions` are its entries that begin or title one, and `struck` those that
+    it strikes out, among these and in earlier runs.
     `version` changes whenever the file does. A run that is not the whole of a file carries its own `data`.
     """
 
@@ -42,9 +42,14 @@ class Run(NamedTuple):
     marked: int | None = None
     swallowed: int = 0
     is_torn: bool = False
-    has_sessions: bool = False
+    sessions: Sequence[int] = ()
     struck: Sequence[int] = ()
     data: bytes | None = None
+
+    @property
+    def file_key(self) -> str:
+        """Return what its file has in common with any conflicted copy of it."""
+        return self.key if self.format > 1 else str(self.first)
 
     @property
     def length(self) -> int:
@@ -78,7 +83,7 @@ def outline(name: str, version: str, first: int, key: str | None, data: bytes) -
         elif (id := id_of(piece)) and id > last:
             last, tip, swallowed = id, piece, 0
     mark = history_format.last_mark(data)
-    return Run(
+    run = Run(
         name=name,
         version=version,
         key=key or f"{first}-{zlib.crc32(data[:200]):08x}",
@@ -91,14 +96,18 @@ def outline(name: str, version: str, first: int, key: str | None, data: bytes) -
         marked=mark.entry if mark else None,
         swallowed=swallowed,
         is_torn=torn,
-        has_sessions=data.rfind(SESSION_NEEDLE) >= 0,
-        struck=struck_in(data),
     )
+    return with_sessions_of(run, data)
 
 
-def struck_in(data: bytes) -> list[int]:
-    lines = (_STRIKES.search(record) for record in records_with(data, b"\nstrikes = "))
-    return [int(number) for line in lines if line for number in _NUMBER.findall(line[1])]
+def with_sessions_of(run: Run, data: bytes) -> Run:
+    """Return a run with its `sessions` and `struck` added to from some of its records."""
+    sessions = [*run.sessions, *filter(None, map(id_of, records_with(data, _SESSION)))]
+    struck, end = list(run.struck), len(data)
+    while (end := data.rfind(b"\nstrikes = ", 0, end)) >= 0:
+        ids = map(int, _NUMBER.findall(data, end, data.find(b"\n", end + 1)))
+        struck += (id for id in ids if id < run.first or id in sessions)
+    return run._replace(sessions=sorted(sessions), struck=struck)
 
 
 def checksum(record: bytes) -> str:

@@ -32,16 +32,19 @@ class Survey:
         self._folder, self._cache = folder, cache
         self.versions: dict[str, str] = {}
         self.causes: dict[str, str] = {}
-        self._outlines: dict[str, Run] = {}
+        kept = cache.get("", "outlines", "") if folder.is_dir() else None
+        self._outlines: dict[str, Run] = {row[0]: Run._make(row) for row in kept or ()}
 
     def has_changed(self) -> bool:
         """Look at the folder, and say whether it is other than when last looked at."""
         versions = {}
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self._folder) as files:
             for file in files:
-                if file.name in self.versions or NAME.fullmatch(file.name):
-                    with suppress(OSError):  # It is being replaced, or is a link to nothing.
+                if file.name in self._outlines or NAME.fullmatch(file.name):
+                    try:
                         versions[file.name] = version_of(file.stat())
+                    except OSError:  # It is being replaced, or is a link to nothing.
+                        continue
         changed, self.versions = versions != self.versions, versions
         return changed
 
@@ -49,28 +52,23 @@ class Survey:
         self.versions[run.name], self._outlines[run.name] = run.version, run
 
     def runs(self) -> list[Run]:
-        if not self._outlines and self.versions:
-            self._outlines = {row[0]: Run(*row) for row in self._cache.get("", "outlines", "") or ()}
-        self.causes = {}
+        versions, self.causes = self.versions, {}
+        known = {name: run for name, run in self._outlines.items() if versions.get(name) == run.version}
         variants: dict[str, list[str]] = defaultdict(list)
-        for name in self.versions:
+        for name in versions.keys() - known.keys():
             first, key = _named(name)
             variants[key or str(first)].append(name)
-        known = dict(self._outlines)
+        for run in [run for run in known.values() if run.file_key in variants]:
+            variants[run.file_key].append(known.pop(run.name).name)
+        self._outlines = dict(known)
         runs = [run for names in variants.values() for run in self._runs_in(sorted(names))]
-        fresh = sum(run is not known.get(name) for name, run in self._outlines.items())
-        if fresh >= (_OUTLINES_WORTH_KEEPING if known else 1):
-            self._keep_outlines()
-        return runs
-
-    def _keep_outlines(self) -> None:
-        current = (run for name, run in self._outlines.items() if self.versions.get(name) == run.version)
-        self._cache.put("", "outlines", "", [run for run in current if has_settled(run.version)])
+        if len(self._outlines) - len(known) >= (_OUTLINES_WORTH_KEEPING if known else 1):
+            settled = [run for run in self._outlines.values() if has_settled(run.version)]
+            self._cache.put("", "outlines", "", settled)
+        return [*known.values(), *runs]
 
     def _runs_in(self, names: Sequence[str]) -> list[Run]:
         """Return the runs in a file and its conflicted copies."""
-        if len(names) == 1 and (run := self._outlines.get(names[0])) and run.version == self.versions[run.name]:
-            return [run]
         first, key = _named(names[0])
         variants = [variant for name in names if (variant := self._read(name))]
         if names[0].startswith(NOTICE_TO_FORMAT_1.removesuffix(".toml")) and not key:
@@ -89,7 +87,9 @@ class Survey:
             return [longest]
         for name, _, data in variants:
             if first_release.has_conflict(data):
-                self.causes[name] = f"{name} has a git conflict in it. The entries of both sides are in the log."
+                self.causes[name] = (
+                    f"{name} has a git conflict in it. The entries of both sides are in the log."
+                )
         return first_release.untangle(first, variants)
 
     def _read(self, name: str) -> Variant | None:

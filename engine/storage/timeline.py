@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from engine.storage.runs import Run
 
@@ -18,23 +19,23 @@ Extent = Mapping[str, int]
 
 
 class Timeline:
-    """`runs` are those with entries, in the log's order. `empty` ones may still have marks."""
+    """`runs` are those with entries, in the log's order. `by_key` also has those with only marks."""
 
     def __init__(self, runs: Iterable[Run]) -> None:
-        ranked = sorted(runs, key=lambda run: (run.first, run.began, run.key))
+        ranked = sorted(runs, key=attrgetter("first", "began", "key"))
         self.by_key = {run.key: run for run in ranked}
-        self.empty = [run for run in ranked if not run.length]
-        self._ranked = [run for run in ranked if run.length]
-        self._by_tip = {run.tip: run for run in self._ranked}
-        self._format_1_by_last = {run.last: run for run in reversed(self._ranked) if run.format == 1}
-        self._parents = {run.key: self._find_parents(run) for run in ranked}
-        self.runs: list[Run] = []
-        self._starts: list[int] = []
-        self.shifts: dict[str, int] = {}
-        self._place_runs()
-        self.moved = [run for run in self.runs if self.shifts[run.key]]
-        ends = (run.last + self.shifts.get(run.key, 0) + run.swallowed for run in ranked)
-        self.last = max(ends, default=0)
+        self._ranked = [run for run in ranked if run.last >= run.first]
+        self._parents: dict[str, dict[str, int]] = {}
+        # Most histories never fork, and a launch must not pay for sorting out thousands of files.
+        self._is_straight = all(map(_goes_on_from, self._ranked[1:], self._ranked))
+        self.shifts = {run.key: 0 for run in self._ranked} if self._is_straight else self._find_shifts()
+        self.runs = [self.by_key[key] for key in self.shifts]
+        self._starts = [run.first + self.shifts[run.key] for run in self.runs]
+        self.moved = [self.by_key[key] for key, shift in self.shifts.items() if shift]
+        unusual = (run for run in ranked if run.swallowed or run.last < run.first)
+        self.last = max(
+            (self.numbers(run).stop - 1 + run.swallowed for run in (*self.runs[-1:], *unusual)), default=0
+        )
 
     def with_written(self, run: Run) -> "Timeline":
         """Return the timeline after a write of our own, which always goes at the end."""
@@ -65,7 +66,7 @@ class Timeline:
 
     def forked_from(self, run: Run) -> int | None:
         """If a run did not go on from the one before it in the log, return the entry that it did go on from."""
-        parents = self._parents[run.key]
+        parents = self._parents_of(run)
         before = self.earlier_than(run)[-1:]
         if not before or parents.get(before[0].key, 0) >= before[0].last:
             return None
@@ -74,7 +75,9 @@ class Timeline:
     @property
     def heads(self) -> list[str]:
         """Return the identity of each entry that nothing follows."""
-        followed = {parent for run in self.runs for parent in self._parents[run.key].items()}
+        if self._is_straight:
+            return [run.tip for run in self.runs[-1:]]
+        followed = {parent for run in self.runs for parent in self._parents_of(run).items()}
         return [run.tip for run in self.runs if (run.key, run.last) not in followed]
 
     @property
@@ -88,12 +91,15 @@ class Timeline:
 
     def known_at(self, places: Extent) -> Extent:
         """Return the entries up to these, with all that their writers knew of."""
+        if self._is_straight:
+            last = max(places.values(), default=0)
+            return {run.key: run.last if run.last < last else last for run in self.between(0, last + 1)}
         known: dict[str, int] = {}
         waiting = list(places.items())
         while waiting:
             key, id = waiting.pop()
             if key not in known:
-                waiting += self._parents[key].items()
+                waiting += self._parents_of(self.by_key[key]).items()
             known[key] = max(id, known.get(key, 0))
         return {key: id for key, id in known.items() if id >= self.by_key[key].first}
 
@@ -129,6 +135,20 @@ class Timeline:
         )
         return {run.key: total for run, total in zip(self.runs, sums, strict=False)}
 
+    @cached_property
+    def _by_tip(self) -> dict[str, Run]:
+        return {run.tip: run for run in self._ranked}
+
+    @cached_property
+    def _format_1_by_last(self) -> dict[int, Run]:
+        return {run.last: run for run in reversed(self._ranked) if run.format == 1}
+
+    def _parents_of(self, run: Run) -> dict[str, int]:
+        """Return the entries that a run follows."""
+        if run.key not in self._parents:
+            self._parents[run.key] = self._find_parents(run)
+        return self._parents[run.key]
+
     def _find_parents(self, run: Run) -> dict[str, int]:
         if run.format == 1 and (parent := self._format_1_by_last.get(run.first - 1)):
             return {parent.key: parent.last}
@@ -149,18 +169,27 @@ class Timeline:
         id = min(id, run.first - 1)
         return {other.key: min(id, other.last) for other in self._ranked if other.first <= id}
 
-    def _place_runs(self) -> None:
-        """One machine's runs stay together, for as long as each follows just the one before and leaves no gap."""
+    def _find_shifts(self) -> dict[str, int]:
+        """Return, in the log's order, how far each run's numbers move.
+
+        One machine's runs stay together, for as long as each follows just the one before and leaves no gap.
+        """
         sequels: dict[tuple[str, int], Run] = {}
         for run in reversed(self._ranked):
-            if len(parents := self._parents[run.key]) == 1:
+            if len(parents := self._parents_of(run)) == 1:
                 sequels |= dict.fromkeys(parents.items(), run)
+        shifts: dict[str, int] = {}
         end = 0
         for run in self._ranked:
-            while run.key not in self.shifts:
-                self.runs.append(run)
-                self._starts.append(max(end + 1, run.first))
-                self.shifts[run.key] = self._starts[-1] - run.first
-                end = run.last + self.shifts[run.key]
+            while run.key not in shifts:
+                shifts[run.key] = max(0, end + 1 - run.first)
+                end = run.last + shifts[run.key]
                 if (sequel := sequels.get((run.key, run.last))) and sequel.first <= end + 1:
                     run = sequel
+        return shifts
+
+
+def _goes_on_from(run: Run, before: Run) -> bool:
+    return run.first == before.last + 1 and (
+        run.follows == [before.tip] if run.format > 1 else before.format == 1
+    )

@@ -9,11 +9,13 @@ from pathlib import Path
 from engine.model.entries import Entry
 from engine.storage import disk, history_format
 from engine.storage.history_format import FORMAT, Mark
-from engine.storage.runs import NOTICE_TO_FORMAT_1, SESSION_NEEDLE, Run, struck_in, version_of
+from engine.storage.runs import NOTICE_TO_FORMAT_1, Run, version_of, with_sessions_of
 
 FILE_BYTES = 256_000
 _RUNS_REMEMBERED = 8
-_NOTICE = f"format = {FORMAT}\n\n# This file holds no entries. It tells an older Tableside to ask for an upgrade.\n"
+_NOTICE = (
+    f"format = {FORMAT}\n\n# This file holds no entries. It tells an older Tableside to ask for an upgrade.\n"
+)
 
 
 class Writer:
@@ -37,9 +39,13 @@ class Writer:
         if not (notice := self._folder / NOTICE_TO_FORMAT_1).exists():
             disk.replace_file(notice, _NOTICE.encode())
         key, began = os.urandom(6).hex(), datetime.now(UTC)
-        self.run = Run(f"{first:08}-{key}.toml", "", key, FORMAT, began.timestamp(), follows, first, first - 1)
+        self.run = Run(
+            f"{first:08}-{key}.toml", "", key, FORMAT, began.timestamp(), follows, first, first - 1
+        )
         self._header, self._is_name_synced = history_format.write_header(began, follows), False
-        self._written = dict(list(self._written.items())[1 - _RUNS_REMEMBERED :]) | {self.run.name: bytearray()}
+        self._written = dict(list(self._written.items())[1 - _RUNS_REMEMBERED :]) | {
+            self.run.name: bytearray()
+        }
 
     def write(self, record: Entry | Mark, data: bytes) -> Run:
         """Return the run as it now is. An entry is then on disk, and after an OSError it is not."""
@@ -55,12 +61,7 @@ class Writer:
         if isinstance(record, Mark):
             run = run._replace(marked=record.entry)
         else:
-            run = run._replace(
-                last=record.id,
-                tip=f"{run.key}:{record.id}",
-                has_sessions=run.has_sessions or SESSION_NEEDLE in data,
-                struck=[*run.struck, *struck_in(data)],
-            )
+            run = with_sessions_of(run._replace(last=record.id, tip=f"{run.key}:{record.id}"), data)
         self.run = run._replace(version=version_of(status))
         return self.run
 

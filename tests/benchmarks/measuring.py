@@ -130,7 +130,7 @@ def lengthened(name, entries):
 
 
 def _repeat(evening, entries, folder, follows, digest):
-    """Write each further evening as a run of its own. Patching the records is far quicker than writing them."""
+    """Write further evenings, two to a run, which about fills a file. Patching the records is far quicker than writing them."""
     blank = [
         replace(
             entry, id=1, session=10**9, memo={"session": {"number": 10**9}} if "session" in entry.memo else {}
@@ -138,19 +138,20 @@ def _repeat(evening, entries, folder, follows, digest):
         for entry in evening
     ]
     records = [write_entry(entry, lambda number: "<before>") for entry in blank]
-    for session, first in enumerate(range(evening[-1].id + 1, entries + 1, len(evening)), 2):
-        key, data = f"{session:012x}", [write_header(datetime.now(UTC), [follows])]
-        for id, record, entry in zip(range(first, entries + 1), records, evening, strict=False):
-            record = record.replace(b"\nid = 1\n", b"\nid = %d\n" % id).replace(
-                b"\nend = 1\n", b"\nend = %d\n" % id
+    start = evening[-1].id + 1
+    for first in range(start, entries + 1, 2 * len(evening)):
+        key, data = f"{first:012x}", [write_header(datetime.now(UTC), [follows])]
+        for id in range(first, min(first + 2 * len(evening), entries + 1)):
+            evenings, at = divmod(id - start, len(evening))
+            record = (
+                records[at]
+                .replace(b"\nid = 1\n", b"\nid = %d\n" % id)
+                .replace(b"\nend = 1\n", b"\nend = %d\n" % id)
             )
-            data.append(
-                record.replace(b"1000000000", b"%d" % session).replace(
-                    b"<before>", f"{key}:{id - 1}".encode()
-                )
-            )
-            data.append(write_mark(Mark(id, digest)) if entry.changes else b"")
-            follows = f"{key}:{id}"
+            record = record.replace(b"1000000000", b"%d" % (evenings + 2))
+            data.append(record.replace(b"<before>", f"{key}:{id - 1}".encode()))
+            data.append(write_mark(Mark(id, digest)) if evening[at].changes else b"")
+        follows = f"{key}:{id}"
         (folder / f"{first:08}-{key}.toml").write_bytes(b"".join(data))
 
 

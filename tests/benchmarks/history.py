@@ -90,10 +90,10 @@ def fresh_clone():
         ignore=shutil.ignore_patterns("saved-*"),
     )
     shutil.copy(indexed, fresh)
-    kept = set(cache_folder().iterdir())
+    kept = set(cache_folder().glob("*.sqlite*"))
 
     def without_index(measure):
-        for file in set(cache_folder().iterdir()) - kept:
+        for file in set(cache_folder().glob("*.sqlite*")) - kept:
             file.unlink()
         return measure(fresh)
 

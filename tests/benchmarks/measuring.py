@@ -130,7 +130,7 @@ def lengthened(name, entries):
 
 
 def _repeat(evening, entries, folder, follows, digest):
-    """Write further evenings, two to a run, which about fills a file. Patching the records is far quicker than writing them."""
+    """Write further evenings, two to a file. Patching their records is far quicker than writing them."""
     blank = [
         replace(
             entry, id=1, session=10**9, memo={"session": {"number": 10**9}} if "session" in entry.memo else {}

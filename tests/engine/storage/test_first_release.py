@@ -101,8 +101,15 @@ def test_a_reveal_or_an_undo_whose_entry_was_overwritten_does_nothing(written):
 def test_a_later_entry_keeps_to_its_entry_when_another_of_that_number_turns_up(written):
     play = written({"00000001": START + THEIRS})
     play("reveal 2")
-    (play.game.store.folder / "00000001 (1).toml").write_text("format = 1\n\n" + START + secret(2, "the heir"))
-    assert [found["command"] for found in play.reopen().log(seat="Mira")] == ["start", "the traitor", "the crown", "reveal 2"]
+    (play.game.store.folder / "00000001 (1).toml").write_text(
+        "format = 1\n\n" + START + secret(2, "the heir")
+    )
+    assert [found["command"] for found in play.reopen().log(seat="Mira")] == [
+        "start",
+        "the traitor",
+        "the crown",
+        "reveal 2",
+    ]
 
 
 def test_an_edit_that_was_logged_without_its_values_is_not_said_to_be_undone(written):
@@ -143,7 +150,8 @@ def test_a_kill_at_each_step_of_the_way_from_format_1(tmp_path, monkeypatch):
         assert status in (0, 9)
         play = Play(path)
         with play.game:
-            state = play.game.history.index.last, 90 in play.game.history.index.struck, play.character("Mira")["hp"]
+            index = play.game.history.index
+            state = index.last, 90 in index.struck, play.character("Mira")["hp"]
         assert state == (91, True, 40) or (status and state == (90, False, 36))
         assert f"\nhp = {state[2]}\n" in path.read_text()
         if not status:

@@ -5,9 +5,11 @@ import shutil
 import pytest
 
 from engine.app import invitations
+from engine.app.validation import validate
 from tests.support import ROOT, Play, tableside
 
 FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 
 
 @pytest.fixture(params=[(), ("index.json", "saved-*.toml")], ids=["as left", "as cloned from git"])
@@ -125,3 +127,63 @@ def test_own_keys_that_have_since_got_a_meaning_stay_hidden_even_in_a_file_put_b
             assert "cursed-ring" not in repr(play.log(seat="Mira"))
         assert 'at = "docks"' in path.read_text()
         path.write_bytes(written)
+
+
+@pytest.fixture(params=[(), ("saved-*.toml",)], ids=["as left", "as cloned from git"])
+def weir(request, tmp_path):
+    """Format 2: played on two machines at once, and later killed between an entry and its save."""
+    folder = shutil.copytree(FORMAT_2, tmp_path / "game", ignore=shutil.ignore_patterns(*request.param))
+    play = Play(folder / "weir.toml")
+    with play.game:
+        yield play
+
+
+def test_format_2_opens_whole_and_finishes_its_save(weir):
+    written = (FORMAT_2 / "weir.toml").read_text()
+    assert weir.path.read_text().replace("max_hp = 30\n", "") == written.replace("\nhp = 30  #", "\nhp = 26  #")
+    assert (weir.game.notices, validate(weir.path).found) == ([], [])
+    shown, mira = weir.show(), weir.character("Mira")
+    assert (shown["session"], shown["scene"], shown["fight"]["turn"]) == (2, "Docks", "Eel")
+    assert [(clock["name"], clock["filled"]) for clock in shown["clocks"]] == [("Flood", 2), ("Betrayal", 1)]
+    assert (mira["items"], mira["private"]) == ([{"name": "arrow", "count": 19}], "owes Hobb a boat")
+    assert [character["name"] for character in weir.show("Zoë")["characters"]] == [
+        "Mira",
+        "Zoë",
+        "Eel",
+        "Hobb",
+    ]
+
+
+def test_format_2_has_one_log_of_both_machines(weir):
+    log = weir.log()
+    assert [entry["id"] for entry in log] == list(range(1, 42))
+    assert [entry["id"] for entry in log if entry["undone"]] == [24, 32]
+    assert [entry["command"] for entry in log[25:28]] == [
+        "secret note The duke is the traitor",
+        "give 1 pearl Zoë",
+        "secret roll 1d6 dice=4 # the tide",
+    ]
+    assert log[28]["text"].startswith("Revealed entry 28:")
+    assert [entry["id"] for tag in ("clue", "rocks") for entry in weir.log(f"tag:{tag}")] == [20, 30]
+
+
+@pytest.mark.parametrize(
+    ("words", "readers"),
+    [("traitor", []), ("hatch", []), ("Betrayal", []), ("breathing", ["Mira"]), ("tide", ["Mira", "Zoë"])],
+)
+def test_format_2_keeps_its_audiences(weir, words, readers):
+    assert weir.log(words)
+    assert [seat for seat in ("Mira", "Zoë") if weir.log(words, seat=seat)] == readers
+
+
+def test_format_2_plays_on_and_every_entry_can_be_undone(weir):
+    assert weir("back")["text"].startswith("Back to Mira's turn")
+    assert weir("use Mira bow Eel dice=1,1,1", "Mira")["outcome"] == "very bad"
+    for entry in reversed(weir.log()):
+        if not entry["undone"] and entry["command"] != "undo":
+            if 26 <= entry["id"] <= 29:
+                assert "numbers have moved" in weir.refused(f"undo {entry['id']}")
+            weir(f"undo {entry['id']}")
+    shown = weir.show()
+    assert [(character["name"], character["hp"]) for character in shown["characters"]] == [("Mira", 30)]
+    assert (shown["session"], shown["scene"], shown["clocks"], shown["stash"]) == (1, None, [], [])

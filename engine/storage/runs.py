@@ -61,11 +61,11 @@ def version_of(status: os.stat_result) -> str:
 
 
 def read_file(path: Path) -> bytes:
-    """Return a history file with plain line ends, whatever git made of them."""
+    """Return a history file with plain line ends, whatever git or an editor made of them."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise OSError(f"{path} is not a file")  # Reading a pipe would never end.
     data = path.read_bytes()
-    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def outline(name: str, version: str, first: int, key: str | None, data: bytes) -> Run:

@@ -1,7 +1,7 @@
 """Log filters. They are matched against a seat's view of an entry, so a search gives no secret away."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from engine.storage.history import History, Page
 KEYS = ("who", "verb", "rules", "outcome", "session", "tag", "not")
 # Words that a view adds to an entry, and that its stored record therefore lacks.
 _LABELS = "amends typed seeded secret undone"
-_NAME_SOUGHT = 20
+_PLAIN = re.compile("[a-z0-9~-]+")
 _TAGGED = re.compile(rb"\ntags = |#[^ ]")
 _SESSIONS = re.compile(r"([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?")
 
@@ -154,15 +154,7 @@ class Query:
                 return is_meant(fold(value.partition("~")[0]), stem)
             return (key == "who" and value in ids) or (key == "name" and is_meant(value, shown))
 
-        # Whatever is not plain ASCII may be spelled in any way, and then its record has a line `search`.
-        letters = "[\\s_'-]*".join(map(re.escape, re.sub(r"[\W_]", "", shown)[:_NAME_SOUGHT]))
-        sought = [letters, "\nsearch = ", *(re.escape(f'"{id}"'.lower()) for id in ids)]
-        is_plain = all(text.isascii() and "\\" not in text for text in (shown, *ids)) and shown.isalnum()
-        needles = [
-            _needle("\nabout = "),
-            *([re.compile("|".join(sought).encode())] if is_plain and stem == shown else []),
-        ]
-        return _Filter(accepts, needles=needles)
+        return _Filter(accepts, needles=[_needle("\nabout = "), *_naming(shown, stem, ids)])
 
     def _session(self, text: str) -> _Filter:
         if text.lower() == "last":
@@ -195,6 +187,15 @@ def _words(text: str) -> _Filter:
     return _Filter(words=words, needles=[_needle(piece) for piece in pieces])
 
 
+def _naming(folded: str, stem: str, ids: Collection[str]) -> list[re.Pattern[bytes]]:
+    """Return a needle for the records with one of these ids or this name, if they are plain enough to seek."""
+    if folded != stem or not all(_PLAIN.fullmatch(text) for text in (folded, *ids)):
+        return []
+    spaced = r"[\s_'-]*".join(folded)
+    # A name with accents may be spelled in any way, and then its record has a line `search`.
+    return [re.compile("|".join([spaced, "\nsearch = ", *(f'"{id}"' for id in ids)]).encode())]
+
+
 def _needle(text: str) -> re.Pattern[bytes]:
     return re.compile(re.escape(text.encode()))
 
@@ -202,11 +203,7 @@ def _needle(text: str) -> re.Pattern[bytes]:
 def _verb(typed: str) -> _Filter:
     """`verb:fight` finds both `fight start` and `fight end`."""
     wanted = fold(typed.lstrip("/"))
-    needles = (
-        [re.compile(b'\nverb = "/?' + re.escape(wanted[0].encode()))]
-        if wanted[:1].isascii() and wanted
-        else []
-    )
+    needles = [re.compile(f'\nverb = "/?{wanted[0]}'.encode())] if _PLAIN.fullmatch(wanted) else []
     return _having(
         "verb", lambda verb: wanted in (fold(verb.lstrip("/")), fold(verb.partition(" ")[0])), needles
     )

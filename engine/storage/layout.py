@@ -137,7 +137,7 @@ def _put(sections: list[Section], edit: Edit) -> None:
     above = ((at, keys) for at, keys in _headings(sections, edit) if _begins(edit.keys[:-1], keys))
     home, heading = max(above, key=lambda found: len(found[1]))
     rest, body = edit.keys[len(heading) :], list(sections[home].body)
-    kin = [(at, keys_of(it)) for at, it in enumerate(body) if _may_begin(it, rest[0]) and is_pair(it)]
+    kin = [(at, keys_of(line)) for at, line in enumerate(body) if _may_begin(line, rest[0]) and is_pair(line)]
     kin = [(at, keys) for at, keys in kin if keys[0] == rest[0]]
 
     if holder := next(((at, keys) for at, keys in kin if _begins(rest, keys)), None):
@@ -212,7 +212,9 @@ def _body(table: Tree) -> tuple[str, ...]:
 
 
 def _headings(sections: Sequence[Section], edit: Edit) -> Iterator[tuple[int, KeyPath]]:
-    return ((at, it.keys) for at, it in enumerate(sections) if it.owner == edit.owner and it.keys is not None)
+    for at, section in enumerate(sections):
+        if section.owner == edit.owner and section.keys is not None:
+            yield at, section.keys
 
 
 def _nested(keys: KeyPath, value: Any) -> Any:

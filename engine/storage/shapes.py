@@ -33,7 +33,7 @@ def builder(kind: Any) -> Builder:
         return lambda value: origin(map(item, _exactly(list, value)))
     if origin in (dict, Mapping):
         item = builder(inner[1])
-        return lambda value: {inner[0](key): item(it) for key, it in value.items()}
+        return lambda value: {inner[0](key): item(each) for key, each in value.items()}
     return record_builder(kind, {})
 
 
@@ -43,7 +43,7 @@ def record_builder(kind: Any, special: Mapping[str, Builder]) -> Builder:
 
     def build(value: Any) -> Any:
         given = zip(fields, value, strict=True) if isinstance(value, list) else value.items()
-        return kind(**{name: fields[name](it) for name, it in given if name in fields})
+        return kind(**{name: fields[name](item) for name, item in given if name in fields})
 
     return build
 

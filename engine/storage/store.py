@@ -155,25 +155,16 @@ class Store:
         found = self.file.changed()
         if self.history.look(at_once=found is not None):
             self._has_news, self._last_arrival = True, time.monotonic()
-        if found and watching and self._should_wait(found):
-            found = None
-        elif not found:
+        if not found:
             self._waiting_since = None
+        is_waiting = bool(found and watching and self._should_wait(found))
+        found = None if is_waiting else found
         if self._has_news or (found and self._awaits_file):
-            is_due = self._is_due
-            self._recover(found or self.file.document, Baseline(self.file.document, self._held))
-            self._is_due = is_due  # What another copy has not yet saved, it will.
-            # The file on disk, once it can be taken in, may well settle a fork.
-            is_unsettled = bool(self.file.fault) or (found is None and self._waiting_since is not None)
-            self._has_news = bool(self._edit) and is_unsettled
-            self._edit = None if is_unsettled else self._edit
-        elif found and not (self._edit and self._edit.document.data == found.data):
-            self._edit = (
-                self._edit._replace(document=found)
-                if self._edit
-                else HandEdit(self.file.document.campaign, found)
-            )
-        elif not found and self._edit and self._edit.document is not self.file.document:
+            self._take_in_news(found, can_settle=not (is_waiting or self.file.fault))
+        elif found:
+            edit = self._edit or HandEdit(self.file.document.campaign, found)
+            self._edit = edit._replace(document=found)
+        elif self._edit and self._edit.document is not self.file.document:
             self._edit = None  # It was taken back before it could be logged.
         return self._edit
 
@@ -265,6 +256,15 @@ class Store:
         if known and self.writable and self.file.document is not known.document:
             self._copies.remember(found.data, found.digest)
             self._copies.forget_all_but(found.digest)
+
+    def _take_in_news(self, found: Document | None, can_settle: bool) -> None:
+        """A difference is not logged while the file on disk is unknown, since that may well settle it."""
+        is_due = self._is_due
+        self._recover(found or self.file.document, Baseline(self.file.document, self._held))
+        self._is_due = is_due  # What another copy has not yet saved, it will.
+        self._has_news = bool(self._edit) and not can_settle
+        if self._has_news:
+            self._edit = None
 
     def _should_wait(self, found: Document) -> bool:
         now = time.monotonic()

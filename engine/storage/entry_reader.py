@@ -20,6 +20,7 @@ from engine.storage.timeline import Extent, Timeline
 
 # Up to this many, finding each record is quicker than splitting the file.
 _FEW = 24
+_RECENT = 50
 _ECHO = "These changes were played on another copy, whose entries arrived later."
 
 
@@ -42,6 +43,9 @@ class Damage:
 class EntryReader:
     def __init__(self, folder: Path, timeline: Timeline, damage: Damage) -> None:
         self._folder, self.timeline, self._damage = folder, timeline, damage
+        # The end of the log is read several times over at a launch.
+        self._last_split: tuple[Run | None, bytes, list[tuple[int, bytes]]] = (None, b"", [])
+        self._recent: dict[tuple[str, bytes], Entry] = {}
 
     def data(self, run: Run) -> bytes:
         """Return nothing for a file that cannot be read."""
@@ -115,6 +119,9 @@ class EntryReader:
 
     def _records(self, run: Run, data: bytes) -> list[tuple[int, bytes]]:
         """Return each entry's written number and bytes. The file may have grown since the run was outlined."""
+        last_run, last_data, records = self._last_split
+        if last_run is run and last_data == data:
+            return records
         pieces = split_records(data)
         if pieces and history_format.is_torn(pieces[-1]):
             pieces.pop()
@@ -124,9 +131,16 @@ class EntryReader:
                 records.append((id, piece))
             elif not history_format.is_whole(piece):
                 self._damage.records.add((run.name, -place))
+        self._last_split = run, data, records
         return records
 
     def _entry(self, run: Run, id: int, data: bytes) -> Entry | None:
+        entry = self._recent.get((run.key, data)) or self._parsed(run, id, data)
+        if entry and entry.id > self.timeline.last - _RECENT:
+            self._recent[run.key, data] = entry
+        return entry
+
+    def _parsed(self, run: Run, id: int, data: bytes) -> Entry | None:
         number = id + self.timeline.shifts[run.key]
         entry = None
         if record := parse_entry(data):

@@ -82,7 +82,7 @@ class Page:
 
     @property
     def _own_version(self) -> str:
-        return f"{self.run.version} {self._reader.timeline.lineages[self.run.key]}"
+        return f"{self.run.version} {self._reader.timeline.lineage(self.run)}"
 
     @cached_property
     def _version(self) -> str:

@@ -127,7 +127,7 @@ class Index:
                 self._known_from = self._timeline.numbers(self._unread.pop()).start
 
     def _effects_in(self, run: Run) -> list[_Effect]:
-        version = f"{run.version} {self._timeline.lineages[run.key]}"
+        version = f"{run.version} {self._timeline.lineage(run)}"
         if (kept := self._cache.get(run.key, "effects", version)) is not None:
             return [_Effect(*effect) for effect in kept]
         is_lasting = has_settled(run.version)

@@ -125,15 +125,28 @@ class Timeline:
         places = (identity.rpartition(":") for identity in run.follows if not identity.startswith("v1-"))
         return any(key not in self.by_key or self.by_key[key].last < int(id) for key, _, id in places)
 
+    def lineage(self, run: Run) -> int:
+        """Sum up what lies before a run, which settles its numbers and those of the entries that it names."""
+        earlier = bisect_right(self._starts, self.numbers(run).start) - 1
+        if (
+            earlier < self._straight_runs
+        ):  # With no fork so far, only an entry of format 1 can have become another.
+            return self._format_1_sums[min(earlier, len(self._format_1_sums) - 1)]
+        return self._sums[earlier]
+
     @cached_property
-    def lineages(self) -> dict[str, int]:
-        """Sum up what lies before each run, which settles its numbers and those of the entries that it names."""
-        sums = accumulate(
-            (f"{run.tip} {run.first} {run.marked}".encode() for run in self.runs),
-            lambda total, text: zlib.crc32(text, total),
-            initial=0,
-        )
-        return {run.key: total for run, total in zip(self.runs, sums, strict=False)}
+    def _sums(self) -> list[int]:
+        return _running_sums(f"{run.tip} {run.first} {run.marked}" for run in self.runs)
+
+    @cached_property
+    def _format_1_sums(self) -> list[int]:
+        return _running_sums(run.tip for run in self.runs[: self._straight_runs] if run.format == 1)
+
+    @cached_property
+    def _straight_runs(self) -> int:
+        """Return how many runs come before the first fork or gap."""
+        links = () if self._is_straight else enumerate(map(_goes_on_from, self.runs[1:], self.runs), 1)
+        return next((count for count, holds in links if not holds), len(self.runs))
 
     @cached_property
     def _by_tip(self) -> dict[str, Run]:
@@ -193,3 +206,7 @@ def _goes_on_from(run: Run, before: Run) -> bool:
     return run.first == before.last + 1 and (
         run.follows == [before.tip] if run.format > 1 else before.format == 1
     )
+
+
+def _running_sums(texts: Iterable[str]) -> list[int]:
+    return list(accumulate(texts, lambda total, text: zlib.crc32(text.encode(), total), initial=0))

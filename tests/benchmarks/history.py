@@ -107,7 +107,7 @@ def fresh_clone():
 def million():
     path, empty = lengthened("million", MILLION), crowd("unplayed")
     first_frame(path)
-    taken, ratio = compared(partial(first_frame, path), partial(first_frame, empty), 15)
+    taken, ratio = compared(partial(first_frame, path), partial(first_frame, empty), 31)
     with Wire(path) as wire:
         wire.seconds_until("F1 help", wire.started)
         megabytes = wire.settle(0.3).megabytes()

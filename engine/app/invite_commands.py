@@ -121,6 +121,9 @@ def _if_unplayed(game: Game, invitation: Invitation) -> list[str]:
     login = login_of(invitation.name)
     if invitation.role != "player" or login in _played_seats(game):
         return []
+    for character in game.campaign.characters.values():
+        if character.seat and login_of(character.name) == login:
+            return [f"{character.name} is played from the seat {character.seat}, and nobody from this one."]
     return [f"No character is played from this seat yet. Give it one: set WHO player={login}"]
 
 

@@ -140,7 +140,9 @@ def _check_command(draft: Draft, body: Phrase) -> None:
 def _look_up(draft: Draft, phrase: Phrase) -> tuple[Command, Phrase]:
     command, arguments = look_up(draft, phrase)
     if not any(arg.name == "who" for arg in command.positional):
-        raise Refusal(f"{command.name} takes no WHO, so it cannot be an action. Try a roll, heal, effect or item.")
+        raise Refusal(
+            f"{command.name} takes no WHO, so it cannot be an action. Try a roll, heal, effect or item."
+        )
     return command, arguments
 
 
@@ -260,7 +262,7 @@ def pay(draft: Draft, who: Character, cost: str) -> Part:
     "Use an action, or use up an item that has none. On the screen, an action's name alone will do",
     Arg("who", _OneOrGroup(), "Who uses it: one character, or a group", label="WHO"),
     Arg("name", Choice("action or item", _usable), "An action or an item"),
-    Arg("target", _Target(), "Whom it is aimed at, if it has a {target}", optional=True),
+    Arg("target", _Target(), "Whom it is aimed at", optional=True),
     Arg("arguments", Nested(_line_so_far), "Added to its command", optional=True, label="ARGUMENT..."),
     role="player",
     rolls=True,

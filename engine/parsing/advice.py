@@ -27,6 +27,7 @@ from engine.runtime.words import Phrase
 
 _MOST_LISTED = 12
 _RUN_ANOTHER = ("secret", "odds", "ask")
+_REHEARSED = ("add", "spawn", "give", "tick", "draw")
 
 
 class Advice(NamedTuple):
@@ -114,7 +115,11 @@ def _lacking(draft: Draft, binder: Binder) -> str:
     if needed := next((key for key in command.keywords if key.required and key not in given), None):
         return clean(f"now {spelled(needed)}: {_lowered(needed.help)}".removesuffix(": "))
     if (fields := fields_of(command)) and not fields.optional and not typed.assignments:
-        return "now a field and its value, such as hp=12"
+        return (
+            "now an option and its value"
+            if command.verb == "option"
+            else "now a field and its value, such as hp=12"
+        )
     return ""
 
 
@@ -172,11 +177,11 @@ def _rehearse(draft: Draft, call: Call) -> None:
     """Run a line on a draft that is then dropped, to meet the refusals that come only of doing it.
 
     A roll is run as far as its dice, as for its odds. Of the rest, only the common commands about characters
-    are run, since they are quick and are known to change nothing but the draft.
+    and things are run, since they are quick and are known to change nothing but the draft.
     """
     command = call.command
     kinds = [arg.kind for arg in command.positional]
-    is_about_characters = command.verb == "add" or any(isinstance(kind, Who | Several) for kind in kinds)
+    is_about_characters = command.verb in _REHEARSED or any(isinstance(kind, Who | Several) for kind in kinds)
     is_harmless = (
         command.common and is_about_characters and not any(isinstance(kind, Nested) for kind in kinds)
     )
@@ -184,8 +189,13 @@ def _rehearse(draft: Draft, call: Call) -> None:
         return
     draft.counting, draft.dice = command.rolls, DiceSource(_NoDice())
     try:
-        execute(draft, call)
-    except (Reached, _Unforeseeable):
+        try:
+            execute(draft, call)
+        except Reached as roll:
+            with blamed_on(draft.ruleset):
+                for pool in roll.pools:  # To try the faces that were typed.
+                    draft.throw(pool)
+    except _Unforeseeable:
         pass
     except Refusal:
         if not draft.used_secrets:

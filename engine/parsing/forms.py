@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engine.api.declarations import FACES, Arg, Command, Keyword
-from engine.api.kinds import Args, Flag, Kind, Who
+from engine.api.kinds import Args, Flag, Kind, Number, Who
 from engine.api.ruleset import blamed_on
 from engine.base.errors import Refusal
-from engine.base.text import clean, fold, quote
+from engine.base.text import clean, find, fold, has_word, quote, starting
 from engine.model.campaign import Character
 from engine.parsing.choices import choices_for
 from engine.parsing.common_kinds import Assignments, Nested, Notation, Several, Verbatim, Words, is_several
@@ -33,6 +33,7 @@ class FormField(NamedTuple):
     """One thing to fill in. `value` is what it holds, and `spelling` what that adds to the line.
 
     A `rare` one is for a front end to fold away. `lasting` are the values that may be offered again next time.
+    One that `is_open` takes more than its choices.
     """
 
     name: str
@@ -44,6 +45,7 @@ class FormField(NamedTuple):
     is_flag: bool = False
     rare: bool = False
     lasting: Sequence[str] = ()
+    is_open: bool = False
 
 
 class Form(NamedTuple):
@@ -59,7 +61,7 @@ class FormMemory:
         self._kept: dict[tuple[str, str], dict[str, str]] = {}
 
     def keep(self, form: Form) -> None:
-        self._kept[_owner(form)] = {field.name: field.value for field in form.fields if field.lasting}
+        self._kept[_owner(form)] = {field.name: _choice_in(field) for field in form.fields if field.lasting}
 
     def recall(self, form: Form) -> dict[str, str]:
         """Return the values that still make sense: a target who has fallen since is left out."""
@@ -67,6 +69,13 @@ class FormMemory:
         return {
             field.name: kept[field.name] for field in form.fields if kept.get(field.name) in field.lasting
         }
+
+
+def _choice_in(field: FormField) -> str:
+    """Return the choice that a field's value stands for, though it be in another case or cut short."""
+    value, choices = field.value.strip(), field.choices
+    begun = starting(value, choices) or [choice for choice in choices if has_word(choice, value)]
+    return find(value, choices) or (begun[0] if value and len(begun) == 1 else value)
 
 
 def _owner(form: Form) -> tuple[str, str]:
@@ -96,7 +105,8 @@ def _marking_rare(command: Command, fields: Sequence[FormField]) -> Sequence[For
     def is_in_use(field: FormField) -> bool:
         return field.required or field.name in places or bool(field.spelling) or field.value == YES
 
-    return [field._replace(rare=at >= _FEW and not is_in_use(field)) for at, field in enumerate(fields)]
+    few = _FEW + fields[_FEW].is_flag  # A flag takes little room, and may be the opposite of the one before.
+    return [field._replace(rare=at >= few and not is_in_use(field)) for at, field in enumerate(fields)]
 
 
 def _switches_of(draft: Draft, command: Command) -> list[str]:
@@ -152,11 +162,14 @@ def _field(
     """`taken` are the characters that earlier fields name."""
     name, is_flag = argument.name, isinstance(argument.kind, Flag)
     choices = choices_for(draft, name, argument.kind, args)
+    is_open = isinstance(argument.kind, Notation | Number | Words)
     if isinstance(argument, Keyword) and argument._bare is not None:
         choices = [NO, YES, *(() if is_flag else choices)]
     value = given.get(name, _likely(draft, argument, choices, taken))
     spelling = _spell(argument, value.strip(), choices)
-    return FormField(name, argument.help, value, spelling, choices, is_required(argument), is_flag)
+    return FormField(
+        name, argument.help, value, spelling, choices, is_required(argument), is_flag, is_open=is_open
+    )
 
 
 def _lasting(draft: Draft, argument: Arg | Keyword, field: FormField) -> Sequence[str]:
@@ -165,7 +178,7 @@ def _lasting(draft: Draft, argument: Arg | Keyword, field: FormField) -> Sequenc
         return field.choices if field.is_flag and not argument.gm_only else ()
     if argument.name == "who":
         return ()
-    if isinstance(argument.kind, Who):
+    if isinstance(argument.kind, Who) or argument.name == "target":
         named = filter(None, map(draft.roster().exact, field.choices))
         return [character.name for character in named if not (character.down or character.away)]
     return field.choices

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from engine.api.kinds import Flag
 from engine.api.scene import Part
 from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans, text_of
@@ -196,6 +197,8 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
             if routine and name in rollable:
                 roll = f"{routine.name} {quote(character.name)} {quote(name)}"
             shown = "" if value is None else clean(field.kind.show(value))
+            if isinstance(field.kind, Flag):
+                shown = "yes" if value else "no"
             fields.append(FieldView(clean(name), shown, roll))
         return draft.ruleset.describe(draft, actor)
 

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.parsing.forms import FormMemory
 from engine.views.table import key_of
 
 
@@ -86,3 +87,24 @@ def test_a_form_follows_its_character(campaign):
     assert "archery" in field("check", "trait", "Una").choices
     assert "archery" not in field("check", "trait", "Old Tam").choices
     assert field("set", "archery", "Una").value == "Great"
+
+
+def test_a_choice_is_remembered_however_it_was_typed_until_its_target_falls(campaign):
+    play, client = table(campaign)
+    play("add Rat npc hp=1")
+    play("action OldTam bow attack {target} finesse")
+    memory = FormMemory()
+    memory.keep(client.form("attack", {"target": "rat", "stat": "fin"}))
+    memory.keep(client.form("use", {"name": "bow", "target": "Rat"}))
+    assert memory.recall(client.form("attack", {})).items() >= {"target": "Rat", "stat": "finesse"}.items()
+    assert memory.recall(client.form("use", {"name": "bow"}))["target"] == "Rat"
+    play("hurt Rat 1")
+    assert "target" not in memory.recall(client.form("use", {"name": "bow"}))
+
+
+@pytest.mark.parametrize(
+    ("rules", "verb", "flags"), [("fifth", "attack", {"adv", "dis"}), ("forged", "act", {"push"})]
+)
+def test_a_games_usual_switches_are_not_folded_away(campaign, rules, verb, flags):
+    _, client = table(campaign, rules)
+    assert flags <= {field.name for field in client.form(verb, {}).fields if not field.rare}

@@ -45,8 +45,8 @@ class Browser:
         self._unsent: list[EntryView] | None = None  # With None, the whole log is to be drawn again.
         self._generation = client.log_generation
         self._parts: dict[str, str] = {}
-        self._handout: str | None = None
-        self._turn: str | None = None
+        self._reveal: EntryView | None = None  # Of the page that is the handout.
+        self._turn: str | None = request.query.get("turn")
         self._calls: Sequence[CallView] = ()
         self._call_odds: dict[str, Sequence[Spans]] = {}
         self._next_beat = asyncio.get_running_loop().time() + BEAT_SECONDS
@@ -116,7 +116,8 @@ class Browser:
                 case "recap":
                     return await self._requests.recap()
                 case "older":
-                    return {"older": await self._log(before=int(message.before))}
+                    older, more = await self._entries(before=int(message.before))
+                    return {"older": {"html": html.entries(self._client, older), "more": more}}
                 case "wake":
                     return {"beat": True}
                 case "select":
@@ -140,11 +141,15 @@ class Browser:
             self._unsent.append(entry)
             if entry.revises or len(self._unsent) > ENTRIES_A_PAGE:
                 self._unsent = None
-        if entry and entry.verb == "reveal" and "page" in entry.details:
-            self._handout = entry.details["page"]
-        elif entry and entry.verb in _MOVING_ON:
-            self._handout = None
+        if entry:
+            self._follow_handout(entry)
         self._changed.set()
+
+    def _follow_handout(self, entry: EntryView) -> None:
+        if entry.verb == "reveal" and "page" in entry.details:
+            self._reveal = entry
+        elif entry.verb in _MOVING_ON:
+            self._reveal = None
 
     async def _write(self) -> None:
         try:
@@ -176,15 +181,21 @@ class Browser:
         entries, self._unsent = self._unsent, []
         if entries is None or self._generation != self._client.log_generation:
             self._generation = self._client.log_generation
-            update["log"] = await self._log(before=None)
+            latest, more = await self._entries(before=None)
+            update["log"] = {"html": html.entries(self._client, latest), "more": more}
+            for entry in () if self._parts else latest:  # What was revealed while this page was away.
+                self._follow_handout(entry)
         elif entries:
             update["entries"] = html.entries(self._client, entries)
         view = self._client.view()
         self._follow_turn(view)
         parts = html.parts(self._client, view, self._call_odds)
         if self.seat.may("player"):
-            if handout := await self._draw_handout():
-                update["handout"], self._handout = handout, None
+            reveal, handout = self._reveal, await self._draw_handout()
+            if reveal and handout:
+                update["handout"] = {"id": f"{reveal.id} {reveal.time}", "html": handout}
+            if self._reveal is reveal:
+                self._reveal = None
         else:  # Nobody can close it on a watcher's page, so it stays until it is hidden or play moves on.
             parts["handout"] = await self._draw_handout()
         if changed := {name: part for name, part in parts.items() if part != self._parts.get(name)}:
@@ -193,25 +204,25 @@ class Browser:
         return update
 
     async def _draw_handout(self) -> str:
-        if self._handout and not self._client.journal.has(self._handout):
-            self._handout = None
-        return await self._requests.page(self._handout) if self._handout else ""
+        if self._reveal and not self._client.journal.has(self._reveal.details["page"]):
+            self._reveal = None
+        return await self._requests.page(self._reveal.details["page"]) if self._reveal else ""
 
     async def _send(self, update: Update) -> None:
         """Each message has the server's time, by which the page dates its taps."""
         if not self.is_dismissed:
             await self._socket.send_str(json.dumps({"now": time.time(), **update}, separators=(",", ":")))
 
-    async def _log(self, before: int | None) -> Update:
-        """Return a page of the log. A seat may have to search far back for that, so others play meanwhile."""
+    async def _entries(self, before: int | None) -> tuple[list[EntryView], bool]:
+        """Return a page of the log, and whether there is more. Others play while a seat searches far back."""
         found: list[EntryView] = []
         for page in self._client.pages(backwards=True, before=before):
             for entry in page:
                 if len(found) == ENTRIES_A_PAGE:
-                    return {"html": html.entries(self._client, found[::-1]), "more": True}
+                    return found[::-1], True
                 found.append(entry)
             await asyncio.sleep(0)
-        return {"html": html.entries(self._client, found[::-1]), "more": False}
+        return found[::-1], False
 
     async def _count_call_odds(self) -> None:
         """The banner goes out at once, and again when its odds are known."""

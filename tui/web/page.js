@@ -15,10 +15,12 @@ let lastTap = -Infinity;
 let lastBuzz;
 let subject = null; // Whose form is open, and the values that the person has chosen in it.
 let formsAsked = 0;
+let isOneCommand = false; // A slash makes the line a command, and then it is for talk again.
 let noticeTimer, typingTimer;
 
 const connection = new Connection(receive, () => ({
   character: document.querySelector("[data-character][aria-pressed=true]")?.dataset.character ?? "",
+  turn: document.querySelector("#banner .turn")?.dataset.buzz ?? "",
 }));
 
 // From the server.
@@ -47,8 +49,10 @@ const handlers = {
   parts(parts) {
     for (const [id, html] of Object.entries(parts)) replace($(id), html);
     if (parts.heading) takeSeat();
-    if (parts.order) showTurn();
+    if (parts.order || "banner" in parts) showTurn();
     if ("banner" in parts) buzz();
+    if (parts.pages) closeIfHidden();
+    if ("handout" in parts) fitHandout();
   },
   form({ id, fields, outlook, button }) {
     if (!subject || Number(id) !== formsAsked) return;
@@ -61,7 +65,8 @@ const handlers = {
   },
   hint: (html) => replace($("hint"), isCommand() ? html : ""),
   reading: read,
-  handout(html) {
+  handout({ id, html }) {
+    if (!isNewHandout(id)) return;
     if (formDialog.open || (document.activeElement === line.words && line.words.value)) notify("There is a new page to read.");
     else read(html);
   },
@@ -148,10 +153,35 @@ function read(html) {
   reader.scrollTop = 0;
 }
 
-function showTurn() {
-  for (const holder of document.querySelectorAll("#order [aria-current], [data-role=watcher] #table [aria-current]")) {
-    holder.scrollIntoView({ inline: "center", block: "nearest" });
+// The server offers the present handout at each connection, and it opens once.
+function isNewHandout(id) {
+  const key = `handout ${location.pathname}`;
+  const last = localStorage.getItem(key);
+  localStorage.setItem(key, id);
+  return id !== last;
+}
+
+function closeIfHidden() {
+  const title = $("reading").querySelector("[data-title]")?.dataset.title;
+  if (title && ![...$("pages").querySelectorAll("[data-page]")].some((page) => page.dataset.page === title)) {
+    reader.close();
+    $("reading").replaceChildren();
   }
+}
+
+// Nobody can scroll a television, so a long page takes more room, and then smaller letters.
+function fitHandout() {
+  const handout = $("handout");
+  const overflows = () => handout.scrollHeight > handout.clientHeight;
+  handout.className = handout.style.fontSize = "";
+  handout.classList.toggle("long", overflows());
+  for (let size = 95; size >= 50 && overflows(); size -= 5) handout.style.fontSize = `${size}%`;
+}
+
+// Where the strip is not shown, the list stands in for it.
+function showTurn() {
+  const order = $("order").offsetParent ? $("order") : $("table");
+  order.querySelector("[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
 }
 
 function buzz() {
@@ -169,8 +199,8 @@ function notify(text, tone = "") {
 // To the server.
 
 // A second tap is taken for a slip if it comes at once, or while the first is unanswered.
-function run(request, then) {
-  if (afterAnswer.size || performance.now() - lastTap < COOL_DOWN_MS) return;
+function run(request, then, coolDown = COOL_DOWN_MS) {
+  if (afterAnswer.size || performance.now() - lastTap < coolDown) return;
   lastTap = performance.now();
   notify("");
   afterAnswer.set(connection.run(request), then);
@@ -190,6 +220,11 @@ function valueOf(input) {
   return input.type === "checkbox" ? input.dataset[input.checked ? "on" : "off"] : input.value;
 }
 
+// Of a choice's inputs, only the one that was picked or typed in has a say.
+function counts(input) {
+  return input.type === "radio" ? input.checked : !("other" in input.dataset) || input.value !== "";
+}
+
 function isCommand() {
   return line.mode.value === "do" && line.words.value !== "";
 }
@@ -204,7 +239,8 @@ function afterTyping(ask) {
   typingTimer = setTimeout(ask, TYPING_PAUSE_MS);
 }
 
-function setMode(mode) {
+function setMode(mode, forOneCommand = false) {
+  isOneCommand = forOneCommand;
   line.mode.value = mode;
   line.words.placeholder = mode === "do" ? "A command, or help" : "Say something";
   line.words.autocapitalize = mode === "do" ? "off" : "sentences";
@@ -231,7 +267,7 @@ document.addEventListener("click", (event) => {
   const data = button.dataset;
   const request = { line: data.line, verb: data.verb, call: data.call };
   if ("run" in data) {
-    run(request);
+    run(request, null, "repeats" in data ? 0 : COOL_DOWN_MS);
   } else if ("form" in data) {
     subject = { ...request, fixed: JSON.parse(data.fixed ?? "{}"), values: {} };
     askForForm();
@@ -249,6 +285,8 @@ document.addEventListener("click", (event) => {
     askForHint();
   } else if (data.tab) {
     document.body.dataset.tab = data.tab;
+    $("side").scrollTop = 0;
+    showTurn();
     for (const tab of button.parentElement.children) tab.setAttribute("aria-pressed", tab === button);
     notify("");
   }
@@ -263,7 +301,7 @@ form.addEventListener("input", ({ target }) => {
 // What runs is what is shown, even if the likeliest target has changed since the form was drawn.
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const inputs = [...form.querySelectorAll("input, select")].filter((input) => input.type !== "radio" || input.checked);
+  const inputs = [...form.querySelectorAll("input, select")].filter(counts);
   const shown = Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
   run({ ...subject, values: { ...subject.values, ...shown } }, (answer) => answer.refusal || formDialog.close());
 });
@@ -275,7 +313,7 @@ line.mode.addEventListener("change", () => setMode(line.mode.value));
 line.words.addEventListener("input", () => {
   if (line.mode.value === "say" && line.words.value.startsWith("/")) {
     line.words.value = line.words.value.slice(1);
-    setMode("do");
+    setMode("do", true);
   }
   afterTyping(askForHint);
 });
@@ -284,7 +322,9 @@ line.addEventListener("submit", (event) => {
   event.preventDefault();
   const words = line.words.value;
   run({ line: isCommand() ? words : `say ${words}` }, (answer) => {
-    if (!answer.refusal && line.words.value === words) line.words.value = "";
+    if (answer.refusal || line.words.value !== words) return;
+    line.words.value = "";
+    if (isOneCommand) setMode("say");
     askForHint();
   });
 });

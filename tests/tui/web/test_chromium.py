@@ -117,7 +117,7 @@ def test_two_phones_a_watcher_and_an_ssh_seat_play_a_scene_and_learn_no_secret(s
 
     type_line(bram, "/whisper gm PLUGH")
     shows(bram, "PLUGH")
-    bram.get_by_label("Words or command").fill("attack ")
+    bram.get_by_label("Words or command").fill("/attack ")
     shows(bram, "Pirate", "#hint")
     type_line(bram, "attack XYZZ brawn")
     expect(bram.locator("#notice.bad")).to_be_visible()
@@ -295,3 +295,48 @@ def test_handouts_links_and_the_recap_keep_their_secrets(served, visit):
     expect(television.locator("#handout")).to_be_hidden()
     expect(mira.locator("#pages [data-page]")).to_have_text(["Hobb"])
     assert "xyzzy" not in "".join(mira.frames_in + television.frames_in).lower()
+
+
+def test_a_handout_waits_for_a_page_that_was_away_opens_once_and_can_be_taken_back(served, visit):
+    paragraph = "The river rose in the night and took the lower field, " * 3
+    served(*[f"page Letter {paragraph}"] * 7, "reveal Letter")
+    mira, television = visit(served.link("Mira")), visit(served.link("TV", watch=True), TELEVISION)
+    shows(television, "lower field", "#handout")
+    assert television.locator("#handout").evaluate("page => page.scrollHeight <= page.clientHeight")
+    expect(mira.locator("#reader")).to_be_visible()
+    mira.reload()
+    tap(mira, "Pages")
+    tap(mira, "Letter")
+    expect(mira.locator("#reader")).to_be_visible()
+    served("hide Letter")
+    expect(mira.locator("#reader")).to_be_hidden()
+    assert "lower field" not in mira.content()
+
+
+def test_healing_takes_a_number_steppers_repeat_and_a_slash_is_for_one_command(served, visit):
+    served("hurt Mira 20")
+    mira = visit(served.link("Mira"))
+    type_line(mira, "/roll 1d6")
+    shows(mira, "1d6")
+    type_line(mira, "next time")
+    shows(mira, "Mira says: next time")
+    tap(mira, "Sheet")
+    tap(mira, "heal")
+    mira.get_by_label("Or type the amount").fill("7")
+    tap(mira, "Do it")
+    shows(mira, "27/40", "#self")
+    for left in (19, 18, 17):
+        button(mira, "One less arrow").tap()
+        expect(mira.locator("#sheet li", has_text="arrow")).to_contain_text(str(left))
+
+
+@pytest.mark.parametrize("size", [(390, 664), (375, 553), (820, 1180), (1180, 820)])
+def test_the_turn_and_the_log_stay_in_view_in_a_big_fight(served, visit, size):
+    served("add Goblin npc count=16 hp=5", "fight start gob*=9 Mira=1 Bram=1 Ila=1")
+    mira = visit(served.link("Mira"), PHONE | {"viewport": dict(zip(("width", "height"), size, strict=True))})
+    shows(mira, "Goblin 1's turn")
+    served(*["next"] * 14, "ask Mira check mind")
+    shows(mira, "%", "#banner")
+    turn = mira.locator("[aria-current]", has_text="Goblin 15").locator("visible=true").first
+    expect(turn).to_be_in_viewport()
+    assert mira.locator("#scroll").bounding_box()["height"] > 200

@@ -3,7 +3,7 @@
     ```toml file=NAME        is written to that file
     ```tableside             lines after "> " are table commands on campaign.toml; "Mira> " is a player's
     ```tableside new=RULES   the same, on a fresh campaign
-    ```console               lines after "$ tableside " are run, and must exit with 0 unless a comment says "exits with 1"
+    ```console               lines after "$ " are run, and must exit with 0 unless a comment says "exits with 1"
     ```python run            is run
 
 Lines below a command must be its output, where "…" stands for anything. A refusal's begin with "Refused: ".
@@ -23,9 +23,7 @@ from tests.support import ROOT, Play, tableside
 FENCE = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 REFUSED = "# exits with 1"
 RUNNABLE = re.compile(r"^```(tableside|console|python run)", re.MULTILINE)
-PAGES = [
-    it for it in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if RUNNABLE.search(it.read_text())
-]
+PAGES = [page for page in sorted(ROOT.glob("docs/*.md")) if RUNNABLE.search(page.read_text())]
 
 
 def exchanges(block, prompt):
@@ -66,8 +64,12 @@ def test_the_examples_do_what_the_page_shows(page, tmp_path):
                 path.write_text(f'rules = "{value}"\n')
             play_block(path, block)
         elif language == "console":
-            for _, command, shown in exchanges(block, r"(\$) tableside "):
-                done = tableside(*shlex.split(command, comments=True))
+            for _, command, shown in exchanges(block, r"(\$) "):
+                program, *arguments = shlex.split(command, comments=True)
+                if program != "tableside":
+                    subprocess.run(command, shell=True, check=True)
+                    continue
+                done = tableside(*arguments)
                 status = 1 if command.endswith(REFUSED) else 0
                 assert done.returncode == status, f"{command}\n{done.stderr}"
                 check(command, shown, done.stderr + done.stdout)

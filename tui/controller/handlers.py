@@ -123,10 +123,11 @@ class Handlers:
         viewports = self._state.viewports
         if pane == "log":
             self._state.log.scroll(rows)
-        elif pane == "characters" and (over_sheet or not viewports[pane].overflows):
-            viewports["sheet"].scroll(rows)
-        else:
-            viewports[pane].scroll(rows)
+            return
+        is_sheet = pane == "characters" and (over_sheet or not viewports[pane].overflows)
+        viewport = viewports["sheet" if is_sheet else pane]
+        most = max(1, viewport.extent.shown)  # So that no row is passed over.
+        viewport.scroll(max(-most, min(rows, most)))
 
     def _page(self, way: int) -> None:
         state = self._state

@@ -92,7 +92,9 @@ def test_a_file_that_comes_first_is_explained_by_its_history(desk, laptop, is_op
         assert hit_points(play) == [24, 20]
 
 
-def test_an_idle_screen_lets_a_file_wait_for_its_entries_while_another_copy_is_in_play(desk, laptop, monkeypatch):
+def test_an_idle_screen_lets_a_file_wait_for_its_entries_while_another_copy_is_in_play(
+    desk, laptop, monkeypatch
+):
     for _ in range(3):
         send_history(laptop, desk)
         desk.game.refresh(watching=True)
@@ -158,7 +160,7 @@ def test_after_a_fork_the_log_has_both_runs_and_the_file_stands_until_undone(des
 def test_a_number_that_has_moved_is_refused_once(desk, laptop):
     fork(desk, laptop)
     send_history(desk, laptop)
-    assert "Entry 2 is now \"desk's secret\"" in laptop.reopen().refused("reveal 2")
+    assert 'Entry 2 is now "desk\'s secret"' in laptop.reopen().refused("reveal 2")
     assert laptop.log("secret", seat="Mira") == []
     laptop.reopen()("reveal 2")
     assert [entry["id"] for entry in laptop.log("secret", seat="Mira")] == [2, 10]
@@ -198,7 +200,9 @@ def test_a_conflicted_copy_of_the_history_is_taken_in_and_one_of_the_campaign_po
     shutil.copy(laptop.path, desk.path.with_name("c.sync-conflict-20261106-193000-ABCDEFG.toml"))
     assert commands(desk.reopen())[1:] == ["note one", "note two"]
     (notice,) = desk.game.notices
-    assert notice.startswith("c.sync-conflict-20261106-193000-ABCDEFG.toml looks like a sync tool's conflicted copy")
+    assert notice.startswith(
+        "c.sync-conflict-20261106-193000-ABCDEFG.toml looks like a sync tool's conflicted copy"
+    )
 
 
 @pytest.mark.parametrize("spoil", [os.unlink, lambda file: os.truncate(file, 200)])
@@ -290,11 +294,13 @@ def test_copies_that_play_and_exchange_files_in_any_order_end_with_one_log(desk,
         if file == source.path or not there.exists() or there.stat().st_size < len(data):
             there.write_bytes(data)
 
-    for step in range(int(os.environ.get("SYNC_STEPS", 70))):
+    for step in range(70):
         play, other = random.sample(plays, 2)
         chance = random.random()
         try:
-            act(play, f"<{step}>") if chance < 0.4 else deliver(other, play) if chance < 0.9 else play.reopen()
+            act(play, f"<{step}>") if chance < 0.4 else deliver(
+                other, play
+            ) if chance < 0.9 else play.reopen()
         except Refusal as refusal:
             assert "nothing to" in str(refusal) or "cannot be" in str(refusal)
         play.game.refresh(watching=chance < 0.7)

@@ -58,15 +58,15 @@ def pages():
 
     with Wire(path) as wire:
         wire.seconds_until("F1 help", wire.started)
-        wire.settle(3)
+        wire.settle(3).press(*"page fre").settle()
         Path("notes/region 0/Fresh.md").write_text("Just written.")
         since, keys = time.perf_counter(), []
-        while not wire.has("Just written"):
-            keys.append(wire.time("page fresh", "> page fresh"))
-            wire.press("enter").settle(0.05)
-            wire.press(*["escape"] * (not wire.has("Just written")))
+        while not wire.has("Fresh"):  # As a completion.
+            wire.press("backspace").settle(0.02)
+            keys.append(wire.time("e", "> page fre"))
+            wire.settle(0.02)
         seen = time.perf_counter() - since
-        measured = f"{ms(seen)}; ten keys meanwhile, at most {ms(max(keys))}"
+        measured = f"{ms(seen)}; a key meanwhile, at most {ms(max(keys))}"
         report(
             "A new note is seen", measured, "within 2 s, with no seat waiting", seen < 2 and max(keys) < 0.1
         )

@@ -19,6 +19,7 @@ _ZERO_WIDTH = re.compile("[\xad\u200b\u2060\ufeff]|(?<![^\x00-\x7f])[\u200c-\u20
 _SURROGATES = re.compile("[\ud800-\udfff]")
 # Only the accents of alphabets: in other scripts a combining mark makes a different letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_NEEDS_QUOTES = re.compile(r"""[\s"“”=*]|^['#]|,'""")
 _JOINERS = re.compile(r"[\s_-]+")
 _STROKED = str.maketrans("øłđı’", "oldi'")
 
@@ -55,7 +56,7 @@ def plain(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).casefold().translate(_STROKED)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def fold(word: str) -> str:
     """Drop case, accents, spaces, hyphens and underscores: two words match when their folds are equal."""
     return _JOINERS.sub("", plain(word))
@@ -124,7 +125,7 @@ def cite(value: object) -> str:
 
 def quote(word: str) -> str:
     """Spell `word` so that the command line reads it back as one word."""
-    if word and not re.search(r"""[\s"“”=*]|^['#]|,'""", word):
+    if word and not _NEEDS_QUOTES.search(word):
         return word
     return '"' + word.replace('"', '""') + '"'
 

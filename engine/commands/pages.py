@@ -22,7 +22,7 @@ __all__ = ["PAGES", "list_pages", "page_titles", "rewrite_page"]
 
 
 def page_titles(draft: Draft) -> list[str]:
-    return list(dict.fromkeys(page.name for page in Journal(draft).pages))
+    return Journal(draft).names()
 
 
 @PAGES.command(

@@ -68,6 +68,11 @@ class Journal:
         # For a player, the order must not tell of folders.
         return list(pages) if self.is_gm else sorted(pages, key=lambda page: plain(page.name))
 
+    def names(self) -> list[str]:
+        """Return those pages' names, each once. It is asked at every key, so a vault's come ready made."""
+        names = [*self._own, *self._notes.names] if self.is_gm else [page.name for page in self.pages]
+        return list(dict.fromkeys(names))
+
     def may_read(self, page: Page) -> bool:
         return is_among(self.reader, audience_of(page.revealed))
 
@@ -85,7 +90,7 @@ class Journal:
 
     def no_such_page(self, typed: str) -> Refusal:
         # Guessing at a misspelling is slow, so it is tried only on names that begin alike.
-        names = [page.name for page in self.pages]
+        names = self.names()
         near = names if len(names) < 200 else [name for name in names if fold(name)[:2] == fold(typed)[:2]]
         mend = advice(typed, near) if near or not names else ""
         return Refusal(" ".join(filter(None, (f"There is no page {cite(typed)}.", mend, self.problem))))

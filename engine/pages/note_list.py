@@ -29,6 +29,7 @@ class NoteList:
     def __init__(self, notes: Mapping[str, "Note"], is_complete: bool = True) -> None:
         self.by_path, self.is_complete = notes, is_complete
         self.searched_names: dict[str, str] = {}
+        self.names = list(dict.fromkeys(name_of(path) for path in sorted(notes, key=str.lower)))
         self._by_name: dict[str, list[str]] = {}
         self._by_alias: dict[str, list[str]] = {}
         for path in sorted(notes, key=str.lower):

@@ -71,8 +71,10 @@ def complete_link(text: str, titles: Callable[[], Sequence[str]]) -> Hint:
 
 def _matching(options: Sequence[str], partial: str) -> list[str]:
     """Return the options that begin so, or failing those, the ones with a later word that does."""
-    bare = {option: option.replace('"', "") for option in options}
-    beginning = [option for option, text in bare.items() if fold(text).startswith(fold(partial))]
+    wanted = fold(partial)
+    holding = [option for option in options if wanted in fold(option.replace('"', ""))]
+    bare = {option: option.replace('"', "") for option in holding}
+    beginning = [option for option, text in bare.items() if fold(text).startswith(wanted)]
     return beginning or [option for option, text in bare.items() if has_word(text, partial)]
 
 

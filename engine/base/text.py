@@ -19,6 +19,7 @@ _ZERO_WIDTH = re.compile("[\xad\u200b\u2060\ufeff]|(?<![^\x00-\x7f])[\u200c-\u20
 _SURROGATES = re.compile("[\ud800-\udfff]")
 # Only the accents of alphabets: in other scripts a combining mark makes a different letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_MANY_NAMES = 200
 _NEEDS_QUOTES = re.compile(r"""[\s"“”=*]|^['#]|,'""")
 _JOINERS = re.compile(r"[\s_-]+")
 _STROKED = str.maketrans("øłđı’", "oldi'")
@@ -82,7 +83,8 @@ def starting(word: str, names: Iterable[str]) -> list[str]:
 
 def has_word(name: str, start: str) -> bool:
     """Say whether any word of a name begins with `start`, as "Captain Rook" has for "ro"."""
-    return any(fold(word).startswith(fold(start)) for word in name.split())
+    wanted = fold(start)
+    return wanted in fold(name) and any(fold(word).startswith(wanted) for word in name.split())
 
 
 def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | None:
@@ -90,6 +92,9 @@ def closest(word: str, names: Iterable[str], likeness: float = 0.75) -> str | No
     from difflib import get_close_matches
 
     folded = {fold(name): name for name in names}
+    if len(folded) > _MANY_NAMES:  # Guessing is slow, so it is tried only on those that begin alike.
+        initial = fold(word)[:1]
+        folded = {key: name for key, name in folded.items() if key.startswith(initial)}
     matches = get_close_matches(fold(word)[:80], folded, n=1, cutoff=likeness)
     # Two letters swapped, as in "mdoe", leave a short word with little likeness.
     letters = sorted(fold(word))

@@ -216,7 +216,8 @@ class Journal:
         return [self._note(path) for path in self._notes.called(typed)]
 
     def _by_alias(self, typed: str) -> list[Page]:
-        own = [page for page in map(self._own_page, self._own) if find(typed, page.aliases)]
+        aliased = (name for name, record in self._own.items() if "---" in record["text"])
+        own = [page for page in map(self._own_page, aliased) if find(typed, page.aliases)]
         return own or [self._note(path) for path in self._notes.also_called(typed)]
 
     def _own_page(self, name: str) -> Page:

@@ -138,7 +138,11 @@ class Transaction(Scene):
         """Return those whom a word can name."""
         trusted, characters = bool(word and word.trusted), self.campaign.characters
         if self._rosters.get(trusted, (None,))[0] is not characters:
-            visible = characters.values() if trusted else filter(self.seat.sees, characters.values())
+            visible = (
+                characters.values()
+                if trusted or self.seat.is_gm
+                else filter(self.seat.sees, characters.values())
+            )
             self._rosters[trusted] = characters, Roster(visible)
         return self._rosters[trusted][1]
 

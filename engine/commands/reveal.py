@@ -12,7 +12,7 @@ from engine.base.lines import Span
 from engine.base.text import advice, cite, find, fold, listing, quote, starting
 from engine.commands.audiences import SEAT
 from engine.commands.clocks import CLOCKS, keep_clock, show_clock
-from engine.commands.undo import entry_numbered
+from engine.commands.undo import entry_numbered, latest_entry
 from engine.log.entry_view import is_secret
 from engine.model.campaign import with_key
 from engine.model.entries import Entry, Link
@@ -119,7 +119,7 @@ def _latest_secret(draft: Draft) -> Entry:
     for entry in draft.history.standing(WRITTEN_IN_SECRET):
         is_play = entry.undoable and not entry.link and entry.verb not in ("whisper", "page")
         if is_play and is_secret(entry, draft.history.index):
-            return entry
+            return latest_entry(draft, entry)
     raise Refusal("There is no secret entry to reveal.")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import filterfalse
 
 from engine.api.declarations import Arg, common
 from engine.api.kinds import Args
@@ -20,6 +19,7 @@ from engine.parsing.common_kinds import EntryNumber
 from engine.runtime.draft import Draft
 from engine.runtime.hand_edits import is_unknown_edit
 from engine.storage.conditions import WITH_CHANGES, by_seat, touching
+from engine.storage.recovery import SETTLES
 
 _LONGEST_QUOTE = 56
 
@@ -29,11 +29,29 @@ def entry_numbered(draft: Draft, id: int) -> Entry:
     if not (entry := history.get(id)) or not readable(entry, reader, history.index):
         raise Refusal(f"There is no entry {id} in the log.")
     if history.has_moved(id, reader):
-        raise Refusal(
-            f"Two copies were played, so numbers have moved. Entry {id} is now "
-            f"{cite(text_of(_headline(entry, reader)))}. If you mean that one, give the command again."
-        )
+        raise _moved(entry, reader, f"Entry {id}")
     return entry
+
+
+def latest_entry(draft: Draft, entry: Entry) -> Entry:
+    """Return the entry that a command means when it names none. After a fork, first show which that is."""
+    if draft.history.has_moved(entry.id, draft.seat.reader, as_latest=True):
+        raise _moved(entry, draft.seat.reader, "The latest")
+    return entry
+
+
+def _moved(entry: Entry, reader: str, called: str) -> Refusal:
+    return Refusal(
+        f"Two copies were played, so numbers have moved. {called} is now "
+        f"{cite(text_of(_headline(entry, reader)))}. If you mean that one, give the command again."
+    )
+
+
+def _is_passed_over(draft: Draft, entry: Entry) -> bool:
+    """Another copy's siding with its own file after a fork has changed nothing here."""
+    return is_unknown_edit(entry) or (
+        SETTLES in entry.memo and bool(stale(draft.campaign, inverse(entry.changes)))
+    )
 
 
 @common(
@@ -48,7 +66,7 @@ def undo(draft: Draft, args: Args) -> None:
         entry = entry_numbered(draft, args["id"])
     else:
         mine = (entry for entry in history.standing(by_seat(reader)) if entry.undoable)
-        if not (latest := next(filterfalse(is_unknown_edit, mine), None)):
+        if not (latest := next((entry for entry in mine if not _is_passed_over(draft, entry)), None)):
             raise Refusal("There is nothing to undo.")
         entry = latest
     if not draft.seat.is_gm and entry.seat != reader:

@@ -60,6 +60,12 @@ class Copies:
             return data if digest_of(data) == digest else None
         return None
 
+    def is_last_written(self, digest: str, modified_ns: int) -> bool:
+        """Say whether a file is the one last kept here, and has not been written since."""
+        with suppress(OSError):
+            return self.digests() == [digest] and modified_ns <= self._path(digest).stat().st_mtime_ns
+        return False
+
     def forget_all_but(self, digest: str) -> None:
         with suppress(OSError):
             for path in self._saved():

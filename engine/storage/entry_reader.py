@@ -214,8 +214,22 @@ class EntryReader:
         if "digest" not in entry.memo or not self.timeline.shifts[run.key]:
             return False
         unknown = (other for other in self.timeline.earlier_than(run) if other.last >= run.first)
-        marks = (history_format.last_mark(self.data(other), entry.memo["digest"]) for other in unknown)
+        digests = [entry.memo["digest"], *self._edits_after(run)]
+        marks = (
+            history_format.last_mark(self.data(other), digest) for other in unknown for digest in digests
+        )
         return any(mark and mark.entry >= run.first for mark in marks)
+
+    def _edits_after(self, run: Run) -> Iterator[str]:
+        """Yield the digests of the edits that straight away overwrote this one, as when a file comes in parts."""
+        while run.length == 1 and (found := self.timeline.locate(self.timeline.numbers(run).stop)):
+            sequel, id = found
+            record = parse_entry(record_numbered(self.data(sequel), id) or b"") or {}
+            memo = record.get("memo")
+            if sequel.follows != [run.tip] or not isinstance(memo, dict) or "digest" not in memo:
+                return
+            yield str(memo["digest"])
+            run = sequel
 
 
 def _quoted(entry: Entry) -> int | None:

@@ -29,6 +29,11 @@ def has_conflict(data: bytes) -> bool:
     return b"<" in data and b"\n<<<<<<<" in b"\n" + data and bool(_CONFLICT.search(data))
 
 
+def is_mixed(data: bytes) -> bool:
+    """Say whether some record has the keys of two entries."""
+    return any(record.count(b"\ntime = ") > 1 for record in split_records(data))
+
+
 def is_regular(run: Run, data: bytes) -> bool:
     """Say whether a file is one run, with each of its numbers once."""
     return data.count(ENTRY_START) == run.length and not has_conflict(data)
@@ -82,7 +87,9 @@ def could_mean(record: Record, target: Record) -> bool:
         if target["id"] not in record["strikes" if record["verb"] == "undo" else "restores"]:
             return "again" in target  # It is the roll that the entry quoted had amended.
         quote = record["lines"][0]["text"].partition(": ")[2].removesuffix("…")
-        return _paths(record) == _paths(target) and any(line["text"].startswith(quote) for line in target["lines"])
+        return _paths(record) == _paths(target) and any(
+            line["text"].startswith(quote) for line in target["lines"]
+        )
     if "strikes" in record:
         return "again" in target and record["seat"] == target["seat"]
     return True

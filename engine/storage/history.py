@@ -12,7 +12,7 @@ from typing import Any
 from engine.base.errors import Refusal
 from engine.base.text import count, listing
 from engine.model.entries import Entry
-from engine.storage import disk, history_format
+from engine.storage import disk, first_release, history_format
 from engine.storage.cache import Cache
 from engine.storage.conditions import PLAY, Condition, by_seat, terms_of
 from engine.storage.entry_reader import Damage, EntryReader
@@ -208,9 +208,9 @@ class History:
             undone += entry.strikes if entry.verb == "undo" else ()
         return [number for number in undone if number in self.index.struck]
 
-    def has_moved(self, number: int, reader: str) -> bool:
-        """Say, once to each reader, that a number has named another entry than it does now."""
-        return self._moved.is_news(self.timeline, number, reader)
+    def has_moved(self, number: int, reader: str, as_latest: bool = False) -> bool:
+        """Say, once to each reader, that a number, or "the latest", has named another entry than it does now."""
+        return self._moved.is_news(self.timeline, number, reader, as_latest)
 
     def damage_report(self) -> str:
         names = ", ".join(sorted({name for name, _ in self.damage.records})[:5])
@@ -230,6 +230,11 @@ class History:
                 yield (
                     f"Numbers from {run.first} on were given twice, as two copies both played. Those in "
                     f"{run.name} are in the log from {timeline.numbers(run).start} on."
+                )
+            if run.format == 1 and first_release.is_mixed(self.reader.data(run)):
+                yield (
+                    f"{run.name} has two copies' entries mixed line by line, as when a git conflict's markers are "
+                    "deleted. Merge it again and leave the markers in, and both sides will be read."
                 )
             if timeline.lacks_parents(run):
                 yield f"Entries from before {run.name} are missing. A file has not arrived, or was deleted."

@@ -6,6 +6,8 @@ entry that has been asked about, and showing the end of a long log costs no more
 
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from engine.base.text import clean
@@ -16,6 +18,7 @@ from engine.storage.runs import Run
 from engine.storage.survey import has_settled
 
 _LINK_NEEDLES = (b"\nstrikes = ", b"\nrestores = ", b"\nlink = ")
+_SESSIONS_IN_A_FORK = 30
 
 
 class Remark(NamedTuple):
@@ -71,7 +74,9 @@ class Index:
 
     @property
     def session(self) -> Session:
-        return next(self._standing_sessions(), Session(0, 1, ""))
+        """After a fork, the copy that is last in the log may have played fewer evenings than the other."""
+        latest = islice(self._standing_sessions(), _SESSIONS_IN_A_FORK if self._timeline.moved else 1)
+        return max(latest, key=attrgetter("number"), default=Session(0, 1, ""))
 
     @property
     def session_starts(self) -> list[int]:

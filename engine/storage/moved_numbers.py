@@ -17,28 +17,39 @@ class MovedNumbers:
 
     def __init__(self, history_folder: Path) -> None:
         self._path = state_folder() / "numbers" / f"{local_name(history_folder)}.json"
-        self._shown: set[tuple[str, int, int]] = set()  # A run's key, and the first and last number that it had.
+        self._shown: set[tuple[str, int, int]] = (
+            set()
+        )  # A run's key, and the first and last number that it had.
         self._told: set[tuple[str, int, str]] = set()
 
     def note(self, timeline: Timeline) -> None:
         """Remember the numbers that are about to be shown."""
-        places = {(run.key, timeline.numbers(run)[0], timeline.numbers(run)[-1]) for run in timeline.moved}
+        displacing = (
+            other for run in timeline.moved for other in timeline.between(run.first - 1, run.last + 1)
+        )
+        numbers = {run.key: timeline.numbers(run) for run in (*timeline.moved, *displacing)}
+        places = {(key, some[0], some[-1]) for key, some in numbers.items()}
         if places:
             self._load()
         if not places <= self._shown:
             self._shown |= places
             self._save()
 
-    def is_news(self, timeline: Timeline, number: int, reader: str) -> bool:
-        """Say whether a number has named another entry than it does now. Each reader is told just once."""
-        if not timeline.moved or not (found := timeline.locate(number)):
+    def is_news(self, timeline: Timeline, number: int, reader: str, as_latest: bool) -> bool:
+        """Say whether a number has named another entry than it does now. Each reader is told just once.
+
+        An entry that is meant `as_latest` is news too if it has been put after another copy's.
+        """
+        if not (found := timeline.locate(number)):
             return False
+        self._load()  # A fork may have gone again, as when a merge is abandoned.
         run, id = found
         place = run.key, timeline.numbers(run).start
         was_written = any(other.first <= number <= other.last for other in timeline.moved)
         was_shown = any(first <= number <= last and (key, first) != place for key, first, last in self._shown)
+        was_overtaking = as_latest and timeline.shifts[run.key]
         telling = reader, number, f"{run.key}:{id}"
-        if not (was_written or was_shown) or telling in self._told:
+        if not (was_written or was_shown or was_overtaking) or telling in self._told:
             return False
         self._told = {told for told in self._told if told[:2] != telling[:2]} | {telling}
         self._save()

@@ -203,6 +203,8 @@ class Recovery:
             entries = (self._history.folder / run.name).stat()
         except OSError:
             return False
+        if self._copies.is_last_written(self._found.digest, file.st_mtime_ns):
+            return True
         if file.st_ctime_ns == entries.st_ctime_ns:  # Both were written within a tick of the clock.
             return self._found.digest in self._copies.digests()
         return file.st_ctime_ns < entries.st_ctime_ns and file.st_mtime_ns <= entries.st_mtime_ns

@@ -160,3 +160,10 @@ def test_a_kill_at_each_step_of_the_way_from_format_1(tmp_path, monkeypatch):
     for old in fixture.glob("*.history/0*.toml"):
         assert (path.with_suffix(".history") / old.name).read_bytes() == old.read_bytes()
     assert (path.with_suffix(".history") / "99999999.toml").read_text().startswith("format = 2\n")
+
+
+def test_validate_names_entries_that_were_mixed_by_deleting_conflict_markers(written):
+    ours, theirs = (note(2, text).splitlines(keepends=True) for text in ("ours", "theirs"))
+    play = written({"00000001": note(1, "start") + "".join(ours[:-2] + theirs[2:])})
+    assert commands(play) == ["start"]
+    assert any("markers are deleted" in str(fault) for fault in validate(play.path).found)

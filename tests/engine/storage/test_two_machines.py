@@ -322,3 +322,67 @@ def test_copies_that_play_and_exchange_files_in_any_order_end_with_one_log(desk,
         with play.reopen().game:
             assert hit_points(play) == hit_points(desk)
     assert not [entry for entry in desk.log(seat="Mira") for word in kept_secret if word in entry["text"]]
+
+
+def test_reveal_alone_first_shows_a_secret_that_another_copy_has_put_last(desk, laptop):
+    desk("secret roll 1d20")
+    laptop("secret note The duke")
+    send_history(laptop, desk)
+    desk.game.refresh()
+    assert "The duke" in desk.refused("reveal")
+    assert not desk.log("duke", seat="Mira")
+    desk("reveal")
+    assert desk.log("duke", seat="Mira")
+
+
+def test_a_number_is_still_in_doubt_when_the_fork_has_gone_again(desk, laptop):
+    desk("secret roll 1d20")
+    laptop("secret note The duke")
+    own = history_files(laptop)
+    send_history(desk, laptop)
+    assert commands(laptop.reopen())[1] == "secret roll 1d20"
+    laptop.game.close()
+    for file in set(history_files(laptop)) - set(own):
+        file.unlink()
+    assert "numbers have moved" in laptop.reopen().refused("reveal 2")
+
+
+def test_a_file_that_waits_for_its_sync_is_not_put_back_by_a_change_of_mode(desk, laptop):
+    laptop("hurt Mira 5")
+    desk.game.close()
+    send_history(laptop, desk)
+    tick()
+    desk.path.chmod(0o640)
+    assert hit_points(desk.reopen()) == [25, 20]
+
+
+def test_a_campaign_file_that_comes_in_parts_leaves_nothing_to_undo(desk, laptop):
+    play_all(laptop, ["hurt Mira 5", "hurt Bram 2"])
+    desk.path.write_text(laptop.path.read_text().rpartition("[[characters]]")[0])
+    desk.game.refresh()
+    send_campaign(laptop, desk)
+    desk.game.refresh()
+    send_history(laptop, desk)
+    desk.game.refresh()
+    assert hit_points(desk) == [25, 18]
+    assert "Bram takes 2" in desk("undo")["text"]
+    assert hit_points(desk) == [25, 20]
+
+
+def test_undo_passes_over_the_other_copys_settling_of_a_fork(desk, laptop):
+    desk("hurt Mira 5")
+    laptop("hurt Bram 3")
+    for _ in range(2):
+        send_history(desk, laptop)
+        send_history(laptop, desk)
+        desk.game.refresh()
+        laptop.game.refresh()
+    desk("undo")
+    assert hit_points(desk) == [25, 17]
+
+
+def test_the_next_session_follows_the_highest_of_either_copy(desk, laptop):
+    play_all(desk, ["roll 1d6", "session Alpha", "roll 1d6", "session Beta", "roll 1d6"])
+    play_all(laptop, ["roll 1d6", "session Gamma", "roll 1d6"])
+    send_history(laptop, desk)
+    assert desk("session Next")["session"] == 4

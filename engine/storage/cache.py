@@ -5,8 +5,10 @@ stale, spoilt, deleted or impossible to write, and the worst that follows is tha
 """
 
 import json
+import marshal
 import os
 import sqlite3
+import sys
 import threading
 import time
 import zlib
@@ -20,11 +22,12 @@ from typing import Any
 from engine.base.folders import cache_folder
 
 _FORGOTTEN_AFTER = 90 * 24 * 3600
+_SPOILT = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # The last is that of another schema.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS derived (
-    run TEXT, kind TEXT, version TEXT, checksum INTEGER, json BLOB, PRIMARY KEY (run, kind)
+    run TEXT, kind TEXT, version TEXT, checksum INTEGER, value BLOB, PRIMARY KEY (run, kind)
 );
 """
 
@@ -46,15 +49,16 @@ class Cache:
     def get(self, run: str, kind: str, version: str) -> Any:
         """Return None if nothing is kept."""
         version = f"{_code_version()} {version}"
-        query = "SELECT checksum, json FROM derived WHERE run = ? AND kind = ? AND version = ?"
+        query = "SELECT checksum, value FROM derived WHERE run = ? AND kind = ? AND version = ?"
         for checksum, data in self._execute(query, (run, kind, version)):
             if isinstance(data, bytes) and checksum == _checksum(run, kind, version, data):
-                return json.loads(data)
+                return marshal.loads(data)
         return None
 
     def put(self, run: str, kind: str, version: str, value: object) -> None:
         version = f"{_code_version()} {version}"
-        data = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="surrogatepass")
+        # JSON leaves only plain values, and marshal reads them back in a third of the time, which a launch feels.
+        data = marshal.dumps(json.loads(json.dumps(value)))
         row = (run, kind, version, _checksum(run, kind, version, data), data)
         self._execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?)", row)
 
@@ -79,7 +83,7 @@ class Cache:
                 self._connection = self._connection or self._connect()
                 return self._connection.execute(statement, values).fetchall()
             except (OSError, UnicodeError, sqlite3.Error) as error:
-                if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                if getattr(error, "sqlite_errorname", "").startswith(_SPOILT):
                     self.reconnect()
                     _delete(self.path)
                 return []
@@ -119,5 +123,7 @@ def _delete(path: Path) -> None:
 def _code_version() -> str:
     """What is derived depends on the code that derives it, so any upgrade starts afresh."""
     engine = Path(__file__).parent.parent
-    sources = (path for package in ("base", "log", "model", "storage") for path in (engine / package).glob("*.py"))
-    return f"{max((path.stat().st_mtime_ns for path in sources), default=0):x}"
+    sources = (
+        path for package in ("base", "log", "model", "storage") for path in (engine / package).glob("*.py")
+    )
+    return f"{sys.hexversion:x}-{max((path.stat().st_mtime_ns for path in sources), default=0):x}"

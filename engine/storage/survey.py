@@ -3,8 +3,8 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.base.errors import Refusal
@@ -25,6 +25,17 @@ def has_settled(version: str) -> bool:
     return abs(time.time_ns() - int(version.split()[1])) > _CLOCK_TICK_NS
 
 
+@contextmanager
+def _listing(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through a descriptor, each of thousands of files is looked up without its whole path."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with os.scandir(descriptor) as files:
+            yield files
+    finally:
+        os.close(descriptor)
+
+
 class Survey:
     """`causes` says what was wrong with each file that had to be put right, by its name."""
 
@@ -38,7 +49,7 @@ class Survey:
     def has_changed(self) -> bool:
         """Look at the folder, and say whether it is other than when last looked at."""
         versions = {}
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self._folder) as files:
+        with suppress(FileNotFoundError, NotADirectoryError), _listing(self._folder) as files:
             for file in files:
                 if file.name in self._outlines or NAME.fullmatch(file.name):
                     try:

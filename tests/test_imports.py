@@ -63,6 +63,7 @@ print(*sys.modules)
         "icepool",
         "tomlkit",
         "click",
+        "csv",
         "engine.rulesets.myn",
         "engine.rulesets.tg",
     }

@@ -8,7 +8,6 @@ from engine.base.limits import LINE
 from engine.commands.audiences import VIEWPOINT, seat_for
 from engine.log.filters import Query, filters_in
 from engine.log.recap import Passage, recap
-from engine.log.recap_formats import recap_lines
 from engine.log.replies import Job, Progress, Reply
 from engine.model.seats import PARTY, Seat
 from engine.parsing.common_kinds import Words
@@ -43,6 +42,8 @@ def tell_recap(draft: Draft, args: Args) -> None:
     seat, filters = seat_for(draft, args["as"]) if args["as"] else PARTY, filters_in(args["filter"] or "")
 
     def work(progress: Progress) -> Reply:
+        from engine.log.recap_formats import recap_lines
+
         passages = passages_for(draft, seat, filters)
         is_past = (
             not filters and draft.history.index.session.number > 1 and not draft.history.is_session_played()

@@ -1,6 +1,5 @@
 """Writes the log as text, Markdown, CSV or JSON. In each, people's words stay words."""
 
-import csv
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -115,6 +114,8 @@ def _csv(entries: Iterable[EntryView]) -> Iterator[str]:
 
 
 def _row(cells: Iterable[object]) -> str:
+    import csv
+
     row = io.StringIO()
     csv.writer(row, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
     return row.getvalue()

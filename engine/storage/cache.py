@@ -123,7 +123,8 @@ def _delete(path: Path) -> None:
 def _code_version() -> str:
     """What is derived depends on the code that derives it, so any upgrade starts afresh."""
     engine = Path(__file__).parent.parent
-    sources = (
-        path for package in ("base", "log", "model", "storage") for path in (engine / package).glob("*.py")
-    )
-    return f"{sys.hexversion:x}-{max((path.stat().st_mtime_ns for path in sources), default=0):x}"
+    latest = 0
+    for package in ("base", "log", "model", "storage"):
+        with suppress(OSError), os.scandir(engine / package) as files:
+            latest = max(latest, *(file.stat().st_mtime_ns for file in files if file.name.endswith(".py")), 0)
+    return f"{sys.hexversion:x}-{latest:x}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, clean, fold, plain, starting
 from engine.log.entry_view import EntryView, view_entry
-from engine.log.summaries import facts_of, recalled
+from engine.log.summaries import BETWEEN_ENTRIES, facts_of, recalled
 from engine.model.campaign import Campaign, new_id
 from engine.model.entries import Entry
 from engine.model.seats import Seat
@@ -49,7 +49,8 @@ class _Filter(NamedTuple):
             return None
         if self.accepts:
             return {place for key, value, places in kept if self.accepts(key, value) for place in places}
-        return {int(place) for place, text in kept.items() if self.words in text}
+        texts = kept.split(BETWEEN_ENTRIES) if self.words in kept else ()
+        return {place for place, text in enumerate(texts) if self.words in text}
 
 
 class Query:

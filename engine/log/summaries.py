@@ -19,6 +19,7 @@ from engine.storage.index import Index
 # `words` is each entry's plain text, and `facts` has for each fact the entries with it, both by place in the run.
 # `tallies` are by session. `markdown` is the game master's alone.
 Kind = Literal["words", "facts", "tallies", "markdown"]
+BETWEEN_ENTRIES = "\0"  # The words are one text, so that a search passes over most runs at a glance.
 
 
 def facts_of(view: EntryView) -> set[tuple[str, str]]:
@@ -93,8 +94,9 @@ def _readers_named(entry: Entry, index: Index) -> set[str]:
     }
 
 
-def _words(views: Sequence[EntryView], numbers: range) -> dict[int, str]:
-    return {view.id - numbers.start: plain(view.text) for view in views}
+def _words(views: Sequence[EntryView], numbers: range) -> str:
+    texts = {view.id: plain(view.text).replace(BETWEEN_ENTRIES, " ") for view in views}
+    return BETWEEN_ENTRIES.join(texts.get(number, "") for number in numbers)
 
 
 def _facts(views: Sequence[EntryView], numbers: range) -> list[tuple[str, str, list[int]]]:

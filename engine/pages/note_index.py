@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -65,7 +66,7 @@ class NoteIndex:
             for note, words in notes:
                 row = (note.path, note.stamp, note.kind, "\n".join(note.aliases), note.links)
                 database.execute("REPLACE INTO notes VALUES (?, ?, ?, ?, ?)", row)
-                database.execute("REPLACE INTO words VALUES (?, ?)", (note.path, words))
+                database.execute("REPLACE INTO words VALUES (?, ?)", (note.path, words.replace("\0", " ")))
 
         self._using(write)
 
@@ -80,8 +81,9 @@ class NoteIndex:
 
     def holding(self, words: Collection[str], most: int) -> list[str]:
         """Return the paths of some notes that have every word."""
-        tests = " AND ".join(["instr(CAST(words AS BLOB), ?)"] * len(words))
-        query, values = f"SELECT path FROM words WHERE {tests} LIMIT ?", [*map(str.encode, words), most]
+        tests = " AND ".join(["words GLOB ?"] * len(words))  # It is quicker than instr.
+        patterns = ["*" + re.sub(r"[*?[]", r"[\g<0>]", word) + "*" for word in words]
+        query, values = f"SELECT path FROM words WHERE {tests} LIMIT ?", [*patterns, most]
         return [path for (path,) in self._using(lambda database: database.execute(query, values).fetchall())]
 
     def _using(self, work: Callable[[sqlite3.Connection], Any]) -> Any:

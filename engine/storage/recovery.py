@@ -86,7 +86,7 @@ class Recovery:
         baseline = self._baseline()
         if not baseline:
             return self._without_baseline()
-        arrived = [entry for entry in self._changes_outside(baseline.held) if self._is_saved(entry)]
+        arrived = list(self._saved_elsewhere(baseline.held))
         is_fork = bool(arrived) and self._is_fork(baseline, arrived[-1])
         if is_fork and all(SETTLES in entry.memo for entry in arrived):
             # Another copy has sided with its own file. To answer that in kind would go on for ever.
@@ -121,7 +121,7 @@ class Recovery:
             return Baseline(edited, self._saved)
         saved = self._history.reader.saved_as(found.digest)
         as_found = Baseline(found, self._history.reader.held_at(saved)) if saved else None
-        if as_found and not any(map(self._is_saved, self._changes_outside(as_found.held))):
+        if as_found and not any(self._saved_elsewhere(as_found.held)):
             return as_found
         if as_found and not known and self._is_untouched_since(as_found.held):
             return as_found
@@ -211,6 +211,10 @@ class Recovery:
 
     def _is_saved(self, entry: Entry) -> bool:
         return self._timeline.is_within(entry.id, self._saved)
+
+    def _saved_elsewhere(self, held: Extent) -> Iterator[Entry]:
+        """Yield the changes that some copy's file has held, and that this one does not."""
+        return filter(self._is_saved, () if held == self._saved else self._changes_outside(held))
 
     def _changes_outside(self, extent: Extent) -> Iterator[Entry]:
         for run, numbers in self._timeline.outside(extent):

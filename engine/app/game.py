@@ -69,11 +69,13 @@ class Game:
         take_over: bool = False,
         seed: int | None = None,
         rulesets: Collection[Ruleset] = (),
+        watched: bool = False,
     ) -> Self:
+        """A game that is to be `watched` leaves the check of its oldest files to the watcher's first look."""
         with suppress(OSError, ValueError, RuntimeError):  # Reading it will say what is wrong.
             path = path.resolve()
         game = cls(path, seed, rulesets)
-        game.store = Store(path, game.read, writable, take_over)
+        game.store = Store(path, game.read, writable, take_over, watched)
         game._indexer = Indexer(game.history)
         try:
             game.refresh()

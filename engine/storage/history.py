@@ -107,7 +107,7 @@ class History:
     reader: EntryReader
     index: Index
 
-    def __init__(self, folder: Path, writable: bool) -> None:
+    def __init__(self, folder: Path, writable: bool, watched: bool = False) -> None:
         self.folder = folder
         self.writable = writable
         self.notices: list[str] = []
@@ -117,7 +117,7 @@ class History:
         self._survey = Survey(folder, self.cache)
         self._writer = Writer(folder)
         self._moved = MovedNumbers(folder)
-        self._survey.has_changed()
+        self._survey.has_changed(trusting_the_old=watched)
         self._looked = time.monotonic()
         try:
             self._take_up(Timeline(self._survey.runs()))

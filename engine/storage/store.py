@@ -66,7 +66,7 @@ class Store:
     _is_due: bool  # Whether we owe the file a save, or the history a mark.
     _awaits_file: bool  # Whether `campaign` is ahead of the file by entries that were read from the history.
 
-    def __init__(self, path: Path, read: Reader, writable: bool, take_over: bool) -> None:
+    def __init__(self, path: Path, read: Reader, writable: bool, take_over: bool, watched: bool) -> None:
         self.path, self.folder, self.writable = path, history_folder(path), writable
         self.file = CampaignFile(path, read)
         self._copies = Copies(self.folder)
@@ -84,7 +84,7 @@ class Store:
                     self._make_folder()
                     self._lock = Lock(self.folder, path.name, take_over)
                     held.callback(self._lock.release)
-                self.history = History(self.folder, writable)
+                self.history = History(self.folder, writable, watched)
                 held.callback(self.history.close)
             except OSError as error:
                 raise Refusal(

@@ -17,6 +17,7 @@ from engine.storage.runs import NAME, NOTICE_TO_FORMAT_1, Run, outline, read_fil
 # No number is given again that a file which cannot be read might have.
 _MOST_IN_A_FILE = 2560
 _OUTLINES_WORTH_KEEPING = 8
+RECENT_ENTRIES = 10_000
 _CLOCK_TICK_NS = 20_000_000
 
 
@@ -46,12 +47,16 @@ class Survey:
         kept = cache.get("", "outlines", "") if folder.is_dir() else None
         self._outlines: dict[str, Run] = {row[0]: Run._make(row) for row in kept or ()}
 
-    def has_changed(self) -> bool:
+    def has_changed(self, trusting_the_old: bool = False) -> bool:
         """Look at the folder, and say whether it is other than when last looked at."""
-        versions = {}
+        versions, trusted_before = {}, 0
+        if trusting_the_old:
+            trusted_before = max((run.last for run in self._outlines.values()), default=0) - RECENT_ENTRIES
         with suppress(FileNotFoundError, NotADirectoryError), _listing(self._folder) as files:
             for file in files:
-                if file.name in self._outlines or NAME.fullmatch(file.name):
+                if (known := self._outlines.get(file.name)) and known.last < trusted_before:
+                    versions[file.name] = known.version
+                elif known or NAME.fullmatch(file.name):
                     try:
                         versions[file.name] = version_of(file.stat())
                     except OSError:  # It is being replaced, or is a link to nothing.

@@ -10,11 +10,20 @@ from unittest.mock import Mock
 import pytest
 
 from engine.app import indexer
+from engine.app.game import Game
 from engine.log.summaries import is_summarised
-from engine.storage import disk, entry_reader, writer
-from tests.engine.storage.machines import TEXT, tick
+from engine.storage import disk, entry_reader, survey, writer
+from tests.engine.storage.machines import TEXT, history_files, tick
 
-FILTERS = [(), ("who:mira",), ("who:lurk*",), ("die",), ("not:mira", "verb:note"), ("tag:clue",), ("session:2",)]
+FILTERS = [
+    (),
+    ("who:mira",),
+    ("who:lurk*",),
+    ("die",),
+    ("not:mira", "verb:note"),
+    ("tag:clue",),
+    ("session:2",),
+]
 EVENING = [
     "add Lurker npc hidden hp=9",
     "check Lurker",
@@ -41,7 +50,9 @@ def play(campaign, monkeypatch):
 def answers(play):
     """Return every seat's searches and statistics, and the Markdown."""
     seats = (None, "Mira", "Bram")
-    found = [[entry["id"] for entry in play.log(*filters, seat=seat)] for seat in seats for filters in FILTERS]
+    found = [
+        [entry["id"] for entry in play.log(*filters, seat=seat)] for seat in seats for filters in FILTERS
+    ]
     counted = [play(line, seat)["text"] for seat in seats for line in ("stats", "stats campaign")]
     play("export log.md")
     exported = play.path.with_name("log.md")
@@ -68,7 +79,9 @@ def test_answers_are_the_same_with_it_and_come_without_parsing(play, monkeypatch
     assert parse.call_count == 0
 
 
-@pytest.mark.parametrize("line", ["reveal 4", "undo 3", "tag 2 clue", "secret note on=3 a loaded die", "undo 9"])
+@pytest.mark.parametrize(
+    "line", ["reveal 4", "undo 3", "tag 2 clue", "secret note on=3 a loaded die", "undo 9"]
+)
 def test_what_a_new_entry_does_to_an_old_one_shows_at_once(play, line):
     before = answers(play)
     play(line)
@@ -139,3 +152,16 @@ def test_a_sync_on_macos_reaches_the_drive(tmp_path, monkeypatch):
     control.side_effect = OSError(disk.errno.ENOTSUP, "Not supported")
     disk.append(tmp_path / "file", b"entry", durable=True)
     assert plain.called
+
+
+def test_a_screen_takes_old_files_on_trust_only_until_its_first_look(play, monkeypatch):
+    monkeypatch.setattr(survey, "RECENT_ENTRIES", 1)
+    play.reopen().game.close()
+    before = play.game.history.timeline.everything
+    oldest = history_files(play)[0]
+    oldest.write_bytes(oldest.read_bytes().rpartition(b"[[entry]]")[0])
+    with Game.open(play.path, watched=True) as game:
+        game.refresh()
+        seen = game.history.timeline.everything
+    assert seen != before
+    assert seen == play.reopen().game.history.timeline.everything

@@ -140,7 +140,9 @@ def weir(request, tmp_path):
 
 def test_format_2_opens_whole_and_finishes_its_save(weir):
     written = (FORMAT_2 / "weir.toml").read_text()
-    assert weir.path.read_text().replace("max_hp = 30\n", "") == written.replace("\nhp = 30  #", "\nhp = 26  #")
+    assert weir.path.read_text().replace("max_hp = 30\n", "") == written.replace(
+        "\nhp = 30  #", "\nhp = 26  #"
+    )
     assert (weir.game.notices, validate(weir.path).found) == ([], [])
     shown, mira = weir.show(), weir.character("Mira")
     assert (shown["session"], shown["scene"], shown["fight"]["turn"]) == (2, "Docks", "Eel")

@@ -58,7 +58,9 @@ class Indexer:
         # With -P, nothing is imported from the folder that we happen to be in.
         command = [sys.executable, "-P", "-m", __name__, str(self._history.folder)]
         with suppress(OSError):
-            self._process = Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, bufsize=0, process_group=0)
+            self._process = Popen(
+                command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, bufsize=0, process_group=0
+            )
             assert self._process.stdout
             os.set_blocking(self._process.stdout.fileno(), False)
 

@@ -46,7 +46,11 @@ def show_call(draft: Draft, line: str) -> Part:
             parts.append(Private(None, f" {word.raw}", f" {_with_value(word, 'Someone').raw}"))
         else:
             parts.append(f" {word.raw}")
-    return parts, Span(f" (costs 1 {cost})" if cost else "", "dim"), Span(f" # {note.text}" if note else "", "note")
+    return (
+        parts,
+        Span(f" (costs 1 {cost})" if cost else "", "dim"),
+        Span(f" # {note.text}" if note else "", "note"),
+    )
 
 
 def rename_in_calls(draft: Draft, old: str, new: str) -> None:

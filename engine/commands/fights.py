@@ -29,7 +29,13 @@ class _Initiative(Kind):
 @common(
     "fight start",
     "Begin a fight, rolling the initiatives that are not given",
-    Arg("entrants", _ENTRANTS, "By default, everyone not away, down or neutral", optional=True, label="WHO[=N]..."),
+    Arg(
+        "entrants",
+        _ENTRANTS,
+        "By default, everyone not away, down or neutral",
+        optional=True,
+        label="WHO[=N]...",
+    ),
     _GROUPED,
     DICE,
 )
@@ -42,7 +48,9 @@ def fight_start(draft: Draft, args: Args) -> None:
     entrants = [(draft.bring_on(who), given) for who, given in entrants]
     draft.say("A fight begins")
     rolled = [
-        pair for band in _bands(entrants, args["grouped"]) for pair in _roll_for(draft, draft.ruleset.name, band)
+        pair
+        for band in _bands(entrants, args["grouped"])
+        for pair in _roll_for(draft, draft.ruleset.name, band)
     ]
     rolled.sort(key=lambda pair: (-pair[1], pair[0].npc and draft.ruleset.has_initiative))
     begin_fight(draft, [Place(who.id, initiative) for who, initiative in rolled])
@@ -138,7 +146,10 @@ def leave(draft: Draft, args: Args) -> None:
 
 
 @common(
-    "init", "Change a combatant's initiative", WHO, Arg("initiative", _Initiative(), "The new value", label="N")
+    "init",
+    "Change a combatant's initiative",
+    WHO,
+    Arg("initiative", _Initiative(), "The new value", label="N"),
 )
 def init(draft: Draft, args: Args) -> None:
     who, fight = args["who"], _fight_with(draft, args["who"])

@@ -131,7 +131,9 @@ def _keep_among(draft: Draft, asked: Sequence[Character]) -> None:
 
 def _foes_dice(draft: Draft, call: Call) -> str:
     """Spell the game master's own physical dice, which wait with the call, once they are known to fit it."""
-    typed = [keyword for keyword in call.command.keywords if keyword.kind is FACES and call.args[keyword.name]]
+    typed = [
+        keyword for keyword in call.command.keywords if keyword.kind is FACES and call.args[keyword.name]
+    ]
     if not all(keyword.gm_only for keyword in typed):
         raise Refusal("A player's dice are typed with the answer, as in: answer dice=3,5")
     spelling = "".join(f" {keyword.name}={quote(','.join(call.args[keyword.name]))}" for keyword in typed)

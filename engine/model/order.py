@@ -72,7 +72,11 @@ def coming(fight: Fight) -> list[Place]:
 
 
 def by_initiative(
-    fight: Fight, who: Character, initiative: float, characters: Mapping[str, Character], wins_ties: bool = True
+    fight: Fight,
+    who: Character,
+    initiative: float,
+    characters: Mapping[str, Character],
+    wins_ties: bool = True,
 ) -> Fight:
     """Place someone: highest first, a tie to a player character who `wins_ties`, then to who was there first."""
 

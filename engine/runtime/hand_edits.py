@@ -51,17 +51,23 @@ def is_unknown_edit(entry: Entry) -> bool:
     return entry.verb == VERB and not entry.changes
 
 
-def report_edit(draft: Draft, changes: Sequence[Change], before: Campaign, edit: HandEdit, in_place: bool) -> None:
+def report_edit(
+    draft: Draft, changes: Sequence[Change], before: Campaign, edit: HandEdit, in_place: bool
+) -> None:
     """Write the entry for an edit to the file on disk, or to a copy that is not `in_place`."""
     history, report, digest = draft.history, draft.report, edit.document.digest
     report.verb = VERB
-    names = {id: character.name for id, character in {**before.characters, **draft.campaign.characters}.items()}
+    names = {
+        id: character.name for id, character in {**before.characters, **draft.campaign.characters}.items()
+    }
     saved = history.reader.saved_as(digest) if in_place else None
     if in_place:
         report.memo["digest"] = digest
     if edit.is_fork:
         report.memo[SETTLES] = True
-        report.say_to_gm(Span("Two copies were played, and the campaign file differs from their entries", "mixed"))
+        report.say_to_gm(
+            Span("Two copies were played, and the campaign file differs from their entries", "mixed")
+        )
     elif saved:
         number = saved.entry + history.timeline.shifts.get(saved.run.key, 0)
         when = f"after entry {number}" if number else "before the first entry"

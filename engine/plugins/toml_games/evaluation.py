@@ -64,7 +64,13 @@ def evaluate(term: Term, read: Read) -> Any:
             return _look(term, read)
         case Call():
             numbers = [number(argument, read) for argument in term.arguments]
-            return min(numbers) if term.function == "min" else max(numbers) if term.function == "max" else sum(numbers)
+            return (
+                min(numbers)
+                if term.function == "min"
+                else max(numbers)
+                if term.function == "max"
+                else sum(numbers)
+            )
         case Wrapped():
             return -number(term.inner, read) if term.before == "-" else evaluate(term.inner, read)
     raise Refusal("Dice cannot be rolled here.")

@@ -77,9 +77,7 @@ def damage(scene: Scene, args: Args) -> None:
     who, target, stat = args["who"], args["target"], args["stat"]
     modifiers = [(stat, who.sheet[stat]), ("mod", args["mod"])]
     bonus = sum(number for _, number in modifiers)
-    _, (thrown,) = scene.roll(
-        [_damage_pool(args, "dice")], lambda rolled: Result(rolled + bonus)
-    )
+    _, (thrown,) = scene.roll([_damage_pool(args, "dice")], lambda rolled: Result(rolled + bonus))
     _deal(scene, who, target, thrown, modifiers, (who, " strikes ", target, " · "))
 
 

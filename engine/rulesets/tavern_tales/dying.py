@@ -31,7 +31,9 @@ def state_of(who: Actor) -> str | None:
     return who.sheet[_FIELD] or (None if who.npc else "dying")
 
 
-@command("dying", "Roll a d20 for someone who is down: 1 is dead, and 20 stable", WHO, players=True, rolls=True)
+@command(
+    "dying", "Roll a d20 for someone who is down: 1 is dead, and 20 stable", WHO, players=True, rolls=True
+)
 def dying(scene: Scene, args: Args) -> None:
     who = args["who"]
     if not who.down:

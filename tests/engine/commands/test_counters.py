@@ -7,10 +7,14 @@ def play(campaign):
 
 
 def counters(play, name):
-    return {counter["name"]: (counter["value"], counter["max"]) for counter in play.character(name)["counters"]}
+    return {
+        counter["name"]: (counter["value"], counter["max"]) for counter in play.character(name)["counters"]
+    }
 
 
-@pytest.mark.parametrize(("change", "value"), [("-=1", 2), ("-=9", 0), ("+=9", 3), ("=1", 1), ("-=1d4 dice=2", 1)])
+@pytest.mark.parametrize(
+    ("change", "value"), [("-=1", 2), ("-=9", 0), ("+=9", 3), ("=1", 1), ("-=1d4 dice=2", 1)]
+)
 def test_set_keeps_a_counter_within_its_bounds(play, change, value):
     play(f"set Tam LUCK{change}", "Tam")
     assert counters(play, "Tam") == {"luck": (value, 3)}

@@ -10,7 +10,9 @@ MISS = "dice=1,1,1"
 
 @pytest.fixture
 def play(campaign):
-    return campaign("tavern-tales", "add Rat npc count=2 hp=9", "add Tam", "add Bat npc hp=9", "add Rat npc count=1")
+    return campaign(
+        "tavern-tales", "add Rat npc count=2 hp=9", "add Tam", "add Bat npc hp=9", "add Rat npc count=1"
+    )
 
 
 def order(play):
@@ -33,7 +35,11 @@ def test_an_initiative_given_to_one_copy_serves_the_rest(play):
 
 
 def test_next_group_is_one_entry_that_back_reverses(play):
-    for line in ("fight start rat*=9 Tam=1", "effect rat2 rat3 sore hurt=2", "effect Tam dazed rounds=1 of=rat3"):
+    for line in (
+        "fight start rat*=9 Tam=1",
+        "effect rat2 rat3 sore hurt=2",
+        "effect Tam dazed rounds=1 of=rat3",
+    ):
         play(line)
     before = play.show()
     assert play("next group")["who"] == "Tam"

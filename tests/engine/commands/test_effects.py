@@ -39,7 +39,9 @@ def test_healing_comes_each_turn_and_back_takes_it_away(play):
 
 @pytest.mark.parametrize("own", ['heal = "by a priest"', "fields = { wheat = 2 }", "fields = 3"])
 def test_a_persons_own_key_in_an_effect_is_kept(campaign, own):
-    text = f'rules = "tg"\n[[characters]]\nname = "Tam"\nhp = 5\n[characters.effects.curse]\nrounds = 3\n{own}\n'
+    text = (
+        f'rules = "tg"\n[[characters]]\nname = "Tam"\nhp = 5\n[characters.effects.curse]\nrounds = 3\n{own}\n'
+    )
     play = campaign(text, "fight start", "next")
     assert own in play.path.read_text()
     assert "kept as written" in play.reopen().game.notices[0]

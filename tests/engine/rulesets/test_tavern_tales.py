@@ -344,9 +344,19 @@ def test_any_healing_ends_stable(play, healing):
 
 
 def test_only_the_game_masters_heal_ends_dead(play):
-    for line in ("fight start Una=2 Tam=1", "hurt Tam 99", "dying Tam dice=1 mod=5", "effect Tam mending heal=5"):
+    for line in (
+        "fight start Una=2 Tam=1",
+        "hurt Tam 99",
+        "dying Tam dice=1 mod=5",
+        "effect Tam mending heal=5",
+    ):
         play(line)
-    for line, seat in (("heal Tam 5", "Tam"), ("set Tam hp=5", "Tam"), ("set Tam hp=", "Tam"), ("rest Tam", None)):
+    for line, seat in (
+        ("heal Tam 5", "Tam"),
+        ("set Tam hp=5", "Tam"),
+        ("set Tam hp=", "Tam"),
+        ("rest Tam", None),
+    ):
         assert "dead" in play.refused(line, seat)
     for line in ("next", "rest party"):
         play(line)

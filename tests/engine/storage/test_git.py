@@ -13,7 +13,9 @@ pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not inst
 
 def git(folder, *arguments, check=True):
     identity = ["-c", "user.name=GM", "-c", "user.email=gm@example.org", "-c", "pull.rebase=false"]
-    return subprocess.run(["git", "-C", folder, *identity, *arguments], capture_output=True, text=True, check=check).stdout
+    return subprocess.run(
+        ["git", "-C", folder, *identity, *arguments], capture_output=True, text=True, check=check
+    ).stdout
 
 
 def evening(folder, *lines):
@@ -45,7 +47,13 @@ def test_two_clones_merge_with_no_conflict_into_one_log(clones):
     git(one, "pull", other, "main")
     merged = evening(one)
     git(other, "pull", one, "main")
-    assert commands(merged)[1:] == ["hurt Mira 5", "secret note one's secret", "secret roll d6", "reveal", "hurt Bram 3"]
+    assert commands(merged)[1:] == [
+        "hurt Mira 5",
+        "secret note one's secret",
+        "secret roll d6",
+        "reveal",
+        "hurt Bram 3",
+    ]
     assert [entry["id"] for entry in merged.log(seat="Mira")] == [1, 2, 4, 5, 6]
     assert (evening(other).log(), hit_points(merged)) == (merged.log(), [25, 17])
     assert git(one, "log", "--diff-filter=MD", "--format=", "--name-only", "--", "c.history") == ""

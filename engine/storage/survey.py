@@ -3,8 +3,8 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from engine.base.errors import Refusal
@@ -26,17 +26,6 @@ def has_settled(version: str) -> bool:
     return abs(time.time_ns() - int(version.split()[1])) > _CLOCK_TICK_NS
 
 
-@contextmanager
-def _listing(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
-    """Through a descriptor, each of thousands of files is looked up without its whole path."""
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        with os.scandir(descriptor) as files:
-            yield files
-    finally:
-        os.close(descriptor)
-
-
 class Survey:
     """`causes` says what was wrong with each file that had to be put right, by its name."""
 
@@ -52,7 +41,7 @@ class Survey:
         versions, trusted_before = {}, 0
         if trusting_the_old:
             trusted_before = max((run.last for run in self._outlines.values()), default=0) - RECENT_ENTRIES
-        with suppress(FileNotFoundError, NotADirectoryError), _listing(self._folder) as files:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self._folder) as files:
             for file in files:
                 if (known := self._outlines.get(file.name)) and known.last < trusted_before:
                     versions[file.name] = known.version

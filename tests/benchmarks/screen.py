@@ -127,7 +127,7 @@ def history():
         counted = wire.time("S", "The whole campaign")
         report(
             "Peak memory through all that and the campaign's statistics",
-            f"{wire.megabytes():.0f} MB; they took {counted:.0f} s",
+            f"{wire.megabytes():.0f} MB; they took {ms(counted)}",
             "under 120 MB",
             wire.megabytes() < 120,
         )

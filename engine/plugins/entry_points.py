@@ -30,22 +30,25 @@ class EntryPoint(NamedTuple):
 
 def entry_points() -> Iterator[EntryPoint]:
     for records in _records():
-        package = records.stem.partition("-")[0].replace("_", "-")
         for line in _group_in(records):
+            package = Path(records).stem.partition("-")[0].replace("_", "-")
             name, _, target = line.partition("=")
             yield EntryPoint(package, name.strip() if target else package, target.partition("[")[0].strip())
 
 
-def _records() -> Iterator[Path]:
+def _records() -> Iterator[str]:
     for folder in sys.path:
         with suppress(OSError):
             names = os.listdir(folder or ".")  # noqa: PTH208 (a Path for every module would be slow)
-            yield from (Path(folder, name) for name in names if name.endswith((".dist-info", ".egg-info")))
+            yield from (
+                f"{folder or '.'}/{name}" for name in names if name.endswith((".dist-info", ".egg-info"))
+            )
 
 
-def _group_in(records: Path) -> list[str]:
+def _group_in(records: str) -> list[str]:
     try:
-        text = (records / "entry_points.txt").read_text(encoding="utf-8")
+        with open(f"{records}/entry_points.txt", "rb") as file:  # noqa: PTH123 (as above)
+            text = file.read().decode()
     except (OSError, ValueError):
         return []
     section = text.partition(f"[{GROUP}]")[2].partition("\n[")[0]

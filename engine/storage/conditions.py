@@ -42,6 +42,7 @@ def _condition(terms: Iterable[str], *needles: str) -> Condition:
 
 REPEATABLE = _condition(["again"], "\nagain = ")
 WRITTEN_IN_SECRET = _condition(["readers"], "\nreaders = ")
+OFFERING = _condition(["memo offers"], "offers = ")
 WITH_CHANGES = _condition(["changes"], "\nchanges = ")
 PLAY = _condition(["play"], "\nthrows = ", "\nverdicts = ", *(f'\nverb = "{verb}"' for verb in PLAYING_VERBS))
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from engine.base.text import clean, fold, quote
 from engine.model.entries import Entry
 from engine.runtime.draft import Draft
+from engine.storage.conditions import OFFERING
 from engine.storage.history import History
 from engine.storage.shapes import MALFORMED
 
@@ -58,15 +59,21 @@ class _Recent:
     """The entries that were read for the last view, so that each is parsed once and not for every view."""
 
     def __init__(self, folder: Path) -> None:
-        self._generation = 0
+        self._generation, self._most, self._first = 0, 0, 0
         self._entries: dict[int, Entry | None] = {}
 
     def this_round(self, history: History, most: int) -> list[Entry]:
         """Return this round's standing commands, oldest first."""
         known = self._entries if history.generation == self._generation else {}
-        self._generation, self._entries = history.generation, {}
         found, index = [], history.index
-        for id in range(index.last, max(0, index.last - most), -1):
+        after = max(0, index.last - most)
+        if (history.generation, most) != (
+            self._generation,
+            self._most,
+        ):  # What precedes every offer is not read.
+            self._first = next((entry.id for entry in history.entries(OFFERING, after=after)), index.last + 1)
+        self._generation, self._most, self._entries = history.generation, most, {}
+        for id in range(index.last, max(after, self._first - 1), -1):
             entry = self._entries[id] = known[id] if id in known else history.get(id)
             if entry and entry.undoable and id not in index.struck:
                 found.append(entry)

@@ -1,4 +1,4 @@
-"""`make bench`, or for some only, `make bench ONLY="dice keys"`. It prints the table of docs/performance.md.
+"""`make bench`, or for some only, `make bench ONLY="dice keys"`. It prints the rows of docs/performance.md.
 
 Each module of this package lists what it measures in BENCHMARKS.
 """

@@ -38,10 +38,10 @@ def launch():
     )
     # They take turns, so that a slow spell on the machine falls on all alike.
     runs = list(zip(*([launch() for launch in launches] for _ in range(41)), strict=True))
-    minimal, starter, short, old = ([seconds for seconds, _ in run] for run in runs)
+    minimal, last, short, old = ([seconds for seconds, _ in run] for run in runs)
     _, _, small, big = (median(megabytes for _, megabytes in run) for run in runs)
-    ratio = median(map(truediv, starter, minimal))
-    measured = f"{ms(median(starter))}, {ratio:.2f} times a minimal Textual app"
+    ratio = median(map(truediv, last, minimal))
+    measured = f"{ms(median(last))}, {ratio:.2f} times a minimal Textual app"
     report("Launch to first frame", measured, "at most 1.25 times", ratio <= 1.25)
     ratio = median(map(truediv, old, short))
     measured = f"{ms(median(old))}, {ratio:.2f} times an empty history; {big - small:+.1f} MB"

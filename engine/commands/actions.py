@@ -23,11 +23,11 @@ from engine.parsing.matching import Fit, Match, Phrased, matches
 from engine.runtime.attacks import able_to_act, is_attack
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME
 from engine.runtime.words import Phrase, Word, split
 from engine.storage.records import RecordKind, Source, table_of
 
 TARGET = "{target}"
-_MOST_WORDS = 5
 # What one use counts for, in dice, against the work that a command may do.
 _WORK = 10
 
@@ -183,7 +183,7 @@ class _Target(Phrased):
         found = _first_action(draft, args)
         if not found or TARGET not in found[1]["command"] or words[0].assignment:
             return
-        for size in range(min(len(words), _MOST_WORDS), 1, -1):
+        for size in range(min(len(words), MOST_WORDS_IN_A_NAME), 1, -1):
             texts = [word.text for word in words[:size]]
             if all(map(fold, texts)) and (named := draft.roster().exact("".join(texts))):
                 yield Match(quote(named.name), (Fit.NAME,) * size, quote(named.name))

@@ -29,7 +29,6 @@ class NoteList:
     def __init__(self, notes: Mapping[str, "Note"], is_complete: bool = True) -> None:
         self.by_path, self.is_complete = notes, is_complete
         self.searched_names: dict[str, str] = {}
-        self.names = list(dict.fromkeys(name_of(path) for path in sorted(notes, key=str.lower)))
         self._by_name: dict[str, list[str]] = {}
         self._by_alias: dict[str, list[str]] = {}
         for path in sorted(notes, key=str.lower):
@@ -37,6 +36,7 @@ class NoteList:
             self._by_name.setdefault(fold(name_of(path)), []).append(path)
             for alias in set(map(fold, notes[path].aliases)):
                 self._by_alias.setdefault(alias, []).append(path)
+        self.names = [name_of(path) for path in self.searched_names]
 
     def called(self, typed: str) -> Sequence[str]:
         """Return the paths of the notes of this name. One at the very path that was typed is meant alone."""

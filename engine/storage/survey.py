@@ -59,9 +59,6 @@ class Survey:
     def runs(self) -> list[Run]:
         versions, self.causes = self.versions, {}
         known = {name: run for name, run in self._outlines.items() if versions.get(name) == run.version}
-        if len(known) == len(versions):
-            self._outlines = known
-            return list(known.values())
         variants: dict[str, list[str]] = defaultdict(list)
         for name in versions.keys() - known.keys():
             first, key = _named(name)

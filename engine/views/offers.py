@@ -67,10 +67,8 @@ class _Recent:
         known = self._entries if history.generation == self._generation else {}
         found, index = [], history.index
         after = max(0, index.last - most)
-        if (history.generation, most) != (
-            self._generation,
-            self._most,
-        ):  # What precedes every offer is not read.
+        if (history.generation, most) != (self._generation, self._most):
+            # What precedes every offer is not read.
             self._first = next((entry.id for entry in history.entries(OFFERING, after=after)), index.last + 1)
         self._generation, self._most, self._entries = history.generation, most, {}
         for id in range(index.last, max(after, self._first - 1), -1):

@@ -179,7 +179,7 @@ class OneOrGroup(Several, Phrased):
     """A character, or one word for several. A list of names could swallow the action's."""
 
     def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
-        group = draft.roster(words[0]).group(words[0], words[0].text)
+        group = draft.roster(words[0]).group(words[0], words[0].text, self.dead)
         if group:
             yield Match(group, (Fit.EXACT,), words[0].raw)
         else:

@@ -28,7 +28,7 @@ from engine.runtime.words import split
 @common(
     "ask",
     "Call for a roll, which appears on that player's screen",
-    Arg("who", Several(), "Who is to roll"),
+    Arg("who", Several(dead="left out"), "Who is to roll"),
     Arg("command", Nested(is_run=True), "The roll, such as check brawn"),
 )
 def ask(draft: Draft, args: Args) -> None:

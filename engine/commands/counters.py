@@ -178,7 +178,7 @@ def _redefined(old: Counter, args: Args) -> Counter:
 @COUNTERS.command(
     "rest",
     "Restore all hit points, drop temporary ones, and fill the counters that refill",
-    Arg("who", Several(), "Who rests"),
+    Arg("who", Several(dead="left out"), "Who rests"),
     Keyword("short", FlagAfterCharacters(), "Heal nothing, and fill only what a short rest fills"),
     Keyword("long", FlagAfterCharacters(), "A whole rest, as it is by default"),
 )

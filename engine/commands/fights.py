@@ -16,7 +16,7 @@ from engine.model.campaign import Character, Fight
 from engine.parsing.common_kinds import Several
 from engine.runtime.draft import Draft
 
-_ENTRANTS = Several(numbered=True)
+_ENTRANTS = Several(numbered=True, dead="left out")
 _GROUPED = Keyword("grouped", Flag(), "Numbered copies share one initiative, and stand together")
 
 

@@ -111,9 +111,9 @@ class _Receiver(OneHolder):
 
     def _named(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
         first, roster = words[0], draft.roster()
-        group = None if roster.starting(first.text) else roster.group(first, first.text)
+        group = None if roster.starting(first.text) else roster.group(first, first.text, dead="left out")
         if group:
-            yield Match([who for who in group if not who.dead], (Fit.EXACT,), first.raw)
+            yield Match(group, (Fit.EXACT,), first.raw)
         else:
             yield from super().matches(words, draft, args)
 

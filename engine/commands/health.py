@@ -133,7 +133,7 @@ def kill(draft: Draft, args: Args) -> None:
 
 
 @common(
-    "revive", "Bring the dead back, with 1 hit point", Arg("who", Several(with_dead=True), "Who lives again")
+    "revive", "Bring the dead back, with 1 hit point", Arg("who", Several(dead="included"), "Who lives again")
 )
 def revive(draft: Draft, args: Args) -> None:
     dead = [character for character in args["who"] if character.dead]

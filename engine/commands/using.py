@@ -247,7 +247,7 @@ def pay(draft: Draft, who: Character, cost: str) -> Part:
 @common(
     "use",
     "Use an action, or use up an item that has none. On the screen, an action's name alone will do",
-    Arg("who", OneOrGroup(), "Who uses it: one character, or a group", label="WHO"),
+    Arg("who", OneOrGroup(dead="left out"), "Who uses it: one character, or a group", label="WHO"),
     Arg("name", _Usable(), "An action or an item"),
     Arg("target", _Target(), "Whom it is aimed at", optional=True),
     Arg("arguments", Nested(_line_so_far), "Added to its command", optional=True, label="ARGUMENT..."),

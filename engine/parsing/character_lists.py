@@ -139,7 +139,7 @@ def _next_in_list(
     if not words:
         return
     first = words[0]
-    group = draft.roster(first).group(first, _name_in(first, kind.numbered), kind.with_dead)
+    group = draft.roster(first).group(first, _name_in(first, kind.numbered), kind.dead)
     if group:
         yield group, (Fit.EXACT,)
         return

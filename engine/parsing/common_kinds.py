@@ -15,20 +15,17 @@ from engine.dice.syntax import Expression
 from engine.model.campaign import Character
 from engine.model.seats import ONLOOKER
 from engine.runtime.draft import Draft
-from engine.runtime.roster import MOST_WORDS_IN_A_NAME
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME, DeadInGroups
 from engine.runtime.words import Word
 from engine.storage.campaign.records import AnyKind, renamed_from
 
 
 @dataclass(frozen=True)
 class Several(Kind):
-    """`WHO...`, as a list of characters. If `numbered`, each is paired with its `=N`, or None.
-
-    `party` leaves out the dead, unless it is `with_dead`.
-    """
+    """`WHO...`, as a list of characters. If `numbered`, each is paired with its `=N`, or None."""
 
     numbered: bool = False
-    with_dead: bool = False
+    dead: DeadInGroups = "not of party"
 
 
 def is_several(kind: Kind) -> bool:

@@ -21,6 +21,8 @@ from engine.runtime.attacks import is_attack
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, as_typed
 
+_ROLLERS = Several(dead="left out")
+
 
 class Reading(NamedTuple):
     """Some positional arguments, read one way."""
@@ -160,12 +162,14 @@ class Search:
             return [self._nested_match(arg.kind, words)]
         if isinstance(arg.kind, Verbatim):
             return [self._verbatim_match(words)]
-        first = words[0]
-        if arg.name == "who" and not is_several(arg.kind) and is_attack(self.command):
-            crowd = self.draft.roster(first).group(first, first.text)
+        first, kind = words[0], arg.kind
+        if isinstance(kind, Who) and kind.each and self.command.rolls:
+            kind = _ROLLERS
+        if arg.name == "who" and not is_several(kind) and is_attack(self.command):
+            crowd = self.draft.roster(first).group(first, first.text, _ROLLERS.dead)
             if crowd:
                 return [Match(crowd, (Fit.EXACT,), first.raw)]
-        found = matches(arg.kind, words, self.draft, self.args_of(so_far))
+        found = matches(kind, words, self.draft, self.args_of(so_far))
         follows_only_defaults = so_far.matches and not so_far.fits
         if follows_only_defaults and self.draft.roster(first).exact(first.text):
             # In "effect Mira", Mira is who it is for, and not an effect for whoever is selected.

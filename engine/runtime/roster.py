@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import translate
 from functools import lru_cache
+from typing import Literal
 
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -15,6 +16,9 @@ from engine.runtime.words import Word
 MOST_WORDS_IN_A_NAME = 5  # A longer name needs quotes.
 _GROUPS = (*SIDES, "all")
 _WORD = re.compile(r"[^\s,.;:!?()\[\]\"“”]+")
+
+# Whether a word for several takes in the dead. Where it says who is to act, they are left out.
+DeadInGroups = Literal["included", "not of party", "left out"]
 
 
 class Roster:
@@ -74,17 +78,14 @@ class Roster:
             raise Refusal(f"There is no character {cite(text)}. Add one with: add {quote(text)}")
         raise Refusal(f"There is no character {cite(text)}. {advice(text, self.names)}")
 
-    def group(self, word: Word, text: str, with_dead: bool = False) -> list[Character] | None:
-        """Return those meant by `party`, `foes`, `all` or `gob*`, or None if the text is no word for several.
-
-        The dead are not of the party, unless it is asked for `with_dead`.
-        """
+    def group(self, word: Word, text: str, dead: DeadInGroups = "not of party") -> list[Character] | None:
+        """Return those meant by `party`, `foes`, `all` or `gob*`, or None if the text is no word for several."""
         key = fold(text)
         if word.quoted or self.exact(text):
             return None
         if key in SIDES:
             found = [member for member in self._by_name.values() if _is_on_side(member, key)]
-            if key == "party" and not with_dead:
+            if key == "party" and dead != "included":
                 found = [member for member in found if not member.dead]
         elif key == "all" and not self.starting(key):  # It came later, so even the start of a name wins.
             found = [member for member in self._by_name.values() if not member.away]
@@ -95,6 +96,10 @@ class Roster:
             return None
         if not found:
             raise Refusal(f"Nobody here matches {cite(text)}.")
+        if dead == "left out":
+            found = [member for member in found if not member.dead]
+            if not found:
+                raise Refusal(f"Everyone who matches {cite(text)} is dead.")
         return found
 
 

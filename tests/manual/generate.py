@@ -28,7 +28,7 @@ arguments. `make docs` writes this page.
 
 - On the screen, WHO can be left out: it is the name at the prompt.
 - Where `WHO...` is allowed, so are `gob*`, `all`, `party` and `foes`. The last two leave out those who are
-  `away`, and `party` the dead.
+  `away`. `party` leaves out the dead, and so do all four where they say who rolls, fights, acts or rests.
 - Case, accents and spaces do not matter: `goblin2` is Goblin 2. A name or a field can be cut short while it
   stays unique, and any whole word of a name will do. Quotes hold spaces.
 - A flag is its name alone, in `set` too: `set foes away`. A keyword given twice is refused, unless it is a modifier

@@ -223,3 +223,32 @@ def test_no_switch_or_players_command_revives_and_switching_back_changes_nothing
     play(f"rules {before[0]['rules']}")
     assert [play.show(seat) for seat in (None, "Mira")] == before
     play.game.close()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fight start all",
+        "fight start party foes",
+        "fight start Mira r*=3",
+        "check all brawn",
+        "ask all check brawn",
+        "attack r* Mira brawn",
+        "use all nap",
+        "rest all short",
+    ],
+)
+def test_a_word_for_several_leaves_out_the_dead_where_it_says_who_acts(play, line):
+    for setting_up in ("add Rat npc hp=9", "add Roc npc hp=9", "action all nap roll 1d4", "kill Tam Roc"):
+        play(setting_up)
+    text = play(line)["text"]
+    assert "Rat" in text
+    assert "Tam" not in text and "Roc" not in text
+
+
+def test_the_dead_join_a_fight_only_by_name(play):
+    for line in ("fight start Mira", "kill Orc"):
+        play(line)
+    assert play.refused("join foes") == 'Everyone who matches "foes" is dead.'
+    assert "Orc joins the fight" in play("join Orc")["text"]
+    assert play("remove foes")["text"] == "Removed Orc"

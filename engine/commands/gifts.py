@@ -20,6 +20,7 @@ from engine.commands.holders import (
     private_to,
     show_holder,
     spell,
+    stash_word,
 )
 from engine.commands.item_attachments import attaching_rulesets, attachments
 from engine.commands.items import (
@@ -45,6 +46,15 @@ _MOST_WORDS = 5
 def _in_reach(draft: Draft) -> list[Holder]:
     """Return the holders from whom this seat may give."""
     return [*filter(draft.controls, draft.campaign.characters.values()), "stash"]
+
+
+def _holders_of(draft: Draft, item: str, at_least: int = 1) -> list[Holder]:
+    """Return those in reach who have so many of an item, under its name in either number."""
+    return [
+        holder
+        for holder in _in_reach(draft)
+        if count_of(draft, holder, held_as(draft, holder, item)) >= at_least
+    ]
 
 
 def _items_in_reach(scene: Scene, args: Args) -> Sequence[str]:
@@ -92,8 +102,16 @@ class _Gift(Phrased):
 class _Receiver(OneHolder):
     """One holder, or a list for a group such as `party`. As in speech, "to" may come before the name."""
 
+    differs_from = "from"
+
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
-        return [*super().choices(scene, args), "party"]
+        """Return the living, the stash and the party, less a holder who alone has the item to give."""
+        draft = cast(Draft, scene)
+        left_out = {who.name for who in draft.campaign.characters.values() if who.dead}
+        givers = _holders_of(draft, args["item"]) if args.get("item") else []
+        if len(givers) == 1:
+            left_out.add(givers[0].name if isinstance(givers[0], Character) else stash_word(draft))
+        return [name for name in (*super().choices(scene, args), "party") if name not in left_out]
 
     def likeliest(self, choices: Sequence[str], draft: Draft) -> str | None:
         """Return the first who is not the giver."""
@@ -215,14 +233,13 @@ def _find_giver(
     """Return who gives an item: whoever is selected, or else one of the seat's own, or else anyone in reach."""
     if name is None:
         raise Refusal("Say whose things those are, with from=WHO.")
-    counts = [(holder, count_of(draft, holder, held_as(draft, holder, name))) for holder in _in_reach(draft)]
-    holders = [holder for holder, count in counts if count]
+    holders = _holders_of(draft, name)
     if not isinstance(to, list):
         holders = [holder for holder in holders if not is_same(holder, to)]
         if not holders:
             raise Refusal(f"There is no {name} to give {name_of(to)}, who alone has any.")
     elif amount != "all":
-        holders = [holder for holder, count in counts if count >= amount] or holders
+        holders = _holders_of(draft, name, at_least=amount) or holders
     holders = [holder for holder in holders if count_of(draft, holder, name)] or holders
     selected = [holder for holder in holders if draft.selected and is_same(holder, draft.selected)]
     own = [holder for holder in holders if isinstance(holder, Character) and draft.seat.plays(holder)]

@@ -1,5 +1,6 @@
 """The words that an argument could be, for completion, forms and advice."""
 
+from engine.api.actor import Actor
 from engine.api.kinds import Args, Kind, Who
 from engine.base.text import quote
 from engine.model.campaign import SIDES
@@ -23,6 +24,17 @@ def choices_for(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:
     if takes_sides and draft.seat.is_gm:
         names += SIDES
     return [*names, *kind.choices(draft, args)]
+
+
+def keyword_choices(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:
+    """Return a keyword's choices. One such as `vs=` is offered neither the dead nor whoever makes the roll."""
+    choices = choices_for(draft, name, kind, args)
+    if not isinstance(kind, Who):
+        return choices
+    left_out = {character.name for character in draft.campaign.characters.values() if character.dead}
+    if isinstance(args.get("who"), Actor):
+        left_out.add(args["who"].name)
+    return [choice for choice in choices if choice not in left_out]
 
 
 def typed_choices(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:

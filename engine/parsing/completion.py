@@ -13,7 +13,7 @@ from engine.base.text import find, fold, has_word, quote
 from engine.model.campaign import Character
 from engine.parsing.advice import advise
 from engine.parsing.binder import Binder
-from engine.parsing.choices import choices_for, typed_choices
+from engine.parsing.choices import choices_for, keyword_choices, typed_choices
 from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim, Words
 from engine.parsing.dispatch import look_up
 from engine.parsing.hints import Hint
@@ -206,4 +206,4 @@ def _keyword_options(draft: Draft, command: Command, args: Args, partial: str) -
     known = find(key, kinds)
     if not known:
         return []
-    return [f"{key}={value}" for value in typed_choices(draft, known, kinds[known], args)]
+    return [f"{key}={quote(value)}" for value in keyword_choices(draft, known, kinds[known], args)]

@@ -9,7 +9,7 @@ from engine.api.kinds import Args, Flag, Kind, Number, SetOf, Who
 from engine.api.ruleset import blamed_on
 from engine.base.errors import Refusal
 from engine.base.text import clean, quote
-from engine.parsing.choices import choices_for
+from engine.parsing.choices import choices_for, keyword_choices
 from engine.parsing.common_kinds import Assignments, Nested, Notation, Several, Verbatim, Words, is_several
 from engine.parsing.completion import roll_in
 from engine.parsing.dispatch import look_up
@@ -163,9 +163,7 @@ def _field(
     """Return one argument's field. `named` are the characters in the fields before it."""
     name, kind = argument.name, argument.kind
     is_flag = isinstance(kind, Flag)
-    choices = choices_for(draft, name, kind, args)
-    if _may_be_bare(argument):
-        choices = [NO, YES] if is_flag else [NO, YES, *choices]
+    choices = _choices(draft, argument, args, given)
     value = given.get(name, _likely_value(draft, argument, choices, named))
     return FormField(
         name=name,
@@ -178,6 +176,22 @@ def _field(
         is_open=isinstance(kind, Notation | Number | Words),
         typing=_typing(argument.name, kind),
     )
+
+
+def _choices(draft: Draft, argument: Arg | Keyword, args: Args, given: Mapping[str, str]) -> list[str]:
+    """Return the values that a field offers."""
+    name, kind = argument.name, argument.kind
+    if isinstance(argument, Arg):
+        choices = choices_for(draft, name, kind, args)
+        if isinstance(kind, Phrased) and kind.differs_from:
+            return [choice for choice in choices if choice != given.get(kind.differs_from)]
+        return choices
+    if isinstance(kind, Flag):
+        return [NO, YES]
+    choices = keyword_choices(draft, name, kind, args)
+    if _may_be_bare(argument):
+        return [NO, YES, *choices]
+    return choices
 
 
 def _typing(name: str, kind: Kind) -> Typing:

@@ -18,9 +18,13 @@ from engine.runtime.words import Word, as_typed
 
 
 class Phrased(Kind):
-    """A kind that reads its own words. One that `is_target` names whom a roll is aimed at, as a `Who` would."""
+    """A kind that reads its own words. One that `is_target` names whom a roll is aimed at, as a `Who` would.
+
+    A form does not offer it the value of the keyword that it `differs_from`.
+    """
 
     is_target = False
+    differs_from = ""
 
     def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
         """Yield each way to read the start of `words`."""

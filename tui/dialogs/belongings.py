@@ -194,7 +194,7 @@ class Belongings(ListDialog):
             verb, _, rest = line.partition(" ")
             line = f"{verb} {amount} {rest}"
         options = []
-        takers = list(self.state.view.characters)
+        takers = [character for character in self.state.view.characters if not character.dead]
         if not self._is_stash_selected:
             options.append(Option("stash", "What the party shares", lambda: None))
             takers = [taker for taker in takers if taker.key != self._owner_key]

@@ -151,3 +151,28 @@ def test_an_actions_form_leaves_out_a_flag_that_the_action_has_already(campaign)
     forms = {name: play.client().form("use", {"who": "Una", "name": name}) for name in ("bow", "axe")}
     assert "ranged" not in [field.name for field in forms["bow"].fields]
     assert "ranged" in [field.name for field in forms["axe"].fields]
+
+
+def choices_in(client, verb, name, **values):
+    return next(field.choices for field in client.form(verb, values).fields if field.name == name)
+
+
+def test_a_gift_is_offered_to_neither_its_giver_nor_the_dead(campaign):
+    play, client = table(campaign)
+    for line in ("kill Grey", "item OldTam rope", "item Una stash gold"):
+        play(line)
+    assert choices_in(client, "give", "to", item="rope") == ["Una", "stash", "party"]
+    assert "Una" not in choices_in(client, "give", "to", item="gold", **{"from": "Una"})
+    assert choices_in(client, "give", "to", item="gold", **{"from": "stash"}) == ["Old Tam", "Una", "party"]
+    assert "Grey Wolf" in choices_in(client, "give", "from")
+    assert not {'"Old Tam"', '"Grey Wolf"'} & set(client.complete("give rope ").options)
+
+
+def test_a_roll_is_offered_neither_its_roller_nor_the_dead_to_be_against(campaign):
+    play, client = table(campaign)
+    for line in ("add Rat npc", "kill Grey", "action OldTam shove check brawn"):
+        play(line)
+    assert (
+        choices_in(client, "check", "vs") == choices_in(client, "use", "vs", name="shove") == ["Una", "Rat"]
+    )
+    assert client.complete("check brawn vs=").options == ["vs=Una", "vs=Rat"]

@@ -24,7 +24,7 @@ def show_reply(state: ScreenState, reply: Reply) -> None:
         open_journal(state)
     elif catalogue_verb:
         CatalogueChooser(state, reply.title, state.client.choices(catalogue_verb)).open()
-    elif reply.title == "Statistics":
+    elif "luck" in reply.details:
         who = quote(reply.details["of"]) if "of" in reply.details else ""
         extra_keys = {
             "s": ("session", lambda: state.run(f"stats {who} session")),

@@ -11,8 +11,10 @@ from engine.base.text import count
 from engine.log.entry_view import EntryView
 from engine.log.replies import Job, Reply, Request
 from engine.model.links import as_labels
+from tui.controller.held_command import HeldCommand
 from tui.controller.host import Host
 from tui.controller.stray_command import StrayCommand
+from tui.state.bindings import Binding
 from tui.state.command_line import CommandLine
 from tui.state.screen_state import ScreenState
 
@@ -32,7 +34,8 @@ class Controller:
         self.state, self._host = state, host
         self.line = CommandLine(state)
         self._stray = StrayCommand(state)
-        state.on_answer = self._show
+        self._held = HeldCommand(state)
+        state.on_answer, state.run_after_pause = self._show, self._held.hold
 
     @cached_property
     def handlers(self) -> "Handlers":
@@ -44,6 +47,8 @@ class Controller:
     def press(self, key: str) -> None:
         """Act on a key, given as its character or else as Textual's name for it."""
         state, stray = self.state, self._stray
+        if self._held.line:
+            self._settle_held(key)
         with state.taking_input():
             notice = ""
             if stray.is_finished_by(key):
@@ -122,6 +127,14 @@ class Controller:
             return self.state.top_dialog.is_for_reading
         return self.state.focus != "line"
 
+    def _settle_held(self, key: str) -> None:
+        """Drop the held command if this next key shows that a word is being typed. Otherwise run it first."""
+        is_only_text = len(key) == 1 and key.isalnum() and not self._binding_for(key)
+        if is_only_text or self._stray.goes_on_with(key):
+            self._held.drop()
+        else:
+            self._held.run()
+
     def _release(self, held: Sequence[str]) -> None:
         """Act on the keys that waited for a job."""
         self._stray.unnote(held)
@@ -139,7 +152,12 @@ class Controller:
         if key == "escape" and self._host and state.tour and self._has_nothing_to_escape:
             self._host.leave_tour()
             return True
-        return (state.focus == "line" and self.line.press(key)) or self._act_on_binding(key)
+        if state.focus == "line" and self.line.press(key):
+            return True
+        binding = self._binding_for(key)
+        if binding:
+            self.handlers.act(binding, key)
+        return binding is not None
 
     @property
     def _has_nothing_to_escape(self) -> bool:
@@ -193,13 +211,12 @@ class Controller:
             self.line.set("")
             self.handlers.find(words)
 
-    def _act_on_binding(self, key: str) -> bool:
+    def _binding_for(self, key: str) -> Binding | None:
         state = self.state
         for binding in (*state.bindings(state.focus), *state.bindings("anywhere")):
             if key in state.keys[binding.id]:
-                self.handlers.act(binding, key)
-                return True
-        return False
+                return binding
+        return None
 
     def _show(self, answer: Reply | Job | Request) -> None:
         """Show a command's answer. An entry needs a message only if the log does not have it in view."""

@@ -1,6 +1,7 @@
 """Notices a command that is being typed where letters are keys: in a pane, or over something to read.
 
-A key always acts at once. What it did is taken back only when it turns out to have begun a whole command.
+A key acts at once, unless it may give away a secret: `HeldCommand` keeps those. What it did is taken back only
+when it turns out to have begun a whole command.
 """
 
 import re
@@ -50,6 +51,10 @@ class StrayCommand:
             return len(self.letters) >= _SHORTEST_VERB and self._begins_verb(self.letters)
         return key in (" ", "enter") and self.is_command(self.letters)
 
+    def goes_on_with(self, key: str) -> bool:
+        """Say whether the letters so far and this key are the start of a command."""
+        return bool(self.letters) and len(key) == 1 and self._begins_command(self.letters + key)
+
     def note(self, key: str, letters_are_keys: bool) -> None:
         """Take note of a key before it acts. Where letters are keys, each starts afresh unless it goes on with a word."""
         has_paused = time.monotonic() - self._typed_at > _PAUSE_SECONDS
@@ -58,9 +63,7 @@ class StrayCommand:
             self.letters = self.letters[:-1]
         elif len(key) > 1 or key == " ":
             self.forget()
-        elif letters_are_keys and (
-            has_paused or not self.letters or not self._begins_command(self.letters + key)
-        ):
+        elif letters_are_keys and (has_paused or not self.goes_on_with(key)):
             self._begin(key)
         elif self.letters:
             self.letters += key

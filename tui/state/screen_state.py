@@ -41,8 +41,9 @@ _FOCUS_ORDER = ("line", *PANES)
 class ScreenState:
     """What one seat's screen holds. Panes draw it, and dialogs and the controller change it.
 
-    It imports none of those, and reaches them through `on_paint` and `on_answer`. `message` is an error or a
-    notice with its style, and stays until the next key. `filtering` is the pane whose filter is being typed.
+    It imports none of those, and reaches them through `on_paint`, `on_answer` and `run_after_pause`.
+    `message` is an error or a notice with its style, and stays until the next key. `filtering` is the pane whose
+    filter is being typed.
     `version` counts the changes to the table. Only a seat that comes over the network has `limits`.
     The panes draw `view`, which is the table `now` unless the seat is looking at the `past`.
     """
@@ -72,6 +73,7 @@ class ScreenState:
         self.one_job = limits.one_job if limits else asyncio.Lock()
         self.on_paint: Callable[[], None] | None = None
         self.on_answer: Callable[[Reply | Job | Request], None] = lambda answer: None
+        self.run_after_pause: Callable[[str], None] = self.run
         self.past: LookingBack | None = None
         self._paint_is_due = False
         self._unsubscribe: Callable[[], None] | None = None

@@ -6,6 +6,7 @@ import pytest
 
 from engine.app.seat_client import SeatClient
 from tests.tui.terminals import PATIENCE
+from tui.controller import held_command
 
 
 def key_by_key(terminal, line):
@@ -51,10 +52,47 @@ def test_a_command_typed_in_a_pane_does_just_what_it_says(screen, fight, tabs):
     assert fight.show()["fight"]["turn"] == "Bram"
 
 
-def test_a_letter_that_undid_an_entry_is_taken_back(screen, starter):
+def test_a_letter_that_would_undo_an_entry_leaves_it(screen, starter):
     starter("hurt Ila 20")
     key_by_key(screen(starter).press("shift+tab"), "use Ila salve dice=1,1")
     assert starter.character("Ila")["hp"] == 14
+
+
+@pytest.fixture
+def long_hold(monkeypatch):
+    """Have only the next key settle a command that is held, however slowly the test runs."""
+    monkeypatch.setattr(held_command, "_HOLD_SECONDS", 10 * PATIENCE)
+
+
+@pytest.mark.parametrize("opening", [[], ["enter"]], ids=["log", "entry"])
+@pytest.mark.parametrize(
+    ("secrets", "typed"),
+    [
+        (["secret note it was the butler"], "vault"),
+        (["secret note it was the butler"], "very"),
+        (["reveal page:Odile", "hide page:Odile"], "use"),
+    ],
+)
+def test_a_word_gives_away_no_secret_even_for_a_moment(screen, starter, long_hold, secrets, typed, opening):
+    for line in secrets:
+        starter(line)
+    terminal = press_each(screen(starter), "shift+tab", *opening, *typed, " ")
+    assert terminal.app.state.focus == "line"
+    assert [entry["command"] for entry in starter.log()] == secrets
+
+
+def test_a_held_key_acts_by_itself_on_the_entry_that_was_selected(screen, starter):
+    starter("secret note the first")
+    terminal = screen(starter).press("shift+tab", "v")
+    starter("secret note the second")
+    terminal.until(lambda: standing(starter)[-1] == "reveal 1")
+
+
+def test_a_held_key_acts_before_the_next_key(screen, starter, long_hold):
+    starter("secret note it was the butler")
+    terminal = screen(starter).press("shift+tab", "v").shows("In a moment")
+    terminal.press("ctrl+z")
+    assert [entry["command"] for entry in starter.log()[1:]] == ["reveal 1", "undo"]
 
 
 def test_keys_that_arrive_together_do_nothing_first(screen, fight):

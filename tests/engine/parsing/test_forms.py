@@ -153,7 +153,7 @@ def test_an_actions_form_leaves_out_a_flag_that_the_action_has_already(campaign)
     assert "ranged" in [field.name for field in forms["axe"].fields]
 
 
-def choices_in(client, verb, name, **values):
+def choices_in(client, verb, name, /, **values):
     return next(field.choices for field in client.form(verb, values).fields if field.name == name)
 
 

@@ -12,7 +12,7 @@ from engine.log.charts import WIDTH, axis, columns
 from engine.log.luck import luck_of
 from engine.log.replies import Progress, Reply
 from engine.log.summaries import is_summarised, summary
-from engine.log.tally import DieKind, Roller, Tally
+from engine.log.tally import NOBODY, DieKind, Roller, Tally
 from engine.model.campaign import Campaign, Character
 from engine.model.seats import Seat
 from engine.storage.history.history import History, LogPage
@@ -30,7 +30,7 @@ def statistics(
     progress: Progress,
 ) -> Reply:
     """Count what a seat has seen of one session, or with None of them all, and of one character or of everyone."""
-    rollers = _tally(history, seat.reader, session, progress).rollers
+    rollers = _tally(history, seat.reader, session, progress).rollers()
     title = "The whole campaign" if session is None else f"Session {session}"
     if who:
         rollers = {who.id: rollers[who.id]}
@@ -40,10 +40,10 @@ def statistics(
     for id, roller in rollers.items():
         everyone.add(roller)
         name = roller.name
-        character = campaign.characters.get(id or "")
+        character = campaign.characters.get(id)
         if character and seat.sees(character):
             name = clean(character.name)
-        if id is None:  # The table has rolls, and no luck.
+        if id == NOBODY:  # The table has rolls, and no luck.
             roller = replace(roller, dice={})
         if name and (roller.rolls or roller.dice):
             by_name[name].add(roller)
@@ -56,14 +56,14 @@ def statistics(
 
 
 def _tally(history: History, reader: str, session: int | None, progress: Progress) -> Tally:
-    tally = Tally()
+    tally = Tally({}, Counter())
     pages = list(history.pages())
     for done, page in enumerate(pages):
         progress(done / len(pages))
         if session is None or is_summarised(page) or _has_session(page, session):
-            for number, counts in summary(page, "tallies", reader):
+            for number, kept in summary(page, "tallies", reader):
                 if session in (None, number):
-                    tally.add_data(counts)
+                    tally.add(Tally(*kept))
     return tally
 
 

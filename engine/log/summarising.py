@@ -91,9 +91,9 @@ def _clauses(line: Spans) -> list[Spans]:
     return [tuple(spans) for is_separator, spans in groups if not is_separator]
 
 
-def _tallies(views: Sequence[EntryView]) -> list[tuple[int, list[Any]]]:
-    tallies: dict[int, Tally] = defaultdict(Tally)
+def _tallies(views: Sequence[EntryView]) -> list[tuple[int, Tally]]:
+    by_session: dict[int, list[EntryView]] = defaultdict(list)
     for view in views:
         if not view.undone:
-            tallies[view.session].add(view)
-    return [(session, tally.to_data()) for session, tally in tallies.items()]
+            by_session[view.session].append(view)
+    return [(session, Tally.of(standing)) for session, standing in by_session.items()]

@@ -1,14 +1,18 @@
 """Counts of rolls, outcomes and faces, which can be added together and kept as plain data."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.base.text import clean
 from engine.dice.die import Face
 from engine.log.entry_view import EntryView
 from engine.model.entries import Throw
+
+# The id of the rolls and dice that are no character's.
+NOBODY = ""
 
 
 class DieKind(NamedTuple):
@@ -56,39 +60,46 @@ class Roller:
         for kind, seen in other.dice.items():
             self.dice[kind].update(seen)
 
-    def to_data(self) -> list[Any]:
-        dice = [[*kind, list(seen.items())] for kind, seen in self.dice.items()]
-        return [self.name, self.rolls, self.outcomes, dice]
+
+class Tally(NamedTuple):
+    """The `counts` of rolls and faces in some entries, and the latest of the `names` of whoever rolled, by id.
+
+    What is counted is spelled as a JSON list. A flat table of texts is several times quicker than nested ones
+    to read back from the index and to add up, and a long campaign has hundreds of tallies.
+    """
+
+    names: dict[str, str]
+    counts: Counter[str]
 
     @classmethod
-    def from_data(cls, data: Sequence[Any]) -> "Roller":
-        name, rolls, outcomes, dice = data
-        faces = {DieKind(die, sides, tuple(marks)): Counter(dict(seen)) for die, sides, marks, seen in dice}
-        return cls(name, rolls, outcomes, faces)
+    def of(cls, entries: Iterable[EntryView]) -> "Tally":
+        names = {}
+        counts: Counter[tuple[object, ...]] = Counter()
+        for entry in entries:
+            for verdict in entry.verdicts:
+                id = verdict.id or verdict.name or NOBODY
+                names[id] = clean(verdict.name or "The table")
+                counts["roll", id, entry.rules, clean(verdict.outcome or "")] += 1
+            for throw in entry.throws:
+                if throw.sides > 0:
+                    kind = DieKind.of(throw)
+                    counts.update(("face", throw.owner or NOBODY, kind, face) for face in throw.faces)
+        return cls(names, Counter({json.dumps(counted): times for counted, times in counts.items()}))
 
+    def add(self, other: "Tally") -> None:
+        self.names.update(other.names)
+        self.counts.update(other.counts)
 
-class Tally:
-    """The rolls and the dice of each character, by id. Those that are nobody's are under None."""
-
-    def __init__(self) -> None:
-        self.rollers: dict[str | None, Roller] = defaultdict(Roller)
-
-    def add(self, entry: EntryView) -> None:
-        for verdict in entry.verdicts:
-            roller = self.rollers[verdict.id or verdict.name]
-            roller.name = clean(verdict.name or "The table")
-            roller.rolls[entry.rules] += 1
-            if verdict.outcome:
-                roller.outcomes[entry.rules][clean(verdict.outcome)] += 1
-        for throw in entry.throws:
-            if throw.sides > 0:
-                self.rollers[throw.owner].dice[DieKind.of(throw)].update(throw.faces)
-
-    def to_data(self) -> list[Any]:
-        """Return the counts as plain data, for the index."""
-        return [[key, roller.to_data()] for key, roller in self.rollers.items()]
-
-    def add_data(self, data: Sequence[Any]) -> None:
-        """Add the counts that another tally gave as `to_data`."""
-        for key, roller in data:
-            self.rollers[key].add(Roller.from_data(roller))
+    def rollers(self) -> dict[str, Roller]:
+        """Return each character's rolls and dice, by id. Any other id gives a roller with none."""
+        rollers: dict[str, Roller] = defaultdict(Roller)
+        for counted, times in self.counts.items():
+            match json.loads(counted):
+                case "roll", id, rules, outcome:
+                    rollers[id].name = self.names[id]
+                    rollers[id].rolls[rules] += times
+                    if outcome:
+                        rollers[id].outcomes[rules][outcome] += times
+                case "face", id, (die, sides, marks), face:
+                    rollers[id].dice[DieKind(die, sides, tuple(marks))][face] += times
+        return rollers

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from engine.api.declarations import Command
 from engine.api.kinds import Args
@@ -29,10 +29,10 @@ _BUNDLED = "bundled"
 
 
 class Listed(NamedTuple):
-    """A record as it is written. `file` is None for any that is not of the library."""
+    """A record as it is `written`, which may have faults. `file` is None for any that is not of the library."""
 
     name: str
-    record: Any
+    written: object
     file: "LibraryFile | None" = None
 
     @property
@@ -84,7 +84,7 @@ class Catalogue:
         return origins
 
     @cached_property
-    def _bundled(self) -> Mapping[str, Any]:
+    def _bundled(self) -> Mapping[str, object]:
         """Return the bundled records, but for each whose name would find one of the person's own."""
         theirs = list(self._own.values())
         if self._index:

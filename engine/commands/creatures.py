@@ -1,7 +1,7 @@
 """Creatures: patterns for NPCs, kept in the campaign or the library."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import cast
 
 from engine.api.declarations import DICE, Arg, Keyword
 from engine.api.fields import field_named, write_field
@@ -12,7 +12,8 @@ from engine.base.text import clean, find, fold
 from engine.commands.catalogue import Catalogue, CatalogueName, Listed, flag_after_name
 from engine.commands.characters import bring_in, roll_count
 from engine.dice.parser import parse
-from engine.model.campaign import CHARACTER_KEYS, Character, Tree, with_key
+from engine.model.campaign import CHARACTER_KEYS, Character, Tree
+from engine.model.creatures import Creature, Npc, sheet_of, with_sheet
 from engine.model.trees import character_from
 from engine.parsing.common_kinds import Notation
 from engine.runtime.draft import Draft
@@ -27,7 +28,7 @@ _SHORT_NAMES = {"armorclass": "ac", "armourclass": "ac"} | {
 }
 
 
-def read_npc(keys: Keys, owner: str, context: ReadingContext) -> dict[str, Any]:
+def read_npc(keys: Keys, owner: str, context: ReadingContext) -> Tree:
     """Read what a creature shares with a member of an encounter: a character's fields, with dice for `hp`."""
     numbers = {"hp": keys.get("hp", _number_or_dice), "max_hp": keys.get("max_hp", Number(0).read)}
     npc = read_later_keys(read_common_keys(keys, context), (owner,), keys.where, context)
@@ -43,17 +44,23 @@ def _number_or_dice(value: object) -> int | str:
     return Number(0).read(value)
 
 
-def _read(value: object, where: str, context: ReadingContext) -> Tree:
+def _read(value: object, where: str, context: ReadingContext) -> Creature:
     if isinstance(value, Mapping):
         # Its heading is its name, but the reader of characters wants a key for that.
         value = {**value, find("name", value) or "name": "creature"}
     keys = Keys(value, where, (*CHARACTER_KEYS, "hit_dice", "stats"), context.faults)
-    creature = with_key(read_npc(keys, where, context), "name", None)
-    creature = with_key(creature, "hit_dice", keys.get("hit_dice", _number_or_dice))
-    return with_key(creature, "stats", dict(keys.table("stats")))
+    creature = cast(Creature, read_npc(keys, where, context))
+    del creature["name"]
+    hit_dice = keys.get("hit_dice", _number_or_dice)
+    if hit_dice is not None:
+        creature["hit_dice"] = hit_dice
+    stats = keys.table("stats")
+    if stats:
+        creature["stats"] = dict(stats)
+    return creature
 
 
-CREATURES: RecordKind[Tree] = RecordKind(
+CREATURES: RecordKind[Creature] = RecordKind(
     "creatures",
     "creature",
     _read,
@@ -64,21 +71,19 @@ CREATURES: RecordKind[Tree] = RecordKind(
 )
 
 
-def _checked(draft: Draft, listed: Listed) -> dict[str, Any]:
-    """Return a creature's fields. One from the library is checked now; the campaign's were when it opened."""
+def _checked(draft: Draft, listed: Listed) -> Creature:
+    """Return a copy of a creature. One from the library is checked now; the campaign's were when it opened."""
     if not listed.file:
-        return dict(listed.record)
+        return CREATURES.of(draft.campaign)[listed.name].copy()
     context = ReadingContext(Schema(draft.registry.names, draft.kinds), Faults(listed.path), OwnKeys(()))
-    creature = _read(listed.record, f"creatures.{listed.name}", context)
+    creature = _read(listed.written, f"creatures.{listed.name}", context)
     context.faults.check()
     if context.own_keys.found:
         raise Refusal(context.faults.warnings[-1])
-    return dict(creature)
+    return creature
 
 
-def find_creature(
-    draft: Draft, name: str, *, whole_name: bool = False, rolled: bool = False
-) -> dict[str, Any]:
+def find_creature(draft: Draft, name: str, *, whole_name: bool = False, rolled: bool = False) -> Npc:
     """Return a creature as the fields of an NPC. Its stats are on the sheet in use where they fit, or in its notes."""
     catalogue = Catalogue(draft, CREATURES)
     listed = catalogue.exactly(name) if whole_name else catalogue.find(name, spawn)
@@ -89,13 +94,14 @@ def find_creature(
     hit_dice = npc.pop("hit_dice", None)
     has_hit_points = "hp" in npc or "max_hp" in npc
     if hit_dice and (rolled or not has_hit_points):
-        npc = with_key(npc, "max_hp", None) | {"hp": hit_dice}
+        npc.pop("max_hp", None)
+        npc["hp"] = hit_dice
     rules = draft.ruleset.name
     notes = []
     for label, value in npc.pop("stats", {}).items():
-        sheet = _with_stat(draft, npc.get(rules, {}), label, value)
+        sheet = _with_stat(draft, sheet_of(npc, rules), label, value)
         if sheet is not None:
-            npc = with_key(npc, rules, sheet)
+            npc = with_sheet(npc, rules, sheet)
         has_remark = isinstance(value, str) and "(" in value
         if sheet is None or has_remark:
             notes.append(f"{label}: {value}")
@@ -104,8 +110,10 @@ def find_creature(
         from engine.importing.creatures.repeats import without_repeats
 
         own_notes = without_repeats(own_notes, rules, npc)
-    notes.append(own_notes)
-    return with_key(npc, "notes", "\n".join(notes).strip() or None)
+    npc["notes"] = "\n".join([*notes, own_notes]).strip()
+    if not npc["notes"]:
+        del npc["notes"]
+    return npc
 
 
 def _with_stat(draft: Draft, sheet: Tree, label: str, value: object) -> Tree | None:
@@ -127,7 +135,7 @@ def _with_stat(draft: Draft, sheet: Tree, label: str, value: object) -> Tree | N
         return None
 
 
-def bring_in_npc(draft: Draft, npc: Tree, count: int | None) -> None:
+def bring_in_npc(draft: Draft, npc: Npc, count: int | None) -> None:
     """Add an NPC, or `count` copies. One whose name is taken is numbered too."""
     fields = {key: value for key, value in npc.items() if key not in ("count", "hp")}
     pattern = character_from({"id": "", "npc": True, **fields})
@@ -164,7 +172,9 @@ def spawn(draft: Draft, args: Args) -> None:
         draft.answer = Catalogue(draft, CREATURES).listing(f"Type {draft.verb('import')} FILE.")
         return
     npc = find_creature(draft, args["name"], rolled=args["rolled"])
-    npc |= {key: args[key] for key in ("hidden", "ally", "at") if args[key]}
+    for key in ("hidden", "ally", "at"):
+        if args[key]:
+            npc[key] = args[key]
     if npc.get("ally"):
         npc.pop("neutral", None)
     copies = None

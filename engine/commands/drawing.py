@@ -21,9 +21,9 @@ NOTHING = "(nothing)"
 def ready_to_roll(listed: Listed) -> RandomTable:
     """Return a table, or refuse it with its faults."""
     faults = Faults(listed.path)
-    tree = read_rows(listed.record, f"tables.{listed.name}", faults)
+    table = read_rows(listed.written, f"tables.{listed.name}", faults)
     faults.check()
-    return RandomTable(tree or {})
+    return RandomTable(table or {})
 
 
 class Deck:

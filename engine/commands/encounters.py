@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import cast
 
 from engine.api.declarations import DICE, Arg
 from engine.api.kinds import Args, Number
@@ -14,7 +14,8 @@ from engine.commands.catalogue import Catalogue
 from engine.commands.characters import roll_count
 from engine.commands.creatures import bring_in_npc, find_creature, read_npc
 from engine.dice.parser import looks_like_dice, parse
-from engine.model.campaign import CHARACTER_KEYS, Character, Tree, with_key
+from engine.model.campaign import CHARACTER_KEYS, Character
+from engine.model.creatures import Member, Npc, overlaid
 from engine.model.order import copied_name
 from engine.model.trees import character_tree
 from engine.parsing.common_kinds import RecordName, Words
@@ -24,8 +25,8 @@ from engine.storage.campaign.faults import Keys
 from engine.storage.campaign.records import ReadingContext, RecordKind
 
 
-def _read(value: object, where: str, context: ReadingContext) -> list[Tree]:
-    members: list[Tree] = []
+def _read(value: object, where: str, context: ReadingContext) -> list[Member]:
+    members = []
     if isinstance(value, Mapping):
         value = [value]
     for block, place in blocks_in(value, where, context.faults):
@@ -34,7 +35,10 @@ def _read(value: object, where: str, context: ReadingContext) -> list[Tree]:
             block = {**block, "name": block[creature_key]}
         keys = Keys(block, place, (*CHARACTER_KEYS, "count"), context.faults)
         copies = keys.get("count", _read_count)
-        members.append(with_key(read_npc(keys, where, context), "count", copies))
+        member = cast(Member, read_npc(keys, where, context))
+        if copies:
+            member["count"] = copies
+        members.append(member)
     return members
 
 
@@ -47,7 +51,7 @@ def _read_count(value: object) -> int | str:
     return Number(1, limits.CHARACTERS).read(value)
 
 
-def _roll_call(members: Sequence[Tree]) -> str:
+def _roll_call(members: Sequence[Member]) -> str:
     """Return the names of an encounter's members, each with its count if there are several."""
     names = []
     for member in members:
@@ -58,7 +62,7 @@ def _roll_call(members: Sequence[Tree]) -> str:
     return ", ".join(names)
 
 
-ENCOUNTERS: RecordKind[Sequence[Tree]] = RecordKind(
+ENCOUNTERS: RecordKind[Sequence[Member]] = RecordKind(
     "encounters", "encounter", _read, shown=False, summary=_roll_call, words=_roll_call, reserved=True
 )
 
@@ -84,12 +88,12 @@ def encounter(draft: Draft, args: Args) -> None:
             bring_in_npc(draft, npc, copies)
 
 
-def _with_creature(draft: Draft, member: Tree) -> Tree:
+def _with_creature(draft: Draft, member: Member) -> Npc:
     """Return a member with what it does not say itself filled in from the creature that it names."""
     key = find("creature", member)
-    if key is None or not isinstance(member[key], str):
+    wanted = member.get(key) if key else None
+    if not isinstance(wanted, str):
         return member
-    wanted = member[key]
     try:
         creature = find_creature(draft, wanted, whole_name=True)
     except Refusal as refusal:
@@ -100,14 +104,12 @@ def _with_creature(draft: Draft, member: Tree) -> Tree:
         return member
     if "max_hp" in member:
         creature.pop("hp", None)
-    for field, value in member.items():
-        if isinstance(value, Mapping) and isinstance(creature.get(field), Mapping):
-            creature[field] = {**creature[field], **value}
-        elif field == "notes" and "notes" in creature:
-            creature[field] = f"{value}\n\n{creature[field]}"
-        elif field != key and (field, value) != ("name", wanted):
-            creature[field] = value
-    return creature
+    npc = overlaid(creature, {field: value for field, value in member.items() if field != key})
+    if member["name"] == wanted:
+        npc["name"] = creature["name"]
+    if "notes" in member and "notes" in creature:
+        npc["notes"] = f"{member['notes']}\n\n{creature['notes']}"
+    return npc
 
 
 @ENCOUNTERS.command(
@@ -124,24 +126,27 @@ def encounter_save(draft: Draft, args: Args) -> None:
     draft.report.say_to_gm("Saved the encounter ", Span(name, "name"), f": {count(len(foes), 'foe')}")
 
 
-def _as_members(foes: Sequence[Character]) -> list[dict[str, Any]]:
+def _as_members(foes: Sequence[Character]) -> list[Member]:
     """Return foes as an encounter stores them. Numbered copies that are alike become one member with a count."""
-    members: list[dict[str, Any]] = []
+    members: list[Member] = []
     for foe in foes:
         name = copied_name(foe.name)
         if not name:
             members.append(_as_member(foe, foe.name))
             continue
         member = _as_member(foe, name)
-        twins = [other for other in members if other == member | {"count": other.get("count")}]
-        if twins:
-            twins[0]["count"] += 1
+        for other in members:
+            copies = other.get("count")
+            if isinstance(copies, int) and other == {**member, "count": copies}:
+                other["count"] = copies + 1
+                break
         else:
-            members.append(member | {"count": 1})
+            members.append({**member, "count": 1})
     return members
 
 
-def _as_member(foe: Character, name: str) -> dict[str, Any]:
+def _as_member(foe: Character, name: str) -> Member:
     """Return a foe's fields, as they would be alive, unhurt and with no effects."""
     fresh = replace(foe.alive(), name=name, hp=foe.max_hp, max_hp=None, temp=0, effects={}, at="")
-    return {key: value for key, value in character_tree(fresh).items() if key not in ("id", "npc", "count")}
+    fields = {key: value for key, value in character_tree(fresh).items() if key not in ("id", "npc", "count")}
+    return cast(Member, fields)

@@ -1,5 +1,6 @@
 """Random tables: making one, drawing from it, and importing them."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -17,8 +18,8 @@ from engine.commands.drawing import NOTHING, Deck, Drawing, ready_to_roll
 from engine.dice.budget import Budget
 from engine.dice.parser import looks_like_dice
 from engine.log.replies import Reply, Request
-from engine.model.campaign import Character, Tree
-from engine.model.tables import BRACES
+from engine.model.campaign import Character
+from engine.model.tables import BRACES, Table
 from engine.model.trees import as_data
 from engine.parsing.common_kinds import Notation, Verbatim, Words
 from engine.runtime.draft import Draft
@@ -27,15 +28,18 @@ from engine.storage.campaign.records import ReadingContext, RecordKind
 from engine.storage.campaign.table_reader import read_rows, read_table, texts_of
 from engine.storage.toml.decoding import read_toml
 
+# A table with an error is kept as whatever was written, and refused only when it is drawn on.
+StoredTable = Table | Mapping[str, object] | Sequence[object] | float
 
-def _read(value: object, where: str, context: ReadingContext) -> object:
-    """Return a table as it is stored. One with an error is kept as written, and refused only when drawn on."""
-    if as_data(value) == {}:
+
+def _read(value: object, where: str, context: ReadingContext) -> StoredTable:
+    written: StoredTable = as_data(value)
+    if written == {}:
         context.faults.warn(where, "This table is empty. Give it entries, or dice and rows.")
-    return read_rows(value, where, Faults(context.faults.path)) or as_data(value)
+    return read_rows(value, where, Faults(context.faults.path)) or written
 
 
-def _warn_of_faults(tables: Tree, context: ReadingContext) -> None:
+def _warn_of_faults(tables: Mapping[str, StoredTable], context: ReadingContext) -> None:
     budget = Budget()
     for name, table in tables.items():
         trial = Faults(context.faults.path)
@@ -47,11 +51,11 @@ def _warn_of_faults(tables: Tree, context: ReadingContext) -> None:
 
 
 @cache
-def _bundled() -> Tree:
+def _bundled() -> Mapping[str, Table]:
     return read_toml(Path(__file__).with_name("bundled_tables.toml"))
 
 
-TABLES: RecordKind[object] = RecordKind(
+TABLES: RecordKind[StoredTable] = RecordKind(
     "tables",
     "table",
     _read,
@@ -83,10 +87,9 @@ def table_lines(listed: Listed, most: int | None = None) -> list[Spans]:
     """Write a table out, or its first `most` rows."""
     table = ready_to_roll(listed)
     rows = table.rows[:most]
-    about = listed.record.get("about")
     lines: list[Spans] = [(Span(listed.name, "name"), Span(f" · {table.dice.text}", "dim"))]
-    if isinstance(about, str):
-        lines.append((Span(clean(about), "dim"),))
+    if isinstance(table.about, str):
+        lines.append((Span(clean(table.about), "dim"),))
     width = max(len(row.key) for row in rows)
     lines += [(Span(f"{row.key:>{width}}  ", "die"), Span(row.text)) for row in rows]
     if len(rows) < len(table.rows):

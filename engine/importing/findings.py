@@ -10,6 +10,7 @@ from engine.dice.budget import Budget
 from engine.importing.import_file import ImportFile
 from engine.importing.values import Record
 from engine.log.replies import Progress
+from engine.model.creatures import Creature
 from engine.model.tables import Run
 
 T = TypeVar("T")
@@ -54,7 +55,7 @@ class FoundCreature:
 
     location: Location
     name: str
-    fields: dict[str, object]
+    fields: Creature
     headings: Sequence[str] = ()  # Those above its name, nearest first.
     inheritance: Inheritance | None = None  # Until it has been filled in from its bases.
 

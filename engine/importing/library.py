@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.base.errors import Refusal
 from engine.base.folders import config_folder
@@ -52,7 +52,7 @@ class LibraryFile:
             return list(self._spans[section])
         return list(as_record(self._whole.get(section)))
 
-    def record(self, section: str, name: str) -> Any:
+    def record(self, section: str, name: str) -> object:
         """Return a record as it is written, unchecked."""
         if self._whole is not None:
             return self._whole[section][name]

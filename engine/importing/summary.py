@@ -1,16 +1,20 @@
 """Says what an import brought in: how much, the names, a sample, and the warnings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine.base.lines import Span, Spans
 from engine.base.text import count, listing
 from engine.importing.library import FOLDER
 from engine.importing.markup import one_line
-from engine.importing.values import Record, as_list, as_record, as_text
+from engine.importing.values import as_record
 from engine.log.replies import Reply
+from engine.model.creatures import Creature
+from engine.model.tables import Table
+
+R = TypeVar("R", Table, Creature)
 
 _NAMES_SHOWN = 12
 _RECORDS_SAMPLED = 2
@@ -23,8 +27,8 @@ class Imported(NamedTuple):
 
     source: str
     target: Path
-    tables: Mapping[str, Record]
-    creatures: Mapping[str, Record]
+    tables: Mapping[str, Table]
+    creatures: Mapping[str, Creature]
     warnings: Sequence[str]
     contents: bytes
 
@@ -43,32 +47,40 @@ def import_reply(imports: Sequence[Imported], dry_run: bool) -> Reply:
 
 def _describe(imported: Imported, verb: str) -> Iterator[Spans]:
     """Yield the lines that say what came from one file."""
-    kinds = [("table", imported.tables, _table_sample), ("creature", imported.creatures, _creature_sample)]
-    kinds = [(noun, records, sample) for noun, records, sample in kinds if records]
-    counts = " and ".join(count(len(records), noun) for noun, records, _ in kinds)
+    sizes = {"table": len(imported.tables), "creature": len(imported.creatures)}
+    counts = " and ".join(count(size, noun) for noun, size in sizes.items() if size)
     yield (Span(f"{verb} {counts} from {imported.source} into {FOLDER}/{imported.target.name}"),)
-    for noun, records, sample in kinds:
-        yield Span(f"  {noun.title()}s: ", "dim"), Span(listing(records, "and", _NAMES_SHOWN), "name")
-        for name, record in islice(records.items(), _RECORDS_SAMPLED):
-            yield (Span(f"    {_shortened(name + ': ' + ' | '.join(sample(record)))}", "dim"),)
+    yield from _names_and_samples("Tables", imported.tables, _table_sample)
+    yield from _names_and_samples("Creatures", imported.creatures, _creature_sample)
     for warning in imported.warnings:
         yield (Span(f"  {warning}", "mixed"),)
 
 
-def _table_sample(table: Record) -> list[str]:
+def _names_and_samples(
+    title: str, records: Mapping[str, R], sample: Callable[[R], list[str]]
+) -> Iterator[Spans]:
+    if not records:
+        return
+    yield Span(f"  {title}: ", "dim"), Span(listing(records, "and", _NAMES_SHOWN), "name")
+    for name, record in islice(records.items(), _RECORDS_SAMPLED):
+        line = f"{name}: {' | '.join(sample(record))}"
+        yield (Span(f"    {_shortened(line)}", "dim"),)
+
+
+def _table_sample(table: Table) -> list[str]:
     """Return a table's die and its first rows."""
-    entries = as_list(table.get("entries"))
+    entries = table.get("entries")
     if entries:
-        return [f"d{len(entries)}", *map(as_text, entries[:_ROWS_SAMPLED])]
-    rows = islice(as_record(table["rows"]).items(), _ROWS_SAMPLED)
-    return [as_text(table["dice"]), *(f"{rolls} {text}" for rolls, text in rows)]
+        return [f"d{len(entries)}", *entries[:_ROWS_SAMPLED]]
+    rows = islice(table["rows"].items(), _ROWS_SAMPLED)
+    return [table["dice"], *(f"{rolls} {text}" for rolls, text in rows)]
 
 
-def _creature_sample(creature: Record) -> list[str]:
+def _creature_sample(creature: Creature) -> list[str]:
     """Return a creature's hit points, the names of its actions, and its sheet or its stats."""
     parts = [f"{creature.get('hp', 'no')} hp"]
     if "actions" in creature:
-        parts.append(", ".join(as_record(creature["actions"])))
+        parts.append(", ".join(creature["actions"]))
     for key, values in creature.items():
         if key != "actions" and as_record(values):
             parts.append(", ".join(f"{label} {value}" for label, value in as_record(values).items()))

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from engine.base.errors import Refusal
 from engine.base.limits import TOTAL
@@ -13,7 +13,6 @@ from engine.base.text import cite
 from engine.dice.budget import Budget
 from engine.dice.extent import extent
 from engine.dice.parser import parse
-from engine.model.campaign import Tree
 
 BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
@@ -33,6 +32,15 @@ _TENS_AND_UNITS = re.compile(r"1?d(666?)", re.IGNORECASE)
 
 # The lowest and highest of a run of totals. An open end is TOTAL, or its negative.
 Run = tuple[int, int]
+
+
+class Table(TypedDict, total=False):
+    """A table as a file has it: `entries` that are equally likely, or `dice` and `rows` by their rolls."""
+
+    about: str
+    entries: Sequence[str]
+    dice: str
+    rows: Mapping[str, str]
 
 
 class Band(NamedTuple):
@@ -85,10 +93,8 @@ def _runs_in_part(part: str) -> list[Run]:
     if match:
         low, high = _number(match[1]), _number(match[2] or match[1])
         if int(match[1]) == 0 and 0 < high < low:
-            return [
-                (low, low),
-                (1, high),
-            ]  # "00-04" begins with the highest roll, and goes on from the lowest.
+            # "00-04" begins with the highest roll, and goes on from the lowest.
+            return [(low, low), (1, high)]
         return [(low, high)]
     match = _AT_MOST.fullmatch(part)
     if match:
@@ -135,14 +141,15 @@ def reads_as_digits(runs: Iterable[Run], digits: int) -> bool:
 class RandomTable:
     """A table that is ready to roll on. Where rows overlap, the earlier one has the roll."""
 
-    def __init__(self, tree: Tree) -> None:
-        entries = tree.get("entries")
+    def __init__(self, table: Table) -> None:
+        self.about = table.get("about")
+        entries = table.get("entries")
         if entries:
             self.rows = [Row(str(roll), [(roll, roll)], text) for roll, text in enumerate(entries, 1)]
             notation = f"1d{len(entries)}"
         else:
-            self.rows = [_read_row(key, text) for key, text in tree["rows"].items()]
-            notation = tree["dice"]
+            self.rows = [_read_row(key, text) for key, text in table["rows"].items()]
+            notation = table["dice"]
         if not self.rows:
             raise Refusal("It has no rows.")
         match = _TENS_AND_UNITS.fullmatch(notation)

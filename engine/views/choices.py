@@ -88,5 +88,6 @@ class Choices:
             return table_lines(listed, _MOST_ROWS)
         if self.kind is CREATURES:
             return creature_lines(self._draft, listed)
-        members = [(Span(ENCOUNTERS.describe([member])),) for member in listed.record]
-        return [(Span(listed.name, "name"),), *members]
+        members = ENCOUNTERS.of(self._draft.campaign)[listed.name]
+        lines = [(Span(ENCOUNTERS.describe([member])),) for member in members]
+        return [(Span(listed.name, "name"),), *lines]

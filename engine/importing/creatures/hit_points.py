@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.importing.creatures.stat_block import with_plain_minuses
 from engine.importing.values import rollable
+from engine.model.creatures import Creature
 
 # German tables write 2W6.
 _DICE = (
@@ -29,7 +30,7 @@ class HitPoints(NamedTuple):
     rest: str
 
     @property
-    def fields(self) -> dict[str, object]:
+    def fields(self) -> Creature:
         """The `hp` and `hit_dice` of a creature in the library."""
         if self.dice:
             return {"hp": self.points, "hit_dice": self.dice}

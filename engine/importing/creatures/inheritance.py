@@ -1,13 +1,14 @@
 """Completes the creatures that build on others, as with `extends` in Fantasy Statblocks and `_copy` in 5etools."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from engine.base import limits
 from engine.base.text import cite, fold
 from engine.importing.findings import Findings, FoundCreature, Inheritance
 from engine.importing.library import Library
 from engine.importing.values import Record, as_record, as_text
+from engine.model.creatures import Creature, overlaid
 
 # What tells a line at the top of a stat block from the others: "Speed", or "Damage Immunities".
 _LABEL = re.compile(r"(?:Damage )?\S*")
@@ -45,7 +46,7 @@ class _Family:
         for name in reversed(inheritance.bases):
             base = self._base(name, heir, found, depth)
             if base:
-                heir.fields = _overlaid(base, heir.fields, inheritance)
+                heir.fields = _inherited(base, heir.fields, inheritance)
                 continue
             missing = f"{cite(name)}, which is not in this import or the library"
             if "hp" not in heir.fields:
@@ -68,26 +69,30 @@ class _Family:
         return {}
 
 
-def _overlaid(base: Record, own: Record, inheritance: Inheritance) -> dict[str, object]:
-    """Return a base's fields with an heir's own on top."""
-    fields = {**base, **own}
+def _inherited(base: Record, own: Creature, inheritance: Inheritance) -> Creature:
+    """Return a base's fields with an heir's own on top, less the actions and counters that the heir has lost."""
+    fields = overlaid(base, own)
     if "hp" in own and "hit_dice" not in own:
         fields.pop("hit_dice", None)
-    for key, value in own.items():
-        if isinstance(value, Mapping):
-            fields[key] = {**as_record(base.get(key)), **value}
     base_notes = as_text(base.get("notes"))
     notes = _merged_notes(base_notes, as_text(own.get("notes")), inheritance)
     fields["notes"] = notes
-    for key in ("actions", "counters"):
-        kept = {
-            name: value
-            for name, value in as_record(fields.pop(key, None)).items()
-            if _tells_of(notes, name) or not _tells_of(base_notes, name)
-        }
-        if kept:
-            fields[key] = kept
+    actions = _without_lost(fields.pop("actions", None), base_notes, notes)
+    if actions:
+        fields["actions"] = actions
+    counters = _without_lost(fields.pop("counters", None), base_notes, notes)
+    if counters:
+        fields["counters"] = counters
     return fields
+
+
+def _without_lost(records: object, base_notes: str, notes: str) -> Record:
+    """Return actions or counters, less those that the base's notes told of and the merged notes do not."""
+    return {
+        name: record
+        for name, record in as_record(records).items()
+        if _tells_of(notes, name) or not _tells_of(base_notes, name)
+    }
 
 
 def _tells_of(notes: str, feature: str) -> bool:

@@ -10,7 +10,6 @@ from engine.importing.creatures.wording import joined
 from engine.importing.findings import Findings, FoundCreature
 from engine.importing.markup import plain_text
 from engine.importing.outline import Block
-from engine.importing.values import as_text
 
 # A note with one creature is all about it, unless it has more prose than this, as an adventure does.
 _MOST_CHARACTERS = 20_000
@@ -57,7 +56,7 @@ def _positions_by_heading(creatures: Sequence[FoundCreature]) -> dict[str, int]:
 
 
 def _add_notes(creature: FoundCreature, blocks: Sequence[Block], front_matter: str) -> None:
-    notes = as_text(creature.fields.get("notes"))
+    notes = creature.fields.get("notes", "").strip()
     lines = list(note_lines(blocks))
     while lines and lines[-1].block.kind == "heading":
         lines.pop()  # It stood over the stat block or a table.

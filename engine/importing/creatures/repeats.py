@@ -7,6 +7,7 @@ from engine.base.text import fold
 from engine.importing.creatures.facts import LIST_LABELS, NAMED_BONUS
 from engine.importing.creatures.sheet import facts_on
 from engine.importing.creatures.stat_block import ABILITIES, with_plain_minuses
+from engine.model.creatures import Npc
 
 _ARMOR = re.compile(r"(?:Armou?r Class|AC)[:.| ]+([0-9]+)(?: \((.*)\))?", re.IGNORECASE)
 _HIT_POINTS = re.compile(r"(?:Hit Points|HP)[:.| ]+[0-9]+(?: \([-+0-9d ]+\))?", re.IGNORECASE)
@@ -15,7 +16,7 @@ _INITIATIVE = re.compile(r"Initiative[:.| ]+[-+]?[0-9]+(?: \([0-9]+\))?", re.IGN
 _SCORES = re.compile(rf"(?:(?:{'|'.join(ABILITIES)}|[-+]?[0-9]++)[()|:,\s]*+){{6,}}", re.IGNORECASE)
 
 
-def without_repeats(notes: str, rules: str, creature: Mapping[str, object]) -> str:
+def without_repeats(notes: str, rules: str, creature: Npc) -> str:
     """Return a creature's notes, less what its sheet for these rules has. What qualifies a fact stays."""
     facts = facts_on(rules, creature)
     if not facts:

@@ -13,6 +13,7 @@ from engine.importing.creatures.hit_points import read_hit_points
 from engine.importing.creatures.stat_block import ABILITIES, StatBlock
 from engine.importing.findings import Findings, FoundCreature
 from engine.importing.markup import one_line
+from engine.model.creatures import Creature, Npc, sheet_of, with_sheet
 from engine.storage.toml.decoding import read_toml
 
 
@@ -33,10 +34,10 @@ def _play() -> _Play:
 def add_stat_block(block: StatBlock, found: Findings) -> None:
     """Add a creature, and warn of hit points and attacks that are only in its notes."""
     facts = facts_of(block)
-    fields: dict[str, object] = {}
+    fields = Creature()
     hit_points = read_hit_points(block.hit_points)
     if hit_points:
-        fields |= hit_points.fields
+        fields = hit_points.fields
     elif block.hit_points:
         message = f"{cite(block.name)} has no hit points, since {cite(block.hit_points)} is unclear."
         found.warn(block.location, message)
@@ -48,22 +49,24 @@ def add_stat_block(block: StatBlock, found: Findings) -> None:
     if left_out:
         attacks = listing(map(cite, left_out), "or", most=len(left_out))
         found.warn(block.location, f"{cite(block.name)} has no action for {attacks}. See its notes.")
-    parts = {
-        "notes": "\n".join(block.lines).strip(),
-        "stats": dict(block.stats),
-        _play().rules: _sheet(facts, is_partial),
-        "actions": moves.actions,
-        "counters": moves.counters,
-    }
-    fields |= {key: part for key, part in parts.items() if part}
+    notes = "\n".join(block.lines).strip()
+    if notes:
+        fields["notes"] = notes
+    if block.stats:
+        fields["stats"] = block.stats
+    fields = with_sheet(fields, _play().rules, _sheet(facts, is_partial))
+    if moves.actions:
+        fields["actions"] = moves.actions
+    if moves.counters:
+        fields["counters"] = moves.counters
     found.add_creature(FoundCreature(block.location, block.name, fields, block.headings, block.inheritance))
 
 
-def facts_on(rules: str, creature: Mapping[str, object]) -> dict[str, object]:
+def facts_on(rules: str, creature: Npc) -> dict[str, object]:
     """Return the facts that a creature's sheet for these rules holds, if they are those that imports fill."""
-    sheet = creature.get(rules)
-    if rules != _play().rules or not isinstance(sheet, Mapping):
+    if rules != _play().rules:
         return {}
+    sheet = sheet_of(creature, rules)
     return {fact: sheet[field] for field, fact in _play().sheet.items() if field in sheet}
 
 

@@ -12,6 +12,7 @@ from engine.importing.markup import plain_text
 from engine.importing.tables.cells import Cells, Grid
 from engine.importing.tables.dice import dice_in
 from engine.importing.tables.weights import heads_weights
+from engine.model.creatures import Creature
 
 _NAME_HEADERS = {"name", "creature", "monster"}
 _HIT_POINT_HEADERS = {"hp", "hitpoints", "maxhp"}
@@ -79,7 +80,7 @@ def _add_creature(line: int, values: dict[str, str], found: Findings) -> None:
     found.add_creature(FoundCreature(line, name, fields))
 
 
-def _take_hit_points(line: int, name: str, values: dict[str, str], found: Findings) -> dict[str, object]:
+def _take_hit_points(line: int, name: str, values: dict[str, str], found: Findings) -> Creature:
     """Return a creature's `hp` and `hit_dice`. A cell that cannot be read whole stays among the `values`."""
     written = _take(values, {"maxhp"}) or _take(values, _HIT_POINT_HEADERS)
     points = written
@@ -101,7 +102,7 @@ def _take_hit_points(line: int, name: str, values: dict[str, str], found: Findin
     return _hit_dice_fields(values) | hit_points.fields
 
 
-def _hit_dice_fields(values: Mapping[str, str]) -> dict[str, object]:
+def _hit_dice_fields(values: Mapping[str, str]) -> Creature:
     """Return the `hit_dice` of a column that has them, with their average for `hp`."""
     for label, value in values.items():
         if fold(label) in _HIT_DICE_HEADERS:

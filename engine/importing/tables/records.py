@@ -11,11 +11,11 @@ from engine.importing.findings import Findings, FoundRow, FoundTable
 from engine.importing.names import distinct_names
 from engine.importing.tables.dice import choose_dice, is_die_of
 from engine.importing.tables.row_text import braced, literal
-from engine.importing.values import Record, rollable
-from engine.model.tables import BRACES, RandomTable, spell_runs
+from engine.importing.values import rollable
+from engine.model.tables import BRACES, RandomTable, Table, spell_runs
 
 
-def table_records(found: Findings) -> dict[str, Record]:
+def table_records(found: Findings) -> dict[str, Table]:
     """Return a file's tables by name, as the library keeps them."""
     if found.table_name and len(found.tables) == 1:
         found.tables[0].name = found.table_name
@@ -28,16 +28,16 @@ def table_records(found: Findings) -> dict[str, Record]:
     for table in found.tables:
         table.rows = [row._replace(text=_with_final_names(row, names_by_key, found)) for row in table.rows]
         record = _record_of(table, found)
-        if record and table.about:
+        if record is None:
+            continue
+        if table.about:
             record = {"about": table.about[: limits.LINE], **record}
-        if record:
-            records[table.name] = record
+        records[table.name] = record
     return records
 
 
 def _with_final_names(row: FoundRow, names_by_key: Mapping[str, str], found: Findings) -> str:
     """Return a row's text, drawing on the file's other tables by their names and not by their keys."""
-
     if "dice:" in row.text:
         found.warn(row.location, "A roll of Obsidian's in this row cannot be made here, so it stays as text.")
 
@@ -68,7 +68,7 @@ def _draw_on(key: str, row: FoundRow, names_by_key: Mapping[str, str], found: Fi
     return literal(key)
 
 
-def _record_of(table: FoundTable, found: Findings) -> Record:
+def _record_of(table: FoundTable, found: Findings) -> Table | None:
     """Return a table's dice and rows, or its entries if they are equally likely."""
     if table.rows[0].runs:
         return _record_with_rolls(table, found)
@@ -79,12 +79,12 @@ def _record_of(table: FoundTable, found: Findings) -> Record:
     return {"entries": [row.text for row in table.rows]}
 
 
-def _record_with_rolls(table: FoundTable, found: Findings) -> Record:
-    """Return the record of a table whose rows have rolls, or an empty one if it cannot be rolled on."""
+def _record_with_rolls(table: FoundTable, found: Findings) -> Table | None:
+    """Return the record of a table whose rows have rolls, or None if it cannot be rolled on."""
     _join_faces_of_d66(table)
     _drop_backward_rows(table, found)
     if not table.rows:
-        return {}
+        return None
     dice = choose_dice(table, found)
     rows = _rows_by_rolls(table, found)
     texts = {rolls: row.text for rolls, row in rows.items()}
@@ -93,7 +93,7 @@ def _record_with_rolls(table: FoundTable, found: Findings) -> Record:
     except Refusal as refusal:
         reason = str(refusal).splitlines()[0]
         found.warn(table.location, f"Passed over the table {cite(table.name)}. {reason}")
-        return {}
+        return None
     _warn_of_poor_fit(table.name, list(rows.values()), checked, found)
     return {"dice": checked.dice.text, "rows": texts}
 

@@ -20,6 +20,7 @@ from tui.state.screen_state import ScreenState
 
 if TYPE_CHECKING:
     from tui.controller.handlers import Handlers
+    from tui.controller.host_requests import HostRequests
 
 _FIND = re.compile(r"\s*(/?find) (.*)", re.IGNORECASE)
 
@@ -43,6 +44,12 @@ class Controller:
         from tui.controller.handlers import Handlers
 
         return Handlers(self.state, self.line, self._release)
+
+    @cached_property
+    def _host_requests(self) -> "HostRequests | None":
+        from tui.controller.host_requests import HostRequests
+
+        return HostRequests(self.state, self._host) if self._host else None
 
     def press(self, key: str) -> None:
         """Act on a key, given as its character or else as Textual's name for it."""
@@ -149,8 +156,8 @@ class Controller:
             if not is_taken and key in state.keys["quit"]:
                 state.app.exit()
             return is_taken
-        if key == "escape" and self._host and state.tour and self._has_nothing_to_escape:
-            self._host.leave_tour()
+        if key == "escape" and state.tour and self._has_nothing_to_escape and self._host_requests:
+            self._host_requests.guide.leave()
             return True
         if state.focus == "line" and self.line.press(key):
             return True
@@ -224,8 +231,8 @@ class Controller:
         match answer:
             case Request("quit"):
                 state.app.exit()
-            case Request() as request if self._host:
-                self._host.serve(request)
+            case Request() as request if self._host_requests:
+                self._host_requests.serve(request)
             case Reply(entry=EntryView() as entry):
                 self._stray.note_entry(entry)
                 self._follow_tour(entry)

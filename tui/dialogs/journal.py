@@ -186,7 +186,7 @@ class JournalDialog(PageDialog):
     def _edit(self, page: PageView) -> None:
         """Edit a page: a note of the vault in the person's own editor, and any other in ours."""
         if page.file:
-            self.state.on_answer(Request("edit", {"note": page.file}))
+            self.state.on_answer(Request("edit note", {"file": page.file}))
         elif page.in_vault:
             raise Refusal("A note of the vault is edited on the machine that has it.")
         else:

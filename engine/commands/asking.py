@@ -34,7 +34,8 @@ from engine.runtime.words import split
 def ask(draft: Draft, args: Args) -> None:
     shared: dict[str, str] = {}
     for who in args["who"]:
-        line = _call_line(draft, who, args, shared)
+        with draft.calling():
+            line = _call_line(draft, who, args, shared)
         draft.update(calls=with_key(draft.campaign.calls, who.id, line))
         draft.say(who, " is asked to roll", Private(who, (": ", show_call(draft, line))))
         draft.say_preamble()

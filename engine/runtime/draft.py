@@ -241,8 +241,7 @@ class Draft(Transaction):
 
     def clocks(self) -> Sequence[str]:
         kind = self._clock_kind
-        # A call for a roll is spelled out to the player, so it cannot name a hidden clock.
-        reader = ONLOOKER if self.report.verb == "ask" else self.seat.reader
+        reader = ONLOOKER if self.is_calling else self.seat.reader
         return [
             name for name, clock in kind.of(self.campaign).items() if is_among(reader, kind.audience(clock))
         ]

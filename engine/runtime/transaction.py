@@ -79,6 +79,7 @@ class Transaction(Scene):
         self.is_scheduled = False  # The command has fallen due, and nobody typed it.
         self.used_secrets = False  # The command has read something that this seat may not know.
         self.is_dealing_damage = False  # One of the ruleset's hooks for damage is running.
+        self.is_calling = False  # A call for a roll is being read, and its player will see every word.
         self.damage_taken: Mapping[str, int] = {}  # By id, however few hit points there were to take.
         self.hook_failure: PluginFailure | None = (
             None  # A plugin has crashed, and play has gone on without it.
@@ -344,7 +345,17 @@ class Transaction(Scene):
         del self.report.lines[line_count:]
 
     @contextmanager
+    def calling(self) -> Iterator[None]:
+        """Be `is_calling` for a while."""
+        self.is_calling = True
+        try:
+            yield
+        finally:
+            self.is_calling = False
+
+    @contextmanager
     def dealing_damage(self) -> Iterator[None]:
+        """Be `is_dealing_damage` for a while."""
         self.is_dealing_damage = True
         try:
             yield

@@ -3,12 +3,12 @@ import pytest
 
 @pytest.fixture
 def write(tmp_path):
-    """Write the ruleset `mine`, in format 2."""
+    """Write the ruleset `mine`, by default in format 2."""
 
-    def write(text):
+    def write(text, format=2):
         path = tmp_path / "rulesets" / "mine.toml"
         path.parent.mkdir(exist_ok=True)
-        path.write_text(f"format = 2\n{text}", encoding="utf-8")
+        path.write_text(f"format = {format}\n{text}", encoding="utf-8")
         return path
 
     return write

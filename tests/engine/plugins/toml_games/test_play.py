@@ -186,3 +186,11 @@ class TestSecrets:
         assert "There are none yet" in play.refused(line, None if line.startswith("ask") else "Ada")
         assert "Plot" not in self.told(play)
         assert play.client("Ada").complete("push Ada P").options == []
+
+    def test_the_flag_ask_calls_for_no_roll_that_names_a_hidden_clock(self, write, campaign):
+        roll = '[rolls.push]\ndice = "1d6"\narguments.clock = "clock"\n'
+        write(roll + 'arguments.harm = { kind = "dice", once = true }', format=3)
+        play = campaign("mine", "add Ada", "clock Plot 6 hidden")
+        assert "There are none yet" in play.refused("push Ada Plot harm=1d4 ask")
+        play("reveal Plot")
+        assert "push Ada Plot" in play("push Ada Plot harm=1d4 ask")["text"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from engine.api.actor import Actor
 from engine.api.kinds import Args, Flag, Kind, ListOf, Number, Text, Who
@@ -12,6 +12,10 @@ from engine.base.text import fold
 from engine.model.seats import Role
 
 S = TypeVar("S", bound=Scene)
+# What a menu opens for a command: its own form, none at all, or that of a roll with this command switched on.
+FormChoice = Literal["own", "none", "roll"]
+# The name that makes a ruleset's command an attack, even if it has no target or rolls nothing.
+ATTACK = "attack"
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,7 @@ class Command:
     _rolls_amount: bool = False
     _replays: bool = False
     follows: Sequence[str] = ()
+    _form: FormChoice = "own"
 
     @property
     def verb(self) -> str:
@@ -130,6 +135,14 @@ class Command:
     @cached_property
     def keywords(self) -> list[Keyword]:
         return [argument for argument in self.arguments if isinstance(argument, Keyword)]
+
+    @cached_property
+    def _is_attack(self) -> bool:
+        """Whether it is a ruleset's roll by one character at another, or is called ATTACK."""
+        people = [arg.name for arg in self.positional if isinstance(arg.kind, Who) and not arg.kind.sides]
+        if self.common or "who" not in people:
+            return False
+        return self.name == ATTACK or (self.rolls and len(people) > 1)
 
     @cached_property
     def _worked_out(self) -> dict[object, Any]:
@@ -207,6 +220,7 @@ def common(
     leads_to_roll: bool = False,
     rolls_amount: bool = False,
     replays: bool = False,
+    form: FormChoice = "own",
 ) -> Callable[[Callable[[S, Args], None]], Command]:
     """Declare a command that every ruleset has. It is handed the draft, and characters as they are stored.
 
@@ -228,4 +242,5 @@ def common(
         _leads_to_roll=leads_to_roll,
         _rolls_amount=rolls_amount,
         _replays=replays,
+        _form=form,
     )

@@ -9,7 +9,7 @@ from engine.api.scene import Part, Private
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.base.text import listing, quote
-from engine.commands.calls import SECRET, read_call, show_call, with_cost
+from engine.commands.calls import read_call, show_call, with_cost
 from engine.commands.dice import perform_trusted
 from engine.commands.log import secret
 from engine.commands.using import intent, pay, use
@@ -19,7 +19,7 @@ from engine.model.changes import diff
 from engine.model.seats import GM, reader_of
 from engine.parsing.common_kinds import Nested, Several
 from engine.parsing.dispatch import interpret, look_up, perform
-from engine.runtime.call import Call
+from engine.runtime.call import SECRET, Call
 from engine.runtime.draft import Draft
 from engine.runtime.shared_dice import asks_players, throw_shared, with_settled
 from engine.runtime.words import split
@@ -30,6 +30,7 @@ from engine.runtime.words import split
     "Call for a roll, which appears on that player's screen",
     Arg("who", Several(dead="left out"), "Who is to roll"),
     Arg("command", Nested(is_run=True), "The roll, such as check brawn"),
+    form="roll",
 )
 def ask(draft: Draft, args: Args) -> None:
     shared: dict[str, str] = {}

@@ -7,12 +7,11 @@ from engine.api.scene import Part, Private
 from engine.base.lines import Span
 from engine.base.text import find, quote
 from engine.model.campaign import Character
+from engine.runtime.call import SECRET
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import find_command
 from engine.runtime.words import Phrase, Word, as_typed, split, with_new_name
 
-# Begins a call whose answer only that player and the game master will see.
-SECRET = "secret "
 # Ends the arguments of a call for an action. The action itself is spelled out, so a change to it cannot
 # put the game master's words to another use.
 _COST = "/cost"

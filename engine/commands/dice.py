@@ -198,6 +198,7 @@ def perform_trusted(draft: Draft, allowed: Phrase, added: Phrase | None, called:
     "Show the exact odds of any roll, without making it",
     Arg("command", Nested(is_run=True), "The roll, as you would type it"),
     role="player",
+    form="roll",
 )
 def odds(draft: Draft, args: Args) -> None:
     roll_odds = prepare_odds(draft, args["command"], compare=True)

@@ -39,7 +39,7 @@ def note(draft: Draft, args: Args) -> None:
     report, text = draft.report, args["text"]
     if not text.strip():
         raise Refusal("The note is empty. Usage: note TEXT")
-    report.note = text
+    report.note, report.has_said_note = text, True
     lead: list[Part] = []
     signed = text
     if not draft.seat.is_gm:

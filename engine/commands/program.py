@@ -59,6 +59,7 @@ export = common(
     "List the commands, or explain one, or a condition",
     Arg("command", Nested(), "A command's name", optional=True),
     role="watcher",
+    form="none",
 )
 def help(draft: Draft, args: Args) -> None:
     if not args["command"]:
@@ -92,12 +93,14 @@ open_campaign = common(
     "Open another campaign",
     Arg("file", _PATH, "Its file; leave it out to choose", optional=True),
     role="host",
+    form="none",
 )(_passed_on("open"))
 new_campaign = common(
     "new",
     "Make a campaign of your own, with its game and its party",
     Arg("name", Words(), "What it is called", optional=True),
     role="host",
+    form="none",
 )(_passed_on("new"))
 guide = common("guide", "Take a short tour, on a sample campaign", role="host")(_passed_on("guide"))
 edit = common("edit", "Open the campaign file in $EDITOR", role="host")(_passed_on("edit"))

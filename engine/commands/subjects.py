@@ -107,6 +107,7 @@ class Records(SubjectSort, Generic[R]):
         super().__init__(draft)
         self.kind = kind
         self.prefix = self.noun = kind.noun
+        self.can_be_revealed_again = kind.is_handout
 
     def subjects(self, most: int | None = None) -> list[Subject]:
         found = []
@@ -138,8 +139,6 @@ class Records(SubjectSort, Generic[R]):
 
 class Pages(Records[PageRecord]):
     """The campaign's pages and the vault's notes, which also go by aliases and can be shown to one seat."""
-
-    can_be_revealed_again = True  # It opens on the players' screens once more.
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, PAGES)

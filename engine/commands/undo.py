@@ -99,6 +99,7 @@ def _latest_to_undo(draft: Draft) -> Entry:
     Arg("id", EntryNumber(1), "An entry's number in the log", optional=True),
     role="player",
     replays=True,
+    form="none",
 )
 def undo(draft: Draft, args: Args) -> None:
     history, reader = draft.history, draft.seat.reader

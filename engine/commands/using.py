@@ -26,7 +26,7 @@ from engine.parsing.common_kinds import Nested, Several, is_several
 from engine.parsing.dispatch import execute, interpret, look_up
 from engine.parsing.match import Fit, Match
 from engine.parsing.matching import Phrased, matches
-from engine.runtime.attacks import able_to_act, is_attack, likely_targets
+from engine.runtime.attacks import able_to_act, likely_targets
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
 from engine.runtime.roster import MOST_WORDS_IN_A_NAME
@@ -173,7 +173,7 @@ class Intent(NamedTuple):
         draft.selected = draft.now(self.who)
         call = interpret(draft, split(self.command.name).then(self.arguments))
         # In "heal {target} 2d6", the target is the command's WHO.
-        may_differ = self.is_aimed and not is_attack(self.command)
+        may_differ = self.is_aimed and not self.command._is_attack
         if [actor.id for actor in call.actors] != [self.who.id] and not may_differ:
             raise Refusal(f"That would not be {self.who.name}'s doing. An action is saved without its WHO.")
         unmarked_note = call.note or ""

@@ -121,7 +121,8 @@ def _pass_time(draft: Draft, length: int, working: Part = "") -> None:
     report.lines += retold(happenings, date)
     # The results were the scheduled commands'. A handout stays, so that it opens on the players' screens.
     report.total, report.outcome = None, None
-    report.details = {key: value for key, value in report.details.items() if key == "page"}
+    handouts = [kind.noun for kind in draft.kinds if kind.is_handout]
+    report.details = {key: value for key, value in report.details.items() if key in handouts}
     if is_new_day:
         draft.say(Span(date.text, "rule"))
 

@@ -79,6 +79,7 @@ PAGES: RecordKind[PageRecord] = RecordKind(
     _read,
     family=FAMILY,
     audience=_audience,
+    is_handout=True,
     in_recap=InRecap(lead="Handout", latest_only=True, label=REVEALED),
     shown=False,
     found=False,

@@ -68,12 +68,17 @@ def _last_roll(draft: Draft, who: Actor) -> tuple[Entry, Verdict] | None:
     """Return a character's latest roll that this seat may read. Bare dice, as for damage, are passed over."""
     history = draft.history
     for entry in islice(history.standing(REPEATABLE), _MOST_ROLLS):
-        if entry.id in draft.report.strikes or entry.verb == "roll":
+        if entry.id in draft.report.strikes or _is_common_roll(draft, entry):
             continue
         theirs = [verdict for verdict in entry.verdicts if verdict.id == who.id]
         if theirs and readable(entry, draft.seat.reader, history.index):
             return entry, theirs[-1]
     return None
+
+
+def _is_common_roll(draft: Draft, entry: Entry) -> bool:
+    command = draft.commands.get(entry.verb)
+    return command is not None and command.common and command.rolls
 
 
 def _read_again(draft: Draft, line: str) -> Call:

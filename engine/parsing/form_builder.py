@@ -17,7 +17,7 @@ from engine.parsing.forms import NO, YES, Form, FormField, Typing
 from engine.parsing.matching import Phrased
 from engine.parsing.places import has_place_of, takes_rest
 from engine.parsing.usage import allowed, allowed_keywords, is_required
-from engine.runtime.attacks import is_attack, likely_targets
+from engine.runtime.attacks import likely_targets
 from engine.runtime.draft import Draft
 from engine.runtime.words import split
 
@@ -217,7 +217,7 @@ def _attacks(draft: Draft, command: Command, args: Args) -> bool:
     """Say whether a command is an attack, or leads to one as an action may."""
     nested = (arg.kind for arg in command.positional if isinstance(arg.kind, Nested))
     rolls = filter(None, (_roll_added_to(draft, kind, args) for kind in nested))
-    return is_attack(command) or any(is_attack(roll) for roll, _, _ in rolls)
+    return command._is_attack or any(roll._is_attack for roll, _, _ in rolls)
 
 
 def _fallen(draft: Draft, names: Sequence[str]) -> list[str]:
@@ -243,7 +243,7 @@ def _values_to_remember(
     if _is_target(argument):
         characters = filter(None, map(draft.roster().exact, field.choices))
         return [character.name for character in characters if not (character.down or character.away)]
-    if argument.optional and not is_attack(command):
+    if argument.optional and not command._is_attack:
         return ()  # Left out, it follows the game, as a roll may follow the one before it.
     return field.choices
 

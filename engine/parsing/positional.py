@@ -17,7 +17,6 @@ from engine.parsing.matching import matches
 from engine.parsing.places import places_of
 from engine.parsing.units import with_unit_apart
 from engine.parsing.usage import Misuse, label, misuse, surplus
-from engine.runtime.attacks import is_attack
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word, as_typed
 
@@ -165,7 +164,7 @@ class Search:
         first, kind = words[0], arg.kind
         if isinstance(kind, Who) and kind.each and self.command.rolls:
             kind = _ROLLERS
-        if arg.name == "who" and not is_several(kind) and is_attack(self.command):
+        if arg.name == "who" and not is_several(kind) and self.command._is_attack:
             crowd = self.draft.roster(first).group(first, first.text, _ROLLERS.dead)
             if crowd:
                 return [Match(crowd, (Fit.EXACT,), first.raw)]

@@ -1,7 +1,6 @@
 """Other words that people use for a command, by which the palette and a refusal's advice find it."""
 
 from engine.api.declarations import Command
-from engine.runtime.attacks import is_attack
 
 _OF_COMMON_VERBS = {
     "roll": "dice throw",
@@ -67,7 +66,7 @@ def synonyms(command: Command) -> list[str]:
     """Return the words for a command. A ruleset's gets those of its sort."""
     if command.common:
         return _OF_COMMON_VERBS.get(command.verb, "").split()
-    if is_attack(command):
+    if command._is_attack:
         return _OF_ATTACKS.split()
     if command.rolls:
         return _OF_ROLLS.split()

@@ -3,19 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from engine.api.declarations import Command
-from engine.api.kinds import Who
 from engine.base.errors import Refusal
 from engine.base.lines import Span
 from engine.model.campaign import Character
 from engine.runtime.draft import Draft
-
-
-def is_attack(command: Command) -> bool:
-    """Say whether a ruleset's command is called `attack`, or is a roll by one character at another."""
-    people = [arg.name for arg in command.positional if isinstance(arg.kind, Who) and not arg.kind.sides]
-    if command.common or "who" not in people:
-        return False
-    return command.name == "attack" or (command.rolls and len(people) > 1)
 
 
 def likely_targets(draft: Draft, who: Character) -> list[str]:
@@ -33,7 +24,7 @@ def likely_targets(draft: Draft, who: Character) -> list[str]:
 
 def able_to_act(command: Command, actors: Sequence[Character]) -> Sequence[Character]:
     """Return who makes a command. Of a crowd that attacks, it is those who are up and here."""
-    if len(actors) < 2 or not is_attack(command):
+    if len(actors) < 2 or not command._is_attack:
         return actors
     able = [actor for actor in actors if not actor.down and not actor.away]
     if not able:
@@ -47,7 +38,7 @@ def absences(
     """Return those with a part in an attack who are `dead`, `down`, `away` or `down and away`."""
     acting = {actor.id for actor in actors}
     others = [character for character in named if character.id not in acting]
-    if command.common or not (others or is_attack(command)):
+    if command.common or not (others or command._is_attack):
         return []
     involved = [*able_to_act(command, actors), *others]
     return [(character, _absence(character)) for character in involved if character.down or character.away]

@@ -7,6 +7,9 @@ from engine.api.declarations import Command
 from engine.api.kinds import Args
 from engine.model.campaign import Character
 
+# Begins the stored line of a roll that is called for, if only that player and the game master will see it.
+SECRET = "secret "
+
 
 class Call(NamedTuple):
     """A command and its arguments. `spelling` repeats it from any seat and selection, less its dice.

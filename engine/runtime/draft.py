@@ -20,6 +20,7 @@ from engine.model.campaign import Character, Tree, with_key
 from engine.model.entries import Verdict
 from engine.model.memo import CharacterWord, LandedRoll
 from engine.model.seats import GM, HOST, ONLOOKER, is_among, reader_of
+from engine.runtime.call import SECRET
 from engine.runtime.damage import kind_in
 from engine.runtime.hit_points import before_healing, restore, why_dead, wound
 from engine.runtime.report import render
@@ -231,7 +232,7 @@ class Draft(Transaction):
             self.offer("ask", who, waiting, label=(who, f" still owes {waiting}"))
 
     def withdraw_call(self, who: Actor, verb: str) -> None:
-        called = self.campaign.calls.get(who.id, "").removeprefix("secret ").split()
+        called = self.campaign.calls.get(who.id, "").removeprefix(SECRET).split()
         if called and fold("".join(called[: len(verb.split())])) == fold(verb):
             self.update(calls=with_key(self.campaign.calls, who.id, None))
 

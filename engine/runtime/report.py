@@ -53,6 +53,8 @@ class Report:
     replaying: bool = False
     # Whether it is made of parts, each of which has been kept to its own audience. See runtime/parts.py.
     has_parts: bool = False
+    # Whether the command has put the note in a line of its own.
+    has_said_note: bool = False
     _subject: Character | None = None
     _secretly_about: list[str] = field(default_factory=list)  # The ids of those in its secret parts.
 
@@ -151,7 +153,7 @@ class Report:
         lines = part.lines
         if not any(line.is_for(ONLOOKER) for line in lines):  # It is all about hidden characters.
             audience = in_both(audience, [reader for line in lines for reader in line.only])
-        if part.note and part.verb != "note":
+        if part.note and not part.has_said_note:
             lines = [*lines, Line((Span(part.note, "note"),))]
         self.lines += filter(None, (_narrowed(line, audience) for line in lines))
         offers = [*self.memo.get("offers", ()), *part.memo.get("offers", ())]

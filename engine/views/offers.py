@@ -15,7 +15,6 @@ from engine.model.memo import ids_in_offer, offered_line
 from engine.parsing.dispatch import interpret
 from engine.parsing.rehearsal import rehearse
 from engine.parsing.usage import Misuse
-from engine.runtime.attacks import is_attack
 from engine.runtime.draft import Draft
 from engine.runtime.words import split
 from engine.storage.history.history import History
@@ -79,7 +78,7 @@ def _can_be_taken(draft: Draft, offer: _Offer) -> bool:
         return True
     except Refusal:
         return False
-    if not is_attack(call.command):
+    if not call.command._is_attack:
         return True
     attacker_is_down = any(character.down for character in call.actors)
     return not attacker_is_down and not any(character.dead for character in call.named)

@@ -11,8 +11,6 @@ from tui.dialogs.form import open_form, open_roll_form
 from tui.state.bindings import Binding
 from tui.state.screen_state import ScreenState
 
-# Their forms would be empty, or a detour.
-_RUN_WITHOUT_A_FORM = ("new", "open", "help", "undo")
 _BINDINGS_LISTED = ("campaigns", "search", "journal", "mouse")
 
 
@@ -44,9 +42,9 @@ def open_palette(state: ScreenState, act: Callable[[Binding], None]) -> None:
 
 def _begin(state: ScreenState, command: Command) -> None:
     """Open a command's form, or run it if it needs none."""
-    if not command.arguments or (command.common and command.verb in _RUN_WITHOUT_A_FORM):
+    if not command.arguments or command._form == "none":
         state.run(command.name)
-    elif command.name in ("ask", "odds"):
+    elif command._form == "roll":
         open_roll_form(state, command.name)
     else:
         open_form(state, command.name)

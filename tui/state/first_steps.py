@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from engine.api.declarations import Command
 from engine.base.text import quote
-from engine.runtime.attacks import is_attack
 from engine.views.table import CharacterView
 from tui.state.screen_state import ScreenState
 
@@ -75,7 +74,7 @@ def _blows(state: ScreenState, present: list[CharacterView]) -> list[Tip]:
     rival = next((each for each in rivals if each.health != "down"), None)
     if rival is None:
         return []
-    attack = next(filter(is_attack, state.client.commands), None)
+    attack = next((command for command in state.client.commands if command._is_attack), None)
     tips = []
     if attack:
         tips.append(Tip(_attack_line(state, attack, rival), ""))

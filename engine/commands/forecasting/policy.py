@@ -13,7 +13,6 @@ from engine.commands.forecasting.playthrough import Playthrough, Price
 from engine.commands.using import Intent, intent
 from engine.model.campaign import Character
 from engine.parsing.dispatch import interpret
-from engine.runtime.attacks import is_attack
 from engine.runtime.draft import Draft
 from engine.runtime.words import split
 
@@ -128,7 +127,7 @@ def _read(draft: Draft, who: Character, move: Move, plain_line: str, target: Cha
     if call.command._rolls_amount:  # The words after an amount may be its kind of damage.
         line += f" {call.args['remark']}"
     price = Price(who, meant.cost) if meant.cost else None
-    return _Blow(line, price, is_attack(call.command))
+    return _Blow(line, price, call.command._is_attack)
 
 
 def _plain_line(draft: Draft, who: Character) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.api.declarations import ATTACK
 from engine.api.kinds import Who
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -164,7 +165,7 @@ def _is_helpless(play: Playthrough, who: Character) -> bool:
 def _how_to_arm(draft: Draft, standing: Sequence[Character]) -> str:
     """Return the refusal for a fight in which nobody has a move, with an action that could be saved."""
     blow = f"hurt {TARGET} 1d6"
-    attack = draft.commands.get("attack")
+    attack = draft.commands.get(ATTACK)
     if attack:
         needed = [each for each in attack.arguments if is_required(each) and not isinstance(each.kind, Who)]
         blow = " ".join([attack.name, TARGET, *map(spelled, needed)])

@@ -101,6 +101,8 @@ class RecordKind(Generic[R]):
     audience: Callable[[R], Audience] = lambda record: GM_ONLY
     # Returns a record hidden, or else revealed. With it, `reveal` and `hide` take the campaign's records.
     with_hidden: Callable[[R, bool], R] | None = None
+    # Revealing one opens it on the players' screens: again if they have it already, and also during a wait.
+    is_handout: bool = False
     erasable: bool = False  # `erase` and `rename` take the campaign's records, which are tables.
     # With a verb here, the name of the selected character's record can be typed alone, for `VERB WHO NAME`.
     implied_verb: str = ""

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from engine.log.entry_view import EntryView
 
-# By their first words.
-_BOOKKEEPING_VERBS = frozenset({
+# By their first words. The commands cannot declare this, since the log is read and indexed without them.
+# A test holds the list to them.
+BOOKKEEPING_VERBS = frozenset({
     "next", "back", "init", "reorder", "join", "leave", "sweep", "ask",
-    "add", "spawn", "set", "rename", "remove", "counter", "action", "macro", "clock", "page", "table", "keep",
+    "add", "spawn", "set", "rename", "remove", "counter", "action", "macro", "clock", "page", "table",
     "encounter", "import", "vault", "hide", "erase", "option", "rules", "every", "after", "agenda",
     "undo", "redo", "tag", "hand", "merge",
 })  # fmt: skip
@@ -35,7 +36,7 @@ def is_bookkeeping(entry: EntryView) -> bool:
 
     One does more if it has a note or a tag, or tells of good or harm, as a turn does when poison bites.
     """
-    if entry.verb.partition(" ")[0] not in _BOOKKEEPING_VERBS or entry.note or entry.tags:
+    if entry.verb.partition(" ")[0] not in BOOKKEEPING_VERBS or entry.note or entry.tags:
         return False
     return not any(span.style in ("good", "bad") for line in entry.lines for span in line)
 

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict, cast
 
-from engine.api.declarations import DICE, Arg, Keyword
+from engine.api.declarations import DICE, Arg, Keyword, common
 from engine.api.kinds import Args, Flag, Number, Text
 from engine.api.scene import Part, show_sum
 from engine.base import limits
@@ -92,7 +92,8 @@ CLOCKS: RecordKind[Clock] = RecordKind(
 )
 
 
-@CLOCKS.command(
+@CLOCKS.add_command
+@common(
     "clock",
     "Make a progress clock, or change its size",
     Arg("name", Text(), "What it counts towards"),
@@ -111,7 +112,8 @@ def clock(draft: Draft, args: Args) -> None:
     draft.say(Span("Clock ", "label"), show_clock(name, new), Span(remark, "dim"))
 
 
-@CLOCKS.command(
+@CLOCKS.add_command
+@common(
     "tick",
     "Fill segments of a clock",
     Arg("clock", RecordName(CLOCKS), "Which clock"),

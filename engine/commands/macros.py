@@ -1,6 +1,6 @@
 """Macros: the game master's saved commands."""
 
-from engine.api.declarations import Arg
+from engine.api.declarations import Arg, common
 from engine.api.kinds import Args, Text
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -31,7 +31,8 @@ MACROS: RecordKind[Macro] = RecordKind(
 )
 
 
-@MACROS.command(
+@MACROS.add_command
+@common(
     "macro",
     "Save a command under a name. Arguments typed after the name are appended",
     Arg("name", Text(), "What to call it"),

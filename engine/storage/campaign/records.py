@@ -10,14 +10,13 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import chain, count
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from engine.api.declarations import Arg, Command, Keyword, common
-from engine.api.kinds import Args
+from engine.api.declarations import Command
 from engine.api.ruleset import Ruleset
 from engine.api.scene import Part
 from engine.base.text import clean, find
 from engine.model.campaign import Campaign, Character, Tree, with_key
 from engine.model.merge_rules import MergeRule
-from engine.model.seats import GM_ONLY, Audience, Role
+from engine.model.seats import GM_ONLY, Audience
 from engine.storage.campaign.faults import Faults, Keys, table_at
 from engine.storage.campaign.own_keys import OwnKeys
 
@@ -167,33 +166,10 @@ class RecordKind(Generic[R]):
         """Return a record's summary, fit to be shown."""
         return clean(self.summary(record))
 
-    def command(
-        self,
-        name: str,
-        help: str,
-        *arguments: Arg | Keyword,
-        role: Role = "gm",
-        rolls: bool = False,
-        rehearsed: bool = False,
-        leads_to_roll: bool = False,
-    ) -> Callable[[Callable[[Any, Args], None]], Command]:
-        """Declare a common command that comes with this kind."""
-
-        def declare(run: Callable[[Any, Args], None]) -> Command:
-            self.commands.append(
-                common(
-                    name,
-                    help,
-                    *arguments,
-                    role=role,
-                    rolls=rolls,
-                    rehearsed=rehearsed,
-                    leads_to_roll=leads_to_roll,
-                )(run)
-            )
-            return self.commands[-1]
-
-        return declare
+    def add_command(self, command: Command) -> Command:
+        """Have a common command come with this kind, and return it. Use it as a decorator, above `@common`."""
+        self.commands.append(command)
+        return command
 
 
 # For code that handles every kind alike, and passes a record only to its own kind's functions.

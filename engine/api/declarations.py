@@ -122,6 +122,7 @@ class Command:
     _replays: bool = False
     follows: Sequence[str] = ()
     _form: FormChoice = "own"
+    _synonyms: str = ""
 
     @property
     def verb(self) -> str:
@@ -221,6 +222,7 @@ def common(
     rolls_amount: bool = False,
     replays: bool = False,
     form: FormChoice = "own",
+    synonyms: str = "",
 ) -> Callable[[Callable[[S, Args], None]], Command]:
     """Declare a command that every ruleset has. It is handed the draft, and characters as they are stored.
 
@@ -228,7 +230,7 @@ def common(
     else. Rolls, and commands with a place for a character, are tried anyway. One that `leads_to_roll` is no
     roll itself, but has the odds of the dice that it comes to. One that `rolls_amount` can be repeated and
     amended like a roll, and its `remark` is the words after the amount. One that `replays` acts on values from
-    old entries, which may be damaged.
+    old entries, which may be damaged. The palette also finds it by its `synonyms`, which have spaces between them.
     """
     return lambda run: Command(
         name,
@@ -243,4 +245,5 @@ def common(
         _rolls_amount=rolls_amount,
         _replays=replays,
         _form=form,
+        _synonyms=synonyms,
     )

@@ -196,6 +196,7 @@ class OneOrGroup(Several, Phrased):
     Keyword("cost", Text(), "An item or a counter, of which each use takes 1", label="NAME"),
     Arg("command", Nested(), "Such as attack {target} brawn, or none to remove it"),
     role="player",
+    synonyms="add new weapon spell ability",
 )
 def action(draft: Draft, args: Args) -> None:
     cost, body = _cost_and_command(args["cost"], args["command"])

@@ -46,6 +46,7 @@ _NEW_FIELDS = Assignments(new_character_settings, is_open, may_be_bare=lambda na
     Arg("fields", _NEW_FIELDS, optional=True, label="FIELD=VALUE..."),
     DICE,
     rehearsed=True,
+    synonyms="new create make character player pc npc monster enemy foe party hero",
 )
 def add(draft: Draft, args: Args) -> None:
     pattern = Character(
@@ -182,6 +183,7 @@ def _settings_of_first(draft: Draft, who: Any) -> dict[str, Setting]:
     ),
     DICE,
     role="player",
+    synonyms="edit change character sheet stat stats hp level",
 )
 def set_(draft: Draft, args: Args) -> None:
     set_fields(draft, args["who"], args["fields"])
@@ -192,6 +194,7 @@ def set_(draft: Draft, args: Args) -> None:
     "Rename a character, who keeps their seat; or a page or a clock, whose links follow",
     Arg("who", Renamed(), "A character, a page or a clock; with page: or clock: before it, if need be"),
     Arg("name", Text(), "The new name"),
+    synonyms="change name",
 )
 def rename(draft: Draft, args: Args) -> None:
     if isinstance(args["who"], Subject):
@@ -203,12 +206,17 @@ def rename(draft: Draft, args: Args) -> None:
     rename_in_agenda(draft, args["who"])
 
 
-@common("remove", "Remove characters from the campaign", Arg("who", Several(), "Who goes"))
+@common(
+    "remove",
+    "Remove characters from the campaign",
+    Arg("who", Several(), "Who goes"),
+    synonyms="delete kill character npc monster",
+)
 def remove(draft: Draft, args: Args) -> None:
     _remove(draft, args["who"])
 
 
-@common("sweep", "Remove the foes who are down")
+@common("sweep", "Remove the foes who are down", synonyms="delete dead bodies enemies monsters")
 def sweep(draft: Draft, args: Args) -> None:
     fallen = [who for who in draft.campaign.characters.values() if who.is_foe and who.down]
     if not fallen:

@@ -100,6 +100,7 @@ CLOCKS: RecordKind[Clock] = RecordKind(
     Arg("size", _SIZE, "How many segments"),
     Keyword("hidden", Flag(), "Unknown to the players until revealed"),
     rehearsed=True,
+    synonyms="new countdown timer",
 )
 def clock(draft: Draft, args: Args) -> None:
     name = CLOCKS.spelling(draft.campaign, args["name"])

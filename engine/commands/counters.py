@@ -126,6 +126,7 @@ class _AmountOrNone(Number):
         "recharge", Number(1, RECHARGE_SIDES), "It fills on a d6 of this or more, as its owner's turn starts"
     ),
     role="player",
+    synonyms="add new resource spell slots mana track",
 )
 def counter(draft: Draft, args: Args) -> None:
     for who in args["who"]:
@@ -183,6 +184,7 @@ def _redefined(old: Counter, args: Args) -> Counter:
     Arg("who", Several(dead="left out"), "Who rests"),
     Keyword("short", FlagAfterCharacters(), "Heal nothing, and fill only what a short rest fills"),
     Keyword("long", FlagAfterCharacters(), "A whole rest, as it is by default"),
+    synonyms="sleep camp recover",
 )
 def rest(draft: Draft, args: Args) -> None:
     if args["short"] and args["long"]:

@@ -167,6 +167,7 @@ def creature_lines(draft: Draft, listed: Listed) -> list[Spans]:
     Keyword("at", Text(), "The scene where they are found", label="PLACE"),
     DICE,
     rehearsed=True,
+    synonyms="add monster enemy bestiary",
 )
 def spawn(draft: Draft, args: Args) -> None:
     if not args["name"]:

@@ -41,6 +41,7 @@ from engine.storage.history.queries import REPEATABLE, by_seat
     MOD_DICE,
     role="player",
     rolls=True,
+    synonyms="dice throw",
 )
 def roll(draft: Draft, args: Args) -> None:
     who = args["who"]
@@ -82,6 +83,7 @@ def _last_line(draft: Draft, args: Args) -> str | None:
     role="player",
     leads_to_roll=True,
     replays=True,
+    synonyms="fix correct forgot modifier bonus",
 )
 def amend(draft: Draft, args: Args) -> None:
     history, report = draft.history, draft.report
@@ -199,6 +201,7 @@ def perform_trusted(draft: Draft, allowed: Phrase, added: Phrase | None, called:
     Arg("command", Nested(is_run=True), "The roll, as you would type it"),
     role="player",
     form="roll",
+    synonyms="chance chances probability",
 )
 def odds(draft: Draft, args: Args) -> None:
     roll_odds = prepare_odds(draft, args["command"], compare=True)

@@ -76,6 +76,7 @@ def _bonuses(draft: Draft, bearer: Character | None) -> dict[str, Setting]:
     Keyword("hurt", Notation(), "Damage as each of the bearer's turns starts", label="AMOUNT"),
     Keyword("heal", Notation(), "Healing as each of the bearer's turns starts", label="AMOUNT"),
     Arg("bonuses", Assignments(_bonuses), optional=True, label="mod=N FIELD=N..."),
+    synonyms="add condition status buff debuff poison stun",
 )
 def effect(draft: Draft, args: Args) -> None:
     fight, until = draft.campaign.fight, args["until"] or "start"
@@ -234,6 +235,7 @@ class _EffectOrAll(Choice):
     "End an effect now, or all of them",
     Arg("who", Several(), "Who bears it"),
     Arg("name", _EffectOrAll("effect", _effect_names), "The effect, or all", label="NAME|all"),
+    synonyms="remove condition status",
 )
 def clear(draft: Draft, args: Args) -> None:
     if not any(bearer.effects for bearer in args["who"]):

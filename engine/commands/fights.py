@@ -38,6 +38,7 @@ class _Initiative(Kind):
     _GROUPED,
     DICE,
     MOD_DICE,
+    synonyms="new begin combat battle roll initiative encounter",
 )
 def fight_start(draft: Draft, args: Args) -> None:
     if draft.campaign.fight:
@@ -63,13 +64,19 @@ def _is_ready(who: Character) -> bool:
     return not (who.away or who.down or who.neutral)
 
 
-@common("fight end", "End the fight and its timed effects")
+@common("fight end", "End the fight and its timed effects", synonyms="stop finish combat battle")
 def fight_end(draft: Draft, args: Args) -> None:
     running_fight(draft)
     end_fight(draft)
 
 
-@common("next", "End this turn and begin the next", replace(DICE, gm_only=True), role="player")
+@common(
+    "next",
+    "End this turn and begin the next",
+    replace(DICE, gm_only=True),
+    role="player",
+    synonyms="turn round pass done",
+)
 def next_turn(draft: Draft, args: Args) -> None:
     _check_turn_can_pass(draft)
     pass_turn(draft)
@@ -97,7 +104,12 @@ def _check_turn_can_pass(draft: Draft) -> None:
         raise Refusal("Nobody in the fight can act. Heal someone, or type: fight end")
 
 
-@common("back", "Step back a turn, restoring what the last next ended or dealt", replays=True)
+@common(
+    "back",
+    "Step back a turn, restoring what the last next ended or dealt",
+    replays=True,
+    synonyms="previous turn",
+)
 def back(draft: Draft, args: Args) -> None:
     step_back(draft)
     _credit_turn_holder(draft)
@@ -110,6 +122,7 @@ def back(draft: Draft, args: Args) -> None:
     _GROUPED,
     DICE,
     MOD_DICE,
+    synonyms="add combat reinforcements",
 )
 def join(draft: Draft, args: Args) -> None:
     fight = running_fight(draft)
@@ -151,7 +164,12 @@ def _joined_their_side(draft: Draft, band: Entrants) -> bool:
     return True
 
 
-@common("leave", "Take combatants out of the fight", Arg("who", Several(), "Who leaves"))
+@common(
+    "leave",
+    "Take combatants out of the fight",
+    Arg("who", Several(), "Who leaves"),
+    synonyms="flee escape combat",
+)
 def leave(draft: Draft, args: Args) -> None:
     _fight_with(draft, *args["who"])
     for who in args["who"]:

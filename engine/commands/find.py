@@ -45,6 +45,7 @@ class Hit(NamedTuple):
     "Look through pages, characters, their things, clocks, tables and the log",
     Arg("words", Verbatim(), "All must be there. Quotes hold a phrase"),
     role="player",
+    synonyms="search lookup",
 )
 def find(draft: Draft, args: Args) -> None:
     if not fold(args["words"]):

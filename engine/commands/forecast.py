@@ -16,6 +16,7 @@ from engine.runtime.draft import Draft
     Keyword("with", RecordName(ENCOUNTERS), "An encounter that comes in first", label="ENCOUNTER"),
     Keyword("without", Several(), "Who takes no part", label="WHO,..."),
     Arg("command", Nested(is_run=True), "One command, in place of the whole fight", optional=True),
+    synonyms="simulate predict difficulty balance challenge deadly",
 )
 def forecast(draft: Draft, args: Args) -> None:
     from engine.commands.forecasting.jobs import command_job, fight_job

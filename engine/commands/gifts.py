@@ -145,6 +145,7 @@ class _Receiver(OneHolder):
     Keyword("from", OneHolder(), "Who gives it, or stash, if several have one", label="WHO"),
     role="player",
     rehearsed=True,
+    synonyms="pay trade transfer",
 )
 def give(draft: Draft, args: Args) -> None:
     amount, item, to = args["amount"], args["item"], args["to"]

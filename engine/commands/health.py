@@ -52,6 +52,7 @@ def check_have_hp(characters: Sequence[Character]) -> None:
     DICE,
     role="player",
     rolls_amount=True,
+    synonyms="damage dmg wound harm hit hp health",
 )
 def hurt(draft: Draft, args: Args) -> None:
     check_have_hp(args["who"])
@@ -100,6 +101,7 @@ def _kind_of_damage(draft: Draft, args: Args) -> tuple[str, bool]:
     DICE,
     role="player",
     rolls_amount=True,
+    synonyms="cure healing hp health",
 )
 def heal(draft: Draft, args: Args) -> None:
     check_have_hp(args["who"])

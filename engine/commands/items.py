@@ -208,6 +208,7 @@ def _check_new_name(draft: Draft, words: Sequence[Word]) -> None:
     Arg("amount", Notation(), "How many: a number or dice; by default, 1", optional=True),
     DICE,
     role="player",
+    synonyms="add new inventory gear equipment loot treasure money gold buy",
 )
 def item(draft: Draft, args: Args) -> None:
     holders: Sequence[Holder] = args["who"]

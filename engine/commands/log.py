@@ -34,6 +34,7 @@ def speaker(draft: Draft) -> Part:
     Arg("text", Verbatim(), "Kept exactly as typed"),
     Keyword("on", EntryNumber(1), "The entry to write on", label="ID"),
     role="player",
+    synonyms="add write comment",
 )
 def note(draft: Draft, args: Args) -> None:
     report, text = draft.report, args["text"]
@@ -78,6 +79,7 @@ def tag(draft: Draft, args: Args) -> None:
     "session",
     "Start the next evening. Before its first roll, only title this one",
     Arg("title", Verbatim(), "What to call it", optional=True),
+    synonyms="new begin start end finish evening",
 )
 def session(draft: Draft, args: Args) -> None:
     index = draft.history.index
@@ -105,6 +107,7 @@ def session(draft: Draft, args: Args) -> None:
     Arg("command", Nested(is_run=True), "Any command"),
     role="player",
     leads_to_roll=True,
+    synonyms="hidden private roll",
 )
 def secret(draft: Draft, args: Args) -> None:
     draft.report.readers = tuple(dict.fromkeys((GM, draft.seat.reader)))

@@ -43,6 +43,7 @@ MACROS: RecordKind[Macro] = RecordKind(
         optional=True,
         label="[then] COMMAND",
     ),
+    synonyms="alias shortcut",
 )
 def macro(draft: Draft, args: Args) -> None:
     macros, body = draft.macros, args["command"]

@@ -39,6 +39,7 @@ def page_titles(draft: Draft) -> list[str]:
     Keyword("as", VIEWPOINT, "Show it as this seat, or party, would get it", gm_only=True, label="SEAT"),
     role="player",
     rehearsed=True,
+    synonyms="new write journal handout lore wiki",
 )
 def page(draft: Draft, args: Args) -> None:
     journal, name, text = Journal(draft), args["name"], args["text"] or ""
@@ -172,6 +173,7 @@ def pages(draft: Draft, args: Args) -> None:
     "Make each Markdown note in a folder a page",
     Arg("folder", Words(LINE), "From the campaign's own folder; none to stop", label="PATH"),
     role="host",
+    synonyms="obsidian notes",
 )
 def vault(draft: Draft, args: Args) -> None:
     if args["folder"] != "none":

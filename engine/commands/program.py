@@ -31,6 +31,7 @@ save = common(
     "Copy the campaign with its history. Every command is saved anyway",
     Arg("file", _PATH, "The copy's file, which must be new", optional=True),
     role="host",
+    synonyms="backup",
 )(_passed_on("save"))
 
 merge = common(
@@ -60,6 +61,7 @@ export = common(
     Arg("command", Nested(), "A command's name", optional=True),
     role="watcher",
     form="none",
+    synonyms="manual docs commands",
 )
 def help(draft: Draft, args: Args) -> None:
     if not args["command"]:
@@ -94,6 +96,7 @@ open_campaign = common(
     Arg("file", _PATH, "Its file; leave it out to choose", optional=True),
     role="host",
     form="none",
+    synonyms="load switch campaign game",
 )(_passed_on("open"))
 new_campaign = common(
     "new",
@@ -101,8 +104,14 @@ new_campaign = common(
     Arg("name", Words(), "What it is called", optional=True),
     role="host",
     form="none",
+    synonyms="create make start own campaign game adventure",
 )(_passed_on("new"))
-guide = common("guide", "Take a short tour, on a sample campaign", role="host")(_passed_on("guide"))
+guide = common(
+    "guide",
+    "Take a short tour, on a sample campaign",
+    role="host",
+    synonyms="tour tutorial intro learn getting started beginner help",
+)(_passed_on("guide"))
 edit = common("edit", "Open the campaign file in $EDITOR", role="host")(_passed_on("edit"))
 invite = common(
     "invite",
@@ -112,6 +121,7 @@ invite = common(
     Keyword("watch", Flag(), "A seat that only watches"),
     Keyword("key", _PATH, "Their public key, or its file", label="KEY.pub"),
     role="host",
+    synonyms="add player remote multiplayer",
 )(_passed_on("invite"))
 link = common(
     "link",
@@ -119,6 +129,7 @@ link = common(
     Arg("seat", Words(), "A player's seat"),
     Keyword("watch", Flag(), "A seat that only watches"),
     role="host",
+    synonyms="add player invite qr mobile browser",
 )(_passed_on("link"))
 seats = common(
     "seats",
@@ -126,7 +137,9 @@ seats = common(
     Keyword("revoke", Text(), "The seat to put out", label="SEAT"),
     role="host",
 )(_passed_on("seats"))
-quit_table = common("quit", "Leave. Everything is already saved", role="watcher")(_passed_on("quit"))
+quit_table = common("quit", "Leave. Everything is already saved", role="watcher", synonyms="exit close bye")(
+    _passed_on("quit")
+)
 
 COMMANDS = (
     save,

@@ -61,6 +61,7 @@ def story_so_far(draft: Draft, seat: Seat) -> "list[Passage]":
     ),
     Keyword("as", VIEWPOINT, "Tell it as this seat saw it, or as gm", label="SEAT"),
     role="player",
+    synonyms="summary previously happened story session",
 )
 def tell_recap(draft: Draft, args: Args) -> None:
     seat = seat_for(draft, args["as"]) if args["as"] else PARTY

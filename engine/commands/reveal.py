@@ -83,6 +83,7 @@ def _meant(typed: str, sorts: Sequence[SubjectSort], applies: _Applies) -> Subje
         label="ID|NAME",
     ),
     Keyword("to", SEAT, "Show a page to this seat alone", label="SEAT"),
+    synonyms="share handout unhide",
 )
 def reveal(draft: Draft, args: Args) -> None:
     typed, seat = args["id"] or "", args["to"]
@@ -155,6 +156,7 @@ def hide(draft: Draft, args: Args) -> None:
         Words(LINE, suggest=_suggesting(erasable, _always)),
         "With page: or clock: before it, if need be",
     ),
+    synonyms="delete",
 )
 def erase(draft: Draft, args: Args) -> None:
     subject = _meant(args["name"], erasable(draft), _always)

@@ -47,6 +47,7 @@ def known_places(draft: Draft) -> list[str]:
     "Move to a scene. The NPCs who are found there come on stage, and those of other places go off",
     Arg("name", Words(suggest=_places), "Where it is, or what it is called"),
     rehearsed=True,
+    synonyms="new go travel location place room",
 )
 def scene(draft: Draft, args: Args) -> None:
     name, before = as_labels(args["name"]), draft.campaign.characters

@@ -23,6 +23,7 @@ def _rulesets(scene: Scene, args: Args) -> Sequence[str]:
     "rules",
     "Switch the ruleset. Every sheet, the hit points and the fight are kept",
     Arg("name", Choice("ruleset", _rulesets), "A ruleset"),
+    synonyms="change game system ruleset",
 )
 def rules(draft: Draft, args: Args) -> None:
     ruleset = draft.registry.load(args["name"])
@@ -41,6 +42,7 @@ def _options(draft: Draft, character: Character | None = None) -> dict[str, Sett
     "option",
     "Set options of the ruleset in use",
     Arg("options", Assignments(_options, described_as="an option and its value"), label="KEY=VALUE..."),
+    synonyms="settings house rules",
 )
 def option(draft: Draft, args: Args) -> None:
     ruleset, settings = draft.ruleset, _options(draft)

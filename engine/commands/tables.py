@@ -113,6 +113,7 @@ def table_lines(listed: Listed, most: int | None = None) -> list[Spans]:
     DICE,
     rehearsed=True,
     leads_to_roll=True,
+    synonyms="random generate generator improvise oracle name names npc stranger trait weather complication yes no",
 )
 def draw(draft: Draft, args: Args) -> None:
     catalogue, bonus = Catalogue(draft, TABLES), args["mod"]
@@ -195,6 +196,7 @@ def table(draft: Draft, args: Args) -> None:
     Keyword("name", Text(), "What to call the table, if the file has only one"),
     Keyword("replace", Flag(), "Import over an earlier import of the same file"),
     role="host",
+    synonyms="load bestiary monsters",
 )
 def import_file(draft: Draft, args: Args) -> None:
     draft.answer = Request("import", args)

@@ -43,6 +43,7 @@ class _Voice(Kind):
     Arg("text", Verbatim(), "What you say"),
     Keyword("as", _Voice(), "The character who speaks", label="WHO"),
     role="player",
+    synonyms="chat talk speak",
 )
 def say(draft: Draft, args: Args) -> None:
     if isinstance(args["as"], Character):
@@ -64,6 +65,7 @@ def _seats(scene: Scene, args: Args) -> Sequence[str]:
     Arg("seat", Choice("seat", _seats), "Who hears it"),
     Arg("text", Verbatim(), "What you say"),
     role="player",
+    synonyms="message private",
 )
 def whisper(draft: Draft, args: Args) -> None:
     if args["seat"] == "gm" and not draft.seat.is_gm:

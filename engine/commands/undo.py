@@ -100,6 +100,7 @@ def _latest_to_undo(draft: Draft) -> Entry:
     role="player",
     replays=True,
     form="none",
+    synonyms="oops mistake revert take back",
 )
 def undo(draft: Draft, args: Args) -> None:
     history, reader = draft.history, draft.seat.reader

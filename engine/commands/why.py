@@ -86,6 +86,7 @@ class _ValueName(Words):
     "Show the table as it was just after an entry",
     Arg("id", EntryNumber(1), "An entry's number in the log"),
     role="watcher",
+    synonyms="history rewind earlier look back before",
 )
 def past(draft: Draft, args: Args) -> None:
     draft.answer = Request("past", args)

@@ -15,6 +15,8 @@ from engine.storage.history.index import Index
 
 
 class EntryView(NamedTuple):
+    """An entry, less what its reader may not know. Its `lines` end with any `added_notes` of later entries."""
+
     id: int
     time: datetime
     session: int
@@ -26,6 +28,7 @@ class EntryView(NamedTuple):
     again: str | None
     offer: str | None
     note: str | None
+    added_notes: Sequence[str]
     throws: Sequence[Throw]
     verdicts: Sequence[Verdict]
     total: int | None
@@ -116,6 +119,7 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
     if is_gm:
         tags += [remark.text for remark in index.links_to(entry.id, "tag")]
     verdicts = _verdicts(entry, unseen)
+    added_notes = _added_notes(entry, reader, index)
     revises = [*entry.strikes, *entry.restores]
     if entry.link:
         revises.append(entry.link.target)
@@ -127,11 +131,12 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
         rules=entry.rules,
         verb=entry.verb,
         who=_who(entry, unseen),
-        lines=_lines(entry, reader, index, _labels(entry, secret, undone, tags)),
+        lines=_lines(entry, reader, _labels(entry, secret, undone, tags), added_notes),
         command=entry.command if whole else None,
         again=entry.again if whole or _is_own_wording(entry, reader) else None,
         offer=entry.memo.get("offer") if is_gm else None,
         note=entry.note,
+        added_notes=added_notes,
         throws=[throw for throw in _throws(entry) if is_gm or not throw.private or throw.reader == reader],
         verdicts=verdicts,
         total=entry.total,
@@ -174,7 +179,13 @@ def _labels(entry: Entry, secret: bool, undone: bool, tags: Sequence[str]) -> li
     return labels + [f"#{tag}" for tag in tags]
 
 
-def _lines(entry: Entry, reader: str, index: Index, labels: Sequence[str]) -> list[Spans]:
+def _added_notes(entry: Entry, reader: str, index: Index) -> list[str]:
+    """Return the notes that later entries added to this one, as far as a reader may have them."""
+    notes = index.links_to(entry.id, "note")
+    return [note.text for note in notes if reader == GM or not note.readers or reader in note.readers]
+
+
+def _lines(entry: Entry, reader: str, labels: Sequence[str], added_notes: Sequence[str]) -> list[Spans]:
     """Return a reader's lines of an entry, with its labels, its note and the notes that were added since."""
     lines = [line.spans for line in entry.lines if line.is_for(reader)]
     if labels:
@@ -184,9 +195,8 @@ def _lines(entry: Entry, reader: str, index: Index, labels: Sequence[str]) -> li
         lines.append((Span(entry.note, "note"),))
     if entry.aside:
         lines.append((Span(entry.aside, "label"),))
-    for remark in index.links_to(entry.id, "note"):
-        if reader == GM or not remark.readers or reader in remark.readers:
-            lines.append((Span("» ", "dim"), Span(remark.text, "note")))
+    for note in added_notes:
+        lines.append((Span("» ", "dim"), Span(note, "note")))
     return lines
 
 

@@ -6,13 +6,14 @@ from itertools import chain
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from engine.base.text import find
+from engine.base.text import find, fold
 from engine.log.entry_view import EntryView
 from engine.log.hidden_now import as_known_now, is_hidden_now
 from engine.log.past import Past
 from engine.model.campaign import Campaign, Character
 from engine.model.changes import Change, Path, apply, value_at
 from engine.model.counters import KEY as COUNTERS
+from engine.model.memo import Memo
 from engine.model.seats import Seat, knows
 from engine.storage.campaign.records import AnyKind
 from engine.storage.history.history import History
@@ -40,6 +41,7 @@ class Happening:
         self,
         entry: EntryView,
         changes: Sequence[Change],
+        memo: Memo,
         before: Campaign,
         after: Campaign,
         seat: Seat,
@@ -47,19 +49,39 @@ class Happening:
     ) -> None:
         self.entry = entry
         self._is_hidden_now = is_hidden_now
-        self._changes, self._before, self._after, self._seat = changes, before, after, seat
+        self._changes, self._memo = changes, memo
+        self._before, self._after, self._seat = before, after, seat
 
     @property
     def seen_before(self) -> Iterator[Character]:
         return filter(self._seat.sees, self._before.characters.values())
 
     @property
-    def seen_after(self) -> Iterator[Character]:
-        return filter(self._seat.sees, self._after.characters.values())
-
-    @property
     def scene(self) -> str:
         return self._after.scene
+
+    @property
+    def found_in_scene(self) -> list[Character]:
+        """Return the NPCs whose place is the scene, and who are not hidden."""
+        npcs = (who for who in self._after.characters.values() if who.npc and not who.hidden)
+        return [who for who in npcs if fold(who.at) == fold(self.scene)]
+
+    @property
+    def round_reached(self) -> int | None:
+        """Return the fight's round, if the entry moved the fight on. Players learn of none in a hidden turn."""
+        fight = self._after.fight
+        if not fight or "fight" not in self._memo:
+            return None
+        if fight.shown and not self._seat.is_gm:
+            _, round = fight.shown
+            return round
+        return fight.round
+
+    @property
+    def ends_fight(self) -> bool:
+        """Say whether the entry ends a fight. A macro may go on to start another."""
+        step = self._memo.get("fight")
+        return step == "end" or (step == "start" and self._before.fight is not None)
 
     @property
     def fighters(self) -> list[Character]:
@@ -135,14 +157,14 @@ def happenings(
             campaign, coming = apply(campaign, coming.changes), next(changing, None)
         before = after = as_known_now(campaign, present, renamings, seat, kinds)
         changes: Sequence[Change] = ()
+        memo = Memo()
         if coming and coming.id == entry.id:
-            changes = coming.changes
+            changes, memo = coming.changes, coming.memo
             campaign, coming = apply(campaign, changes), next(changing, None)
             after = as_known_now(campaign, present, renamings, seat, kinds)
-        revealed = changes if entry.verb == "reveal" else ()
-        if revealed and all(is_hidden(change.path) for change in revealed):
+        if entry.verb == "reveal" and changes and all(is_hidden(change.path) for change in changes):
             continue
-        yield Happening(entry, changes, before, after, seat, is_hidden)
+        yield Happening(entry, changes, memo, before, after, seat, is_hidden)
 
 
 def _may_reveal(change: Change, name: str) -> bool:

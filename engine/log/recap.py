@@ -1,6 +1,5 @@
 """Tells an evening as a person would want to read it. It is made from one seat's entries, so it has no more."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,15 +9,15 @@ from engine.base.text import count
 from engine.log.entry_view import EntryView
 from engine.log.happenings import Happening
 from engine.log.recap_ledger import Ledger
-from engine.log.recap_wording import clauses_after, crowd, in_one_line, names_in, without_working_lines
+from engine.log.recap_wording import crowd, in_one_line, names_in, without_working_lines
 from engine.log.sorts import has_parts
+from engine.log.stored_words import clauses_after
 from engine.model.calendar import WorldDate
 from engine.model.campaign import Character
 from engine.storage.campaign.records import AnyKind
 
 # By verb, the sort of passage for an entry that is told just as the log has it.
 _TOLD_AS_LOGGED = {"note": "note", "say": "talk", "whisper": "talk"}
-_ROUND = re.compile(r"Round ([0-9]{1,9})")
 
 
 class Passage(NamedTuple):
@@ -115,7 +114,7 @@ class _Teller:
         """Tell what an entry says, if it is of a sort that belongs in the story."""
         entry = happening.entry
         kind = self._kind_told_by(entry)
-        is_remarked = entry.note or entry.tags or self._is_tagged(entry.id) or _has_remarks(entry)
+        is_remarked = entry.note or entry.tags or self._is_tagged(entry.id) or entry.added_notes
         if kind:
             if not happening.is_of_something_hidden(kind):
                 self._tell_record(kind, entry.lines[0])
@@ -148,7 +147,7 @@ class _Teller:
     def _tell_handouts(self, line: Spans, happening: Happening) -> None:
         """Tell what one line of a wait or a macro reveals. A wait may have joined several lines in it."""
         for kind in self._kinds:
-            for told in clauses_after(Span(kind.in_recap.label, "label"), line):
+            for told in clauses_after(kind.in_recap.label, line):
                 if not happening.was_taken_back(told[0].text):
                     self._tell_record(kind, told)
 
@@ -178,10 +177,8 @@ class _Teller:
     def _tell_scene(self, happening: Happening) -> None:
         self._begin_scene()
         self._add("scene", happening.entry.lines[0][:1])
-        here = [name for line in happening.entry.lines if line[0].text == "Here: " for name in names_in(line)]
-        for who in happening.seen_after:
-            if who.name in here:
-                self._meet(who)
+        for who in happening.found_in_scene:
+            self._meet(who)
 
     def _kind_told_by(self, entry: EntryView) -> AnyKind | None:
         """Return the kind of record that an entry is about, if the kind has such entries told."""
@@ -241,14 +238,12 @@ class _Teller:
         fight = self._fight
         if not fight:
             return
-        headings = [line[0].text for line in entry.lines if line[0].style == "rule"]
-        for match in filter(None, map(_ROUND.fullmatch, headings)):
-            fight.rounds = int(match[1])
+        fight.rounds = happening.round_reached or fight.rounds
         fight.fighters |= {who.id: who.name for who in happening.fighters}
         for before, after in happening.people:
             if after.down and before and not before.down:
                 fight.fallen[after.id] = after.name
-        fight.is_over = "The fight ends" in headings
+        fight.is_over = happening.ends_fight
         self.passages[fight.at] = Passage("fight", fight.line())
         if fight.is_over:
             self._fight = None
@@ -260,7 +255,3 @@ class _Teller:
         """Put a passage in place of this scene's earlier one of the same sort and name, or else add it."""
         at = self._places.setdefault((passage.sort, name), len(self.passages))
         self.passages[at : at + 1] = [passage]
-
-
-def _has_remarks(entry: EntryView) -> bool:
-    return any(line[0].text == "» " for line in entry.lines)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from engine.base.lines import Span, Spans
 from engine.base.text import clean, listing
 from engine.log.happenings import Happening
+from engine.log.stored_words import tells_of_use
 from engine.model.links import as_labels
 
 _MOST_NOTES = 2
@@ -37,12 +38,11 @@ class Ledger:
         """Count an entry, and say whether it had anything to count. What a roll costs, such as an arrow, is not."""
         entry = happening.entry
         gains = [gain for gain in happening.gains if gain.amount > 0 or not entry.verdicts]
-        is_use = any(span.text.startswith(" uses 1 ") for line in entry.lines for span in line)
         for gain in gains:
             self._names[gain.id] = gain.holder
             total = self._sums.setdefault(gain.id, {}).setdefault(gain.item, _Sum())
             total.amount += gain.amount
-            if gain.amount < 0 and not is_use:
+            if gain.amount < 0 and not tells_of_use(entry):
                 total.is_used = False
             if entry.note and entry.verb in ("item", "give"):
                 total.notes[entry.note] = None

@@ -1,10 +1,10 @@
 """Shortens the log's lines for the recap."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Sequence
 
 from engine.base.lines import Span, Spans
 from engine.base.text import listing
+from engine.log.stored_words import without_working
 from engine.model.links import as_labels
 from engine.model.order import copied_name
 
@@ -15,20 +15,11 @@ def names_in(line: Spans) -> list[str]:
     return [span.text for span in line if span.style == "name"]
 
 
-def clauses_after(label: Span, line: Spans) -> Iterator[Spans]:
-    """Yield the names and plain words that follow a label, each time that a line has it."""
-    for at, span in enumerate(line):
-        if span == label:
-            clause = tuple(takewhile(lambda later: later.style in ("name", ""), line[at + 1 :]))
-            if clause:
-                yield clause
-
-
 def in_one_line(lines: Iterable[Spans]) -> Spans:
     """Join an entry's lines, without its labels. Of a roll, the total and outcome are kept and the dice are not."""
     spans: list[Span] = []
     for line in lines:
-        kept = [Span(as_labels(text), style) for text, style in _without_working(line) if style != "label"]
+        kept = [Span(as_labels(text), style) for text, style in without_working(line) if style != "label"]
         if not kept:
             continue
         kept[0] = kept[0]._replace(text=kept[0].text.lstrip())
@@ -38,17 +29,6 @@ def in_one_line(lines: Iterable[Spans]) -> Spans:
         while spans and not spans[-1].text.strip():
             spans.pop()
     return tuple(spans)
-
-
-def _without_working(line: Spans) -> Spans:
-    """Return a line without the dice and sums before its equals sign."""
-    for at, span in enumerate(line):
-        if span.text.endswith(" = ") and span.style != "note":
-            result = line[at + 1 :]
-            if line[0].style == "name":
-                return line[0], Span(" rolls "), *result
-            return result
-    return line
 
 
 def crowd(names: Collection[str]) -> str:
@@ -67,4 +47,4 @@ def crowd(names: Collection[str]) -> str:
 
 def without_working_lines(lines: Sequence[Spans]) -> list[Spans]:
     """Return an entry's lines, less those after the first that only work out an amount, as `hurt` has."""
-    return [*lines[:1], *(line for line in lines[1:] if _without_working(line) == line)]
+    return [*lines[:1], *(line for line in lines[1:] if without_working(line) == line)]

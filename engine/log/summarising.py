@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, groupby, takewhile
+from itertools import chain, groupby
 from typing import Any
 
 from engine.base.lines import BETWEEN_CLAUSES, Spans, text_of
@@ -12,6 +12,7 @@ from engine.log.facts import BETWEEN_ENTRIES, facts_of
 from engine.log.kept_changes import Stretch, changes_data, made_in
 from engine.log.markdown_log import stretches
 from engine.log.sorts import has_parts
+from engine.log.stored_words import without_totals
 from engine.log.tally import Tally
 from engine.model.entries import Entry
 from engine.model.links import as_labels
@@ -78,10 +79,8 @@ def _cause(view: EntryView) -> tuple[list[str], str]:
     lines = [line for line in view.lines if line[0].style != "rule"] or view.lines
     if view.verdicts and not has_parts(view):
         lines = lines[:1]
-    texts = []
-    for line in chain.from_iterable(map(_clauses, lines)):
-        said = takewhile(lambda span: not (span.style == "dim" and span.text.startswith(" · ")), line)
-        texts.append(as_labels(text_of(said)).strip())
+    clauses = chain.from_iterable(map(_clauses, lines))
+    texts = [as_labels(text_of(without_totals(clause))).strip() for clause in clauses]
     return texts, as_labels(view.note or "")
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from engine.base.text import fold
 from engine.log.kept_changes import Changed, changed_in, renamings
 from engine.log.replies import Progress
+from engine.log.stored_words import words_for
 from engine.log.summaries import summary
 from engine.model.campaign import Campaign
 from engine.model.changes import Change, Path, apply, inverse
@@ -16,8 +17,6 @@ from engine.storage.history.history import History, LogPage
 # The keys of a character or a record that settle what it is called, and who may see it.
 _GUARDING_KEYS = ("name", "npc", "ally", "hidden", "player")
 
-# The words by which a line tells of a value that it does not name.
-_TOLD_AS = {"hp": (" damage", " heals")}
 _MOST_CAUSES = 3
 
 
@@ -163,8 +162,7 @@ class Trace:
         if not told:
             return change
         lines, note = told
-        key = self._traced.path[-1]
-        cause = _cause_among(lines, reading.name or "", (key, *_TOLD_AS.get(key, ())))
+        cause = _cause_among(lines, reading.name or "", words_for(self._traced.path[-1]))
         if entry.is_merge:
             cause = lines[0]
         if note and note not in cause:

@@ -208,3 +208,17 @@ def test_a_number_is_a_session_and_the_story_so_far_reaches_back(second):
 
 def test_a_session_that_has_not_been_is_refused(campaign):
     assert campaign("tg", "note Hello").refused("recap 9") == "There is no session 9. This is session 1."
+
+
+def test_a_fight_is_as_long_as_each_seat_knows_it_to_be(campaign):
+    play = campaign(
+        "tg", "add Mira hp=9", "add Spy npc hidden hp=9", "fight start Spy=9 Mira=3", "next", "next"
+    )
+    assert "A fight of 1 round so far" in play("recap")["text"]
+    assert "A fight of 2 rounds so far" in play("recap as=gm")["text"]
+    play("next")
+    assert "A fight of 2 rounds so far" in play("recap")["text"]
+    play("back")
+    play("back")
+    play("fight end")
+    assert "A fight of 1 round: Mira." in play("recap")["text"]

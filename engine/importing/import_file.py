@@ -45,7 +45,7 @@ class ImportFile:
         self.path = path
         self.name = clean(path.name)
         self.stem = clean(path.stem)
-        self.text = self._decode(read_bytes(path, MOST_BYTES), path)
+        self.text = self._read_text()
         self.data: object = None
         self._json: JsonText | None = None
         if looks_like_json(self.text):
@@ -86,16 +86,16 @@ class ImportFile:
             return self._json.line_of(record)
         return getattr(record, "line", 1)  # YAML's mappings know their own.
 
-    def _decode(self, data: bytes, path: Path) -> str:
+    def _read_text(self) -> str:
+        """Return the text, with plain line ends and no terminal's codes. Refuse a file of another kind, by name."""
+        data = read_bytes(self.path, MOST_BYTES)
         for start, kind in _OTHER_FILES.items():
             if data.startswith(start):
                 raise self.refusal(f"This is {kind}. Save it as CSV, Markdown or plain text.")
-        if b"\0" not in data:
-            data = data.replace(b"\r\n", b"\n")  # As text, a copy may take four times the memory.
-        text = decode(data, path).lstrip("\ufeff").rstrip("\x1a")
+        text = decode(data, self.path)
         if "\0" in text:
             raise self.refusal("This is not text. Save it as CSV, Markdown or plain text.")
-        text = COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+        text = COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).rstrip("\x1a")
         if not text or text.isspace():
             raise self.refusal("It is empty. Looked for tables and creatures.")
         return _without_fence(text)

@@ -23,7 +23,7 @@ MOST_CELLS = 2_000_000
 _DEEPEST_WRAPPER = 3
 
 _FENCE = re.compile(r"\s*+```(?!statblock)\w*+ *+\n")
-_YAML_START = re.compile(r"(?:[ \t]*+(?:#.*+|---|%YAML.*+)?\n)*+(?:- +)?[\w-]+:\s")
+_YAML_START = re.compile(r"(?:[ \t]*+(?:#.*+|---[ \t]*+|%YAML.*+)?\n)*+(?:- +)?[\w-]+:\s")
 _YAML_KEY = re.compile(r"^(?:- |  )?(?:results|hp|hit_points|stats):|^system:$", re.MULTILINE)
 _OTHER_FILES = {
     b"PK\x03\x04": "a workbook, a document or an archive",

@@ -167,6 +167,11 @@ def test_a_list_may_have_words_and_signs_that_programs_have(imported, text):
     assert imported(text).table == text.split("\n")
 
 
+def test_spaces_may_follow_the_rules_round_front_matter(imported):
+    result = imported("---  \ntitle: Sky  \n---  \n\n| d4 | Sky |\n|-|-|\n| 1-3 | Clear |\n| 4 | Rain |\n")
+    assert list(result.tables) == ["Sky"]
+
+
 def test_the_answer_shows_a_sample(imported):
     assert "    source: 1d4 | 1-3 Clear | 4 Rain" in imported(TABLE).text
     assert "    Eel: 7 hp | ac 12" in imported("name,hp,ac\nEel,7,12").text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from engine.importing.findings import Findings, FoundTable
 from engine.importing.import_file import ImportFile
@@ -15,6 +16,7 @@ LOOKS_FOR = "numbered lines or a list"
 
 _SENTENCE_END = re.compile(r"[a-z][.!?][\"”]?(?: +[A-Z\"“]|$)")
 _SENTENCES_IN_A_PARAGRAPH = 3
+_FEWEST_WORDS_IN_A_WRAPPED_LINE = 3
 _FILLED_LINE = re.compile(r"\S.*")
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")+)"')
 
@@ -34,16 +36,36 @@ def read(file: ImportFile, found: Findings) -> None:
     lines = [Line(number, _unquoted(one_line(text))) for number, text in enumerate(texts, 1) if text.strip()]
     if are_prose(lines):
         return
-    if file.data is None and _are_paragraphs(lines):
+    if file.data is None and _are_unmarked_prose(lines):
         found.warn(1, "This looks like paragraphs of prose. If they are the rows of a table, number them.")
         return
     read_list(lines, FoundTable(lines[0].number, []), found, literal)
 
 
+def _are_unmarked_prose(lines: Sequence[Line]) -> bool:
+    """Say whether lines read as prose, and nothing marks them as the items of a list."""
+    if are_bulleted(lines) or are_numbered(lines):
+        return False
+    return _are_paragraphs(lines) or _are_wrapped_sentences(lines)
+
+
 def _are_paragraphs(lines: Sequence[Line]) -> bool:
-    """Say whether most lines have several sentences, and nothing marks them as the items of a list."""
+    """Say whether most lines have several sentences."""
     long_count = sum(len(_SENTENCE_END.findall(line.text)) >= _SENTENCES_IN_A_PARAGRAPH for line in lines)
-    return long_count > len(lines) / 2 and not are_bulleted(lines) and not are_numbered(lines)
+    return long_count > len(lines) / 2
+
+
+def _are_wrapped_sentences(lines: Sequence[Line]) -> bool:
+    """Say whether lines begin and end as sentences do, and at least half of the breaks fall inside one."""
+    if not lines[0].text[:1].isupper() or not lines[-1].text.rstrip('"”').endswith((".", "!", "?")):
+        return False
+    run_on = [_runs_on(line.text, next_line.text) for line, next_line in pairwise(lines)]
+    return sum(run_on) >= len(run_on) / 2
+
+
+def _runs_on(text: str, next_text: str) -> bool:
+    is_unfinished = not text.endswith((".", "!", "?", ":"))
+    return is_unfinished and len(text.split()) >= _FEWEST_WORDS_IN_A_WRAPPED_LINE and next_text[:1].islower()
 
 
 def _unquoted(text: str) -> str:

@@ -150,6 +150,7 @@ NOT_READ = {
     "YAML, settings": "# Mine\ntitle: Fen\nplaces:\n  - name: Dyke\n  - name: Sluice\n",
     "or a program": "import random\n\ndef find():\n    finds = load()\n    return random.choice(finds)\n",
     "paragraphs of prose": "We met. We ate. We left.\n\nIt rained. It stopped. It rained again.\n",
+    "of prose": "We went north along\nthe old road until we\nmet a troll.\nIt wanted a toll from\neach of us.\n",
 }
 
 
@@ -164,6 +165,19 @@ def test_what_would_pass_for_a_list_or_a_creature_is_refused_by_name(imported, k
     ["Sword: sharp\nAxe: heavy", "let it rain\nif only\nfor the king", "A bell (cracked)\nA key (bent)"],
 )
 def test_a_list_may_have_words_and_signs_that_programs_have(imported, text):
+    assert imported(text).table == text.split("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The mayor is a spy.\nThe well is dry.\nWolves were seen.",
+        "a rusty iron key\nan old left boot\na note that says run.",
+        "A rusty iron key\nan old left boot\na bag of teeth",
+        "Rope\nchalk\noil, candles etc.",
+    ],
+)
+def test_short_lines_are_a_list_unless_sentences_run_on_across_them(imported, text):
     assert imported(text).table == text.split("\n")
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.base.errors import Refusal
 from engine.base.folders import config_folder
+from engine.base.stamps import Stamp, stamp_toml_files
 from engine.base.text import clean, fold
 from engine.importing.staging import finish_import
 from engine.importing.values import as_record
@@ -20,15 +21,6 @@ FOLDER = "library"
 FORMAT = 1
 SECTIONS = ("tables", "creatures")
 MOST_BYTES = 100_000_000
-
-
-class _Stamp(NamedTuple):
-    """A file's path, and what changes when the file does."""
-
-    path: str
-    inode: int = 0
-    modified: int = 0
-    size: int = 0
 
 
 class LibraryFile:
@@ -132,14 +124,14 @@ class LibraryIndex:
 class LibraryContents:
     """The library's files as they were at one moment. `problems` tell of those that cannot be read."""
 
-    def __init__(self, stamps: Sequence[_Stamp], known: Mapping[_Stamp, LibraryFile]) -> None:
+    def __init__(self, stamps: Mapping[Path, Stamp], known: Mapping[Path, LibraryFile]) -> None:
         self.stamps = stamps
         self.problems: list[str] = []
-        self.files: dict[_Stamp, LibraryFile] = {}
+        self.files: dict[Path, LibraryFile] = {}
         self._indexes: dict[str, LibraryIndex] = {}
-        for stamp in stamps:
+        for path in stamps:
             try:
-                self.files[stamp] = known.get(stamp) or LibraryFile(Path(stamp.path))
+                self.files[path] = known.get(path) or LibraryFile(path)
             except Refusal as refusal:
                 self.problems.append(str(refusal))
 
@@ -155,7 +147,7 @@ class Library:
     def __init__(self, campaign_folder: Path) -> None:
         self._users_folder = config_folder() / FOLDER
         self._campaigns_folder = campaign_folder / FOLDER
-        self._contents = LibraryContents([], {})
+        self._contents = LibraryContents({}, {})
 
     def exists(self) -> bool:
         return any(map(os.path.isdir, (self._users_folder, self._campaigns_folder)))
@@ -163,25 +155,13 @@ class Library:
     def contents(self) -> LibraryContents:
         """Return what is there now. Files that have not changed are not read again."""
         finish_import(self._campaigns_folder)
-        by_name = _stamps_by_name(self._users_folder) | _stamps_by_name(self._campaigns_folder)
-        stamps = [by_name[name] for name in sorted(by_name)]
-        if stamps != self._contents.stamps:
-            self._contents = LibraryContents(stamps, self._contents.files)
+        in_both = stamp_toml_files(self._users_folder) | stamp_toml_files(self._campaigns_folder)
+        paths = {path.name: path for path in in_both}
+        stamps = {path: in_both[path] for _, path in sorted(paths.items())}
+        old = self._contents
+        if stamps != old.stamps:
+            unchanged = {
+                path: file for path, file in old.files.items() if old.stamps[path] == stamps.get(path)
+            }
+            self._contents = LibraryContents(stamps, unchanged)
         return self._contents
-
-
-def _stamps_by_name(folder: Path) -> dict[str, _Stamp]:
-    try:
-        with os.scandir(folder) as listing:
-            entries = [entry for entry in listing if entry.name.endswith(".toml") and entry.name[0] != "."]
-    except OSError:
-        return {}
-    return {entry.name: _stamp_of(entry) for entry in entries}
-
-
-def _stamp_of(entry: os.DirEntry[str]) -> _Stamp:
-    try:
-        status = entry.stat()
-    except OSError:
-        return _Stamp(entry.path)  # Reading it will say what is wrong.
-    return _Stamp(entry.path, status.st_ino, status.st_mtime_ns, status.st_size)

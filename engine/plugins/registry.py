@@ -12,6 +12,7 @@ from engine.api.ruleset import INTERFACE, Ruleset
 from engine.api.scene import Scene
 from engine.base.errors import Refusal
 from engine.base.folders import config_folder
+from engine.base.stamps import Stamp, stamp_toml_files
 from engine.base.text import advice, cite, clean, closest, find, fold
 from engine.commands import common_commands
 from engine.parsing.binder import Binder
@@ -23,7 +24,6 @@ from engine.plugins.sources import (
     file_source,
     given_source,
     package_sources,
-    stamp_files,
 )
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import by_words
@@ -51,10 +51,16 @@ class Registry:
         self._packages = [source for source in installed if source.origin != BUNDLED]
         by_real_path = {os.path.realpath(each): each for each in (folder, config_folder()) if each}
         self._folders = list(by_real_path.values())
-        self._stamps = stamp_files(self._folders)
+        self._stamps = self._stamp_files()
         self._files = {path: file_source(path) for path in self._stamps}
         self._bundled_files = [bundled_file_source(name, path) for name, path in bundled_files().items()]
         self._assign_names()
+
+    def _stamp_files(self) -> dict[Path, Stamp]:
+        stamps: dict[Path, Stamp] = {}
+        for folder in self._folders:
+            stamps |= stamp_toml_files(folder / "rulesets")
+        return stamps
 
     def _assign_names(self) -> None:
         """Give each name to its first claimant, mark the others as failed, and empty the caches."""
@@ -76,7 +82,7 @@ class Registry:
 
     def refresh(self) -> bool:
         """Take in the ruleset files that were added, changed or removed, and say whether any was."""
-        stamps = stamp_files(self._folders)
+        stamps = self._stamp_files()
         if stamps == self._stamps:
             return False
         files = {}

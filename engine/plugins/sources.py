@@ -1,9 +1,8 @@
 """The places that a ruleset can come from, and how it is loaded from each."""
 
-import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,9 +16,6 @@ from engine.plugins.declaration_checks import find_problems
 from engine.plugins.entry_points import BUNDLED, installed_rulesets
 from engine.plugins.guards import guarded
 from engine.plugins.ruleset_names import name_in
-
-# The parts of a file's status that change when it is saved.
-Stamp = tuple[int, ...]
 
 
 @dataclass
@@ -94,25 +90,6 @@ def changed_file_source(path: Path, old: RulesetSource | None) -> RulesetSource:
     if warnings:
         return _with_notice(new, ruleset, warnings[0])
     return new
-
-
-def stamp_files(folders: Iterable[Path]) -> dict[Path, Stamp]:
-    """Return the stamp of each file in the `rulesets` folders of these folders."""
-    stamps: dict[Path, Stamp] = {}
-    for folder in folders:
-        with suppress(OSError, ValueError), os.scandir(folder / "rulesets") as entries:
-            for entry in sorted(entries, key=lambda entry: entry.name):
-                if entry.name.endswith(".toml") and not entry.name.startswith("."):
-                    stamps[Path(entry)] = _stamp(entry)
-    return stamps
-
-
-def _stamp(entry: os.DirEntry[str]) -> Stamp:
-    try:
-        status = entry.stat()
-    except OSError:
-        return ()  # Reading it will say what is wrong.
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def _load_file(path: Path) -> Ruleset:

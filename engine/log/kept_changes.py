@@ -8,7 +8,7 @@ from engine.model.changes import Change, Path, inverse
 from engine.model.entries import Entry
 from engine.model.replay import Step, records_made, shortened
 from engine.model.texts import Splice, TextEdit
-from engine.storage.campaign.records import FORMERLY, former_names
+from engine.storage.campaign.records import is_renaming
 
 
 class Renaming(NamedTuple):
@@ -63,8 +63,8 @@ def renamings(step: Step) -> Iterator[tuple[Path, Path]]:
     gone = [change for change in whole if change.after is None and isinstance(change.before, Mapping)]
     come = [change for change in whole if change.before is None and isinstance(change.after, Mapping)]
     for old, new in product(gone, come):
-        is_alike = {**old.before, FORMERLY: None} == {**new.after, FORMERLY: None}
-        if old.path[0] == new.path[0] and (is_alike or old.path[1] in former_names(new.after)):
+        is_renamed_by_hand = old.path[0] == new.path[0] and old.before == new.after
+        if is_renaming(old, new) or is_renamed_by_hand:
             yield old.path, new.path
 
 

@@ -15,6 +15,7 @@ from engine.api.ruleset import Ruleset
 from engine.api.scene import Part
 from engine.base.text import clean, find
 from engine.model.campaign import Campaign, Character, Tree, with_key
+from engine.model.changes import Change
 from engine.model.merge_rules import MergeRule
 from engine.model.seats import GM_ONLY, Audience
 from engine.storage.campaign.faults import Faults, Keys, table_at
@@ -193,6 +194,15 @@ def former_names(record: object) -> list[str]:
     if not isinstance(names, list):
         return []
     return [name for name in names if isinstance(name, str)]
+
+
+def is_renaming(gone: Change, made: Change) -> bool:
+    """Say whether two changes of one entry give a record another name by `rename`, or take that back."""
+    if gone.path[:-1] != made.path[:-1] or gone.after is not None:
+        return False
+    if not isinstance(gone.before, Mapping) or not isinstance(made.after, Mapping):
+        return False
+    return gone.path[-1] in former_names(made.after) or made.path[-1] in former_names(gone.before)
 
 
 def renamed_from(name: str, records: Mapping[str, object]) -> str | None:

@@ -13,7 +13,7 @@ from engine.model.changes import Change, Path, is_unit, value_in
 from engine.model.entries import Entry
 from engine.model.seats import ONLOOKER
 from engine.model.trees import character_from, character_tree
-from engine.storage.campaign.records import AnyKind, former_names
+from engine.storage.campaign.records import AnyKind, is_renaming
 from engine.storage.merging.rules import CHARACTERS, Renamed, Rules, with_value
 
 # The number of the entry that made a character or a record, and its path then. No merge or renaming changes
@@ -61,7 +61,7 @@ def origins_after(entry: Entry, origins: Mapping[Path, Origin]) -> dict[Path, Or
     wholes = _wholes(entry)
     after = dict(origins)
     for made in (change for change in wholes if change.before is None):
-        gone = next((change for change in wholes if _is_renaming(change, made)), None)
+        gone = next((change for change in wholes if is_renaming(change, made)), None)
         if gone:
             after[made.path] = after.pop(gone.path, (0, gone.path))
         elif made.path not in after or _is_a_command(entry):
@@ -79,7 +79,7 @@ def made_anew(entries: Sequence[Entry]) -> set[Path]:
             continue
         wholes = _wholes(entry)
         for change in wholes:
-            if change.after is None and not any(_is_renaming(change, other) for other in wholes):
+            if change.after is None and not any(is_renaming(change, other) for other in wholes):
                 removed.add(change.path)
                 made.discard(change.path)
             elif change.before is None and change.path in removed:
@@ -106,26 +106,13 @@ def _wholes(entry: Entry) -> list[Change]:
     return [change for change in changes if not change.edit and (change.is_character or is_unit(change.path))]
 
 
-def _is_renaming(gone: Change, made: Change) -> bool:
-    """Say whether two changes of one entry give a record another name, or take that back."""
-    if (
-        gone.path[:-1] != made.path[:-1]
-        or not isinstance(gone.before, dict)
-        or not isinstance(made.after, dict)
-    ):
-        return False
-    if gone.after is not None:
-        return False
-    return gone.path[-1] in former_names(made.after) or made.path[-1] in former_names(gone.before)
-
-
 def same_thing_in(other: Tree, thing: Path, tree: Tree) -> Path:
     """Return the path in another tree of a character or record of this one. Either may have renamed it."""
     if value_in(other, thing) is None:
         made = Change(thing, after=value_in(tree, thing))
         for name, record in (value_in(other, thing[:-1]) or {}).items():
             path = *thing[:-1], name
-            if _is_renaming(Change(path, before=record), made):
+            if is_renaming(Change(path, before=record), made):
                 return path
     return thing
 

@@ -115,15 +115,9 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
     whole = is_gm or not entry.withheld
     unseen = _unseen_by(entry, reader)
     secret, undone = is_secret(entry, index), entry.id in index.struck
-    tags = list(entry.tags) if whole else []
-    if is_gm:
-        tags += [remark.text for remark in index.links_to(entry.id, "tag")]
+    tags = _tags(entry, is_gm, index)
     verdicts = _verdicts(entry, unseen)
     added_notes = _added_notes(entry, reader, index)
-    revises = [*entry.strikes, *entry.restores]
-    if entry.link:
-        revises.append(entry.link.target)
-
     view = EntryView(
         id=entry.id,
         time=entry.time,
@@ -148,7 +142,7 @@ def view_entry(entry: Entry, reader: str, index: Index, allow: LinkFilter = no_l
         typed=entry.typed,
         secret=secret,
         undone=undone,
-        revises=revises,
+        revises=_revised_by(entry),
     )
     if is_gm:
         return view
@@ -161,6 +155,23 @@ def _unseen_by(entry: Entry, reader: str) -> list[str]:
         return []
     player_by_id = entry.memo.get("insiders", {})
     return [id for id in entry.unseen if player_by_id.get(id) != reader]
+
+
+def _tags(entry: Entry, is_gm: bool, index: Index) -> list[str]:
+    """Return an entry's tags. Those that were added since are the game master's."""
+    if is_gm:
+        return [*entry.tags, *(remark.text for remark in index.links_to(entry.id, "tag"))]
+    if entry.withheld:
+        return []
+    return list(entry.tags)
+
+
+def _revised_by(entry: Entry) -> list[int]:
+    """Return the earlier entries that this one strikes out, restores or remarks on."""
+    revised = [*entry.strikes, *entry.restores]
+    if entry.link:
+        revised.append(entry.link.target)
+    return revised
 
 
 def _labels(entry: Entry, secret: bool, undone: bool, tags: Sequence[str]) -> list[str]:

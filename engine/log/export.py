@@ -8,9 +8,9 @@ from engine.base.errors import Refusal, cause
 from engine.base.text import to_json
 from engine.log.entry_view import EntryView
 from engine.log.filters import Query
-from engine.log.markdown_log import Stretch, joined, stretches
+from engine.log.markdown_log import SessionText, joined, session_texts
 from engine.log.replies import Progress
-from engine.log.summaries import summary
+from engine.log.summaries import MARKDOWN
 from engine.model.links import as_labels
 from engine.model.seats import GM
 from engine.storage import disk
@@ -49,7 +49,7 @@ class Export:
     def pieces(self, format: str, title: str) -> Iterator[str]:
         """Return the text of the export, a piece at a time."""
         if format == "md" and self._query.is_everything and self._query.seat.is_gm:
-            return joined(title, self._indexed_stretches())
+            return joined(title, self._indexed_markdown())
         if format == "text" and not self._query.seat.is_gm:
             return map(as_labels, _text(self._entries()))
         return export(format, title, self._entries())
@@ -60,12 +60,12 @@ class Export:
                 self.written += 1
                 yield entry
 
-    def _indexed_stretches(self) -> Iterator[Stretch]:
+    def _indexed_markdown(self) -> Iterator[SessionText]:
         """Yield the game master's Markdown as the index keeps it, which spares reading the entries."""
         for page in self._pages():
-            entry_count, kept = summary(page, "markdown", GM)
+            entry_count, kept = MARKDOWN.of(page, GM)
             self.written += entry_count
-            yield from (Stretch(*stretch) for stretch in kept)
+            yield from map(SessionText._make, kept)
 
     def _pages(self) -> Iterator[LogPage]:
         pages = list(self._query.searched(self._history))
@@ -77,7 +77,7 @@ class Export:
 def export(format: str, title: str, entries: Iterable[EntryView]) -> Iterator[str]:
     """Return some entries in one of `format_names.LOG_FORMATS`, a piece at a time."""
     if format == "md":
-        return joined(title, (stretch for entry in entries for stretch in stretches([entry])))
+        return joined(title, (text for entry in entries for text in session_texts([entry])))
     if format == "json":
         return (to_json(entry.to_json()) + "\n" for entry in entries)
     if format == "csv":

@@ -10,7 +10,7 @@ from engine.base.text import advice, cite, clean, fold, has_word, plain, startin
 from engine.log.entry_view import EntryView, view_entry
 from engine.log.facts import BETWEEN_ENTRIES, facts_of
 from engine.log.sorts import SORTS
-from engine.log.summaries import recalled
+from engine.log.summaries import FACTS, WORDS
 from engine.model.campaign import Campaign, new_id
 from engine.model.entries import Entry
 from engine.model.seats import Seat
@@ -47,14 +47,17 @@ class _Filter(NamedTuple):
 
     def places(self, page: LogPage, reader: str) -> set[int] | None:
         """Return where in a run the entries are that it finds, if the index knows."""
-        kept = recalled(page, "facts" if self.accepts else "words", reader)
-        if kept is None:
-            return None
         if self.accepts:
-            return {place for key, value, places in kept if self.accepts(key, value) for place in places}
-        if self.words not in kept:
+            facts = FACTS.recalled(page, reader)
+            if facts is None:
+                return None
+            return {place for key, value, places in facts if self.accepts(key, value) for place in places}
+        texts = WORDS.recalled(page, reader)
+        if texts is None:
+            return None
+        if self.words not in texts:
             return set()
-        return {place for place, text in enumerate(kept.split(BETWEEN_ENTRIES)) if self.words in text}
+        return {place for place, text in enumerate(texts.split(BETWEEN_ENTRIES)) if self.words in text}
 
 
 class Query:

@@ -34,7 +34,7 @@ class Headings:
         self._scenes_left: dict[tuple[str, range], list[tuple[int, str]]] = {}
 
     def of(self, entry: EntryView, history: History, scene_now: str) -> Heading:
-        scene = scene_now and self._scene_after(entry.id, history, scene_now)
+        scene = self._scene_after(entry.id, history, scene_now) if scene_now else ""
         world_day = entry.date.day_text if entry.date else ""
         return Heading(entry.session, entry.time.date(), as_labels(clean(scene)), world_day)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from engine.model.changes import Change, Path, inverse
+from engine.model.changes import Change, Path, inverse, owner_of
 from engine.model.entries import Entry
 from engine.model.replay import Step, records_made, shortened
 from engine.model.texts import Splice, TextEdit
@@ -20,30 +20,33 @@ class Renaming(NamedTuple):
     new: str
 
 
-class Stretch(NamedTuple):
-    """Some entries, taken together. `undoing` takes them all back, and `known` counts those whose changes are."""
+class Rewind(NamedTuple):
+    """The way back through some entries. `undoing` takes them all back; `known` counts those that say what changed."""
 
     undoing: Sequence[Step]
     known: int
     renamings: Sequence[Renaming]
 
     @classmethod
-    def of(cls, entries: Sequence[Entry]) -> "Stretch":
+    def of(cls, entries: Sequence[Entry]) -> "Rewind":
         undoing = shortened(inverse(entry.changes or entry.echoed) for entry in reversed(entries))
         renamed = [
             Renaming(entry.id, old[0], old[1], new[1])
             for entry in entries
             for old, new in renamings(entry.changes)
         ]
-        return cls(undoing, sum(not _lacks_its_changes(entry) for entry in entries), renamed)
+        known = [entry for entry in entries if not _lacks_its_changes(entry)]
+        return cls(undoing, len(known), renamed)
 
     def to_data(self) -> list[Any]:
-        return [[list(map(_change_data, step)) for step in self.undoing], self.known, self.renamings]
+        steps = [list(map(_change_data, step)) for step in self.undoing]
+        return [steps, self.known, self.renamings]
 
     @classmethod
-    def from_data(cls, data: Sequence[Any]) -> "Stretch":
+    def from_data(cls, data: Sequence[Any]) -> "Rewind":
         undoing, known, renamed = data
-        return cls([list(map(_change, step)) for step in undoing], known, list(map(Renaming._make, renamed)))
+        steps = [list(map(_change, step)) for step in undoing]
+        return cls(steps, known, list(map(Renaming._make, renamed)))
 
 
 class Changed(NamedTuple):
@@ -63,8 +66,8 @@ def renamings(step: Step) -> Iterator[tuple[Path, Path]]:
     gone = [change for change in whole if change.after is None and isinstance(change.before, Mapping)]
     come = [change for change in whole if change.before is None and isinstance(change.after, Mapping)]
     for old, new in product(gone, come):
-        is_renamed_by_hand = old.path[0] == new.path[0] and old.before == new.after
-        if is_renaming(old, new) or is_renamed_by_hand:
+        is_same_record = old.path[0] == new.path[0] and old.before == new.after  # As after a hand edit.
+        if is_renaming(old, new) or is_same_record:
             yield old.path, new.path
 
 
@@ -92,20 +95,18 @@ def changes_data(entries: Sequence[Entry]) -> dict[str, list[Any]]:
 def changed_in(data: dict[str, list[Any]], path: Path) -> Iterator[Changed]:
     """Yield, from `changes_data`, the amendments and the entries that change the owner of a path, in order."""
     rows = {row[0]: row for row in (*data.get("", ()), *data.get(_owner(path), ()))}
-    for _, (*facts, changes) in sorted(rows.items()):
-        yield Changed._make([*facts, list(map(_change, changes))])
+    for id in sorted(rows):
+        _, session, undoable, is_merge, strikes, changes = rows[id]
+        yield Changed(id, session, undoable, is_merge, strikes, list(map(_change, changes)))
 
 
 def _lacks_its_changes(entry: Entry) -> bool:
     """Say whether an entry is a hand edit that the first release logged without its values."""
-    return entry.format == 1 and entry.verb == "hand edit" and not entry.changes
+    return entry.format == 1 and entry.is_hand_edit and not entry.changes
 
 
 def _owner(path: Path) -> str:
-    """Name the character that a path is in, or else its key at the top of the file."""
-    if path[0] == "characters":
-        return " ".join(path[:2])
-    return path[0]
+    return " ".join(owner_of(path))
 
 
 def _change_data(change: Change) -> list[Any]:
@@ -115,6 +116,6 @@ def _change_data(change: Change) -> list[Any]:
 def _change(data: Sequence[Any]) -> Change:
     path, before, after, at, edit = data
     if edit:
-        *texts, splices = edit
-        edit = TextEdit._make([*texts, tuple(map(Splice._make, splices))])
+        old_digest, new_digest, length, splices = edit
+        edit = TextEdit(old_digest, new_digest, length, tuple(map(Splice._make, splices)))
     return Change(tuple(path), before, after, at, edit=edit)

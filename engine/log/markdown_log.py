@@ -8,7 +8,7 @@ from engine.log.entry_view import EntryView
 from engine.log.markdown_text import escaped, marked
 
 
-class Stretch(NamedTuple):
+class SessionText(NamedTuple):
     """Entries of one session in a row. They need the `heading` unless they go on from others of that session."""
 
     session: int
@@ -16,27 +16,28 @@ class Stretch(NamedTuple):
     text: str
 
 
-def stretches(entries: Iterable[EntryView]) -> list[Stretch]:
-    """Write entries as Markdown, with a stretch for each session."""
+def session_texts(entries: Iterable[EntryView]) -> list[SessionText]:
+    """Write entries as Markdown, with a text for each session."""
     found = []
     for session, group in groupby(filter(_is_told, entries), lambda entry: entry.session):
         told = list(group)
         heading = ""
         if told[0].verb != "session":  # Such an entry is its own heading.
             heading = _heading(f"Session {session}", told[0])
-        found.append(Stretch(session, heading, "".join(piece for entry in told for piece in _pieces(entry))))
+        text = "".join(piece for entry in told for piece in _pieces(entry))
+        found.append(SessionText(session, heading, text))
     return found
 
 
-def joined(title: str, parts: Iterable[Stretch]) -> Iterator[str]:
+def joined(title: str, parts: Iterable[SessionText]) -> Iterator[str]:
     """Yield a whole document, in which each session has one heading."""
     yield f"# {escaped(title)}\n"
     session = None
-    for stretch in parts:
-        if stretch.session != session:
-            yield stretch.heading
-        yield stretch.text
-        session = stretch.session
+    for part in parts:
+        if part.session != session:
+            yield part.heading
+        yield part.text
+        session = part.session
 
 
 def _is_told(entry: EntryView) -> bool:

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from engine.base.errors import Refusal
-from engine.log.kept_changes import Renaming, Stretch, made_in
-from engine.log.replies import Progress
+from engine.log.kept_changes import Renaming, Rewind, made_in
+from engine.log.replies import Progress, no_progress
 from engine.log.summaries import for_going_back
 from engine.model.campaign import Campaign
 from engine.model.changes import Path, apply, inverse
@@ -15,7 +15,7 @@ from engine.model.replay import Step, apply_in_turn, in_order_made
 from engine.storage.campaign.document import Document
 from engine.storage.history.history import History, LogPage
 from engine.storage.history.queries import WITH_CHANGES
-from engine.storage.history.timeline import Extent, Timeline
+from engine.storage.history.timeline import Timeline
 from engine.storage.merging.fork import Fork
 from engine.storage.typed_data import MALFORMED
 
@@ -73,7 +73,7 @@ class Past:
         try:
             known = self._back_from(self._present, _fork_before(self._timeline, id), progress)
             if known.id < id:
-                trunk, within = _known_at(self._timeline, known.id), _known_at(self._timeline, id)
+                trunk, within = self._timeline.known_to(known.id), self._timeline.known_to(id)
                 fork = Fork(self._history, trunk, known.campaign, file, within)
                 known = known._replace(id=id, campaign=fork.campaign)
             campaign = in_order_made(known.campaign, self._records_made(id))
@@ -86,7 +86,7 @@ class Past:
     def moment_if_near(self, id: int, other: Moment | None) -> Moment | None:
         """Return a moment if it is only a few entries from another, or from the present. That takes no time."""
         if other and other.now < self._present.id:
-            latest = Stretch.of(list(self._history.entries(WITH_CHANGES, after=other.now)))
+            latest = Rewind.of(list(self._history.entries(WITH_CHANGES, after=other.now)))
             other = other._replace(renamings=[*other.renamings, *latest.renamings], now=self._present.id)
         if other and other.id == id:
             return other
@@ -97,7 +97,7 @@ class Past:
             if abs(start.id - id) > _NEAR or not _is_unforked(self._timeline, *sorted((start.id, id))):
                 continue
             try:
-                known = self._back_from(start, id, lambda share: None)
+                known = self._back_from(start, id, no_progress)
                 return self._moment(self.entry(id), self._on_from(known, id))
             except MALFORMED:
                 break
@@ -105,7 +105,7 @@ class Past:
 
     def campaign_before(self, id: int) -> tuple[Campaign, Sequence[Renaming]]:
         """Return the campaign with this entry and all later ones taken back, and the renamings among them."""
-        known = self._back_from(self._present, id - 1, lambda share: None)
+        known = self._back_from(self._present, id - 1, no_progress)
         return known.campaign, known.renamings
 
     def _moment(self, entry: Entry, known: _Known) -> Moment:
@@ -125,14 +125,16 @@ class Past:
         for done, page in enumerate(reversed(pages)):
             progress(done / len(pages))
             if self._is_kept(page):
-                stretch = Stretch.from_data(for_going_back(page, "undoing"))
+                rewind = Rewind.from_data(for_going_back(page, "undoing"))
             else:
-                stretch = Stretch.of(list(page.numbered(page.numbers)))
-            steps += stretch.undoing
-            known_count += stretch.known
-            renamings = [*stretch.renamings, *renamings]
-            is_doubtful |= page.whole.start > id and self._timeline.lacks_parents(page.run)
-        is_doubtful |= known_count < start.id - id
+                rewind = Rewind.of(list(page.numbered(page.numbers)))
+            steps += rewind.undoing
+            known_count += rewind.known
+            renamings = [*rewind.renamings, *renamings]
+            if page.whole.start > id and self._timeline.lacks_parents(page.run):
+                is_doubtful = True
+        if known_count < start.id - id:
+            is_doubtful = True
         return _Known(id, apply_in_turn(start.campaign, steps), is_doubtful, renamings)
 
     def _on_from(self, start: _Known, id: int) -> _Known:
@@ -170,17 +172,11 @@ class Past:
         return 1
 
 
-def _known_at(timeline: Timeline, id: int) -> Extent:
-    """Return an entry, with all that its writer had."""
-    place = timeline.locate(id)
-    return timeline.known_at({place[0].key: place[1]}) if place else {}
-
-
 def _fork_before(timeline: Timeline, id: int) -> int:
     """Return the latest entry, up to `id`, at which every copy of the campaign was the same."""
     if not timeline.moved or not timeline.locate(id):
         return id
-    trunk = timeline.trunk(_known_at(timeline, id))
+    trunk = timeline.trunk(timeline.known_to(id))
     return max((written_id + timeline.shifts[key] for key, written_id in trunk.items()), default=0)
 
 

@@ -38,7 +38,7 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class _Fight:
+class _FightSoFar:
     """A fight as far as it has gone. `at` is the place of its passage, which each later entry rewrites."""
 
     at: int
@@ -85,7 +85,7 @@ class _Teller:
         self._session: int | None = None
         self._heading_at = 0
         self._world_day: int | None = None
-        self._fight: _Fight | None = None
+        self._fight: _FightSoFar | None = None
         self._met_in_session: set[str] = set()
         self._party: set[str] = set()  # The ids of those who are known to have been of it.
         self._begin_scene()
@@ -233,7 +233,7 @@ class _Teller:
         """Bring the passage about the present fight up to date."""
         entry = happening.entry
         if entry.verb == "fight start" or (not self._fight and entry.verb == "next"):
-            self._fight = _Fight(len(self.passages))
+            self._fight = _FightSoFar(len(self.passages))
             self._add("fight", ())
         fight = self._fight
         if not fight:

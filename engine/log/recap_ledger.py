@@ -21,7 +21,10 @@ class _Sum:
     notes: dict[str, None] = field(default_factory=dict)
 
     @property
-    def verb(self) -> str:
+    def verb(self) -> str | None:
+        """Return "gain", "use" or "lose", or None if it came to nothing."""
+        if not self.amount:
+            return None
         if self.amount > 0:
             return "gain"
         return "use" if self.is_used else "lose"
@@ -50,18 +53,8 @@ class Ledger:
 
     def line(self) -> Spans:
         """Return the sums in words, with those who fared alike named together. It is empty if all came to nothing."""
-        holders: dict[tuple[str, str], list[str]] = {}
-        for id, sums in self._sums.items():
-            for verb in ("gain", "use", "lose"):
-                things = [
-                    _thing(item, total) for item, total in sums.items() if total.amount and total.verb == verb
-                ]
-                if things:
-                    holders.setdefault((verb, listing(things, "and", _MOST_LISTED)), []).append(
-                        self._names[id]
-                    )
         spans: list[Span] = []
-        for (verb, told), names in holders.items():
+        for (verb, told), names in self._holders_by_fortune().items():
             who = as_labels(clean(listing(names, "and", _MOST_LISTED)))
             if spans:
                 spans.append(Span("; "))
@@ -70,6 +63,17 @@ class Ledger:
             does = f" {verb}s " if len(names) == 1 else f" each {verb} "
             spans += [Span(who, "name"), Span(does + told)]
         return tuple(spans)
+
+    def _holders_by_fortune(self) -> dict[tuple[str, str], list[str]]:
+        """Return the holders' names, by a verb and the things that they gained, used or lost."""
+        holders: dict[tuple[str, str], list[str]] = {}
+        for id, sums in self._sums.items():
+            for verb in ("gain", "use", "lose"):
+                things = [_thing(item, total) for item, total in sums.items() if total.verb == verb]
+                if things:
+                    told = listing(things, "and", _MOST_LISTED)
+                    holders.setdefault((verb, told), []).append(self._names[id])
+        return holders
 
 
 def _thing(item: str, total: _Sum) -> str:

@@ -3,12 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engine.api.kinds import Args
 from engine.base.lines import Spans, text_of
 from engine.log.entry_view import EntryView
 from engine.model.links import as_labels
 
 # Told how much of the work is done, from 0 to 1. It may raise to stop the work.
 Progress = Callable[[float], None]
+
+
+def no_progress(share: float) -> None:
+    """Do nothing. This is the Progress of work that nobody watches."""
 
 
 class Reply(NamedTuple):
@@ -62,4 +67,4 @@ class Request(NamedTuple):
     """A command that the front end carries out, such as `quit`. The seat may use it."""
 
     verb: str
-    args: Mapping[str, Any]
+    args: Args

@@ -11,8 +11,8 @@ from engine.dice.die import Face
 from engine.log.charts import WIDTH, axis, columns
 from engine.log.luck import luck_of
 from engine.log.replies import Progress, Reply
-from engine.log.summaries import is_summarised, summary
-from engine.log.tally import NOBODY, DieKind, Roller, Tally
+from engine.log.summaries import TALLIES, is_summarised
+from engine.log.tally import NOBODY, DieKind, RollerCounts, RollTally
 from engine.model.campaign import Campaign, Character
 from engine.model.seats import Seat
 from engine.storage.history.history import History, LogPage
@@ -35,10 +35,23 @@ def statistics(
     if who:
         rollers = {who.id: rollers[who.id]}
         title += f": {who.name}"
-    everyone = Roller()
-    by_name: dict[str, Roller] = defaultdict(Roller)  # Foes come and go under the same name.
-    for id, roller in rollers.items():
+    everyone = RollerCounts()
+    for roller in rollers.values():
         everyone.add(roller)
+    ranked = _ranked_by_name(rollers, campaign, seat)
+    dice = {kind: seen for kind, seen in everyone.dice.items() if kind.sides <= _MOST_FACES}
+    details = _details(ranked, dice)
+    if who:
+        details["of"] = who.name
+    return Reply(title="Statistics", lines=[(Span(title, "rule"),), *_lines(ranked, dice)], details=details)
+
+
+def _ranked_by_name(
+    rollers: Mapping[str, RollerCounts], campaign: Campaign, seat: Seat
+) -> dict[str, RollerCounts]:
+    """Return the rolls of each name, the most first. Foes come and go under the same name, and count as one."""
+    by_name: dict[str, RollerCounts] = defaultdict(RollerCounts)
+    for id, roller in rollers.items():
         name = roller.name
         character = campaign.characters.get(id)
         if character and seat.sees(character):
@@ -47,23 +60,18 @@ def statistics(
             roller = replace(roller, dice={})
         if name and (roller.rolls or roller.dice):
             by_name[name].add(roller)
-    ranked = dict(sorted(by_name.items(), key=lambda item: -item[1].rolls.total()))
-    dice = {kind: seen for kind, seen in everyone.dice.items() if kind.sides <= _MOST_FACES}
-    details = _details(ranked, dice)
-    if who:
-        details["of"] = who.name
-    return Reply(title="Statistics", lines=[(Span(title, "rule"),), *_lines(ranked, dice)], details=details)
+    return dict(sorted(by_name.items(), key=lambda item: -item[1].rolls.total()))
 
 
-def _tally(history: History, reader: str, session: int | None, progress: Progress) -> Tally:
-    tally = Tally({}, Counter())
+def _tally(history: History, reader: str, session: int | None, progress: Progress) -> RollTally:
+    tally = RollTally({}, Counter())
     pages = list(history.pages())
     for done, page in enumerate(pages):
         progress(done / len(pages))
         if session is None or is_summarised(page) or _has_session(page, session):
-            for number, kept in summary(page, "tallies", reader):
+            for number, kept in TALLIES.of(page, reader):
                 if session in (None, number):
-                    tally.add(Tally(*kept))
+                    tally.add(RollTally(*kept))
     return tally
 
 
@@ -71,7 +79,7 @@ def _has_session(page: LogPage, session: int) -> bool:
     return any(page.holding(lambda data: b"\nsession = %d\n" % session in data))
 
 
-def _lines(rollers: Mapping[str, Roller], dice: Mapping[DieKind, Counter[Face]]) -> Iterator[Spans]:
+def _lines(rollers: Mapping[str, RollerCounts], dice: Mapping[DieKind, Counter[Face]]) -> Iterator[Spans]:
     if not rollers and not dice:
         yield (Span("Nothing has been rolled.", "dim"),)
     for name, roller in rollers.items():
@@ -89,7 +97,7 @@ def _lines(rollers: Mapping[str, Roller], dice: Mapping[DieKind, Counter[Face]])
         yield from _face_chart(kind.faces, seen)
 
 
-def _outcomes_in_words(roller: Roller, rules: str) -> str:
+def _outcomes_in_words(roller: RollerCounts, rules: str) -> str:
     """List someone's outcomes under a ruleset, and the rolls that had none, so that the counts add up."""
     outcomes = roller.outcomes.get(rules, Counter())
     counts = [f"{outcome} {times}" for outcome, times in outcomes.most_common()]
@@ -98,7 +106,7 @@ def _outcomes_in_words(roller: Roller, rules: str) -> str:
     return ", ".join(counts)
 
 
-def _details(rollers: Mapping[str, Roller], dice: Mapping[DieKind, Counter[Face]]) -> dict[str, Any]:
+def _details(rollers: Mapping[str, RollerCounts], dice: Mapping[DieKind, Counter[Face]]) -> dict[str, Any]:
     characters, lucks = {}, {}
     for name, roller in rollers.items():
         if roller.rolls:

@@ -3,30 +3,29 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, groupby
-from typing import Any
 
 from engine.base.lines import BETWEEN_CLAUSES, Spans, text_of
 from engine.base.text import plain
 from engine.log.entry_view import EntryView, view_entry
 from engine.log.facts import BETWEEN_ENTRIES, facts_of
-from engine.log.kept_changes import Stretch, changes_data, made_in
-from engine.log.markdown_log import stretches
+from engine.log.kept_changes import Rewind, changes_data, made_in
+from engine.log.markdown_log import session_texts
 from engine.log.sorts import has_parts
 from engine.log.stored_words import without_totals
-from engine.log.tally import Tally
+from engine.log.tally import RollTally
 from engine.model.entries import Entry
 from engine.model.links import as_labels
 from engine.model.seats import GM, ONLOOKER
 from engine.storage.history.index import Index
 
 
-def summaries_of(entries: Sequence[Entry], numbers: range, index: Index) -> dict[str, Any]:
+def summaries_of(entries: Sequence[Entry], numbers: range, index: Index) -> dict[str, object]:
     """Return each summary for each reader, by the name that it is kept under."""
     named = [_readers_named(entry, index) for entry in entries]
     public = [view_entry(entry, ONLOOKER, index) for entry in entries]
     readers = sorted({GM, ONLOOKER}.union(*named))
     changing = {entry.id for entry in entries if entry.changes or entry.strikes}
-    made: dict[str, Any] = {}
+    made: dict[str, object] = {}
     for reader in readers:
         views = []
         for entry, named_readers, view in zip(entries, named, public, strict=True):
@@ -39,14 +38,14 @@ def summaries_of(entries: Sequence[Entry], numbers: range, index: Index) -> dict
         made[f"tallies {reader}"] = _tallies(views)
         made[f"causes {reader}"] = {str(view.id): _cause(view) for view in views if view.id in changing}
         if reader == GM:
-            made[f"markdown {GM}"] = [len(views), stretches(views)]
+            made[f"markdown {GM}"] = [len(views), session_texts(views)]
     made |= summaries_for_the_past(entries)
     made[f"changes {GM}"] = changes_data(entries)
     return made | {"readers": readers}  # It is kept last, to say that the rest are there.
 
 
-def summaries_for_the_past(entries: Sequence[Entry]) -> dict[str, Any]:
-    return {"undoing": Stretch.of(entries).to_data(), "made": made_in(entries)}
+def summaries_for_the_past(entries: Sequence[Entry]) -> dict[str, object]:
+    return {"undoing": Rewind.of(entries).to_data(), "made": made_in(entries)}
 
 
 def _readers_named(entry: Entry, index: Index) -> set[str]:
@@ -90,9 +89,9 @@ def _clauses(line: Spans) -> list[Spans]:
     return [tuple(spans) for is_separator, spans in groups if not is_separator]
 
 
-def _tallies(views: Sequence[EntryView]) -> list[tuple[int, Tally]]:
+def _tallies(views: Sequence[EntryView]) -> list[tuple[int, RollTally]]:
     by_session: dict[int, list[EntryView]] = defaultdict(list)
     for view in views:
         if not view.undone:
             by_session[view.session].append(view)
-    return [(session, Tally.of(standing)) for session, standing in by_session.items()]
+    return [(session, RollTally.of(standing)) for session, standing in by_session.items()]

@@ -41,7 +41,7 @@ class DieKind(NamedTuple):
 
 
 @dataclass
-class Roller:
+class RollerCounts:
     """One character's rolls and the faces of their `dice`. Their `outcomes` are counted apart for each ruleset.
 
     One who has only thrown dice in others' rolls has no `name`.
@@ -52,7 +52,7 @@ class Roller:
     outcomes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     dice: dict[DieKind, Counter[Face]] = field(default_factory=lambda: defaultdict(Counter))
 
-    def add(self, other: "Roller") -> None:
+    def add(self, other: "RollerCounts") -> None:
         self.name = other.name or self.name
         self.rolls.update(other.rolls)
         for rules, counts in other.outcomes.items():
@@ -61,7 +61,7 @@ class Roller:
             self.dice[kind].update(seen)
 
 
-class Tally(NamedTuple):
+class RollTally(NamedTuple):
     """The `counts` of rolls and faces in some entries, and the latest of the `names` of whoever rolled, by id.
 
     What is counted is spelled as a JSON list. A flat table of texts is several times quicker than nested ones
@@ -72,7 +72,7 @@ class Tally(NamedTuple):
     counts: Counter[str]
 
     @classmethod
-    def of(cls, entries: Iterable[EntryView]) -> "Tally":
+    def of(cls, entries: Iterable[EntryView]) -> "RollTally":
         names = {}
         counts: Counter[tuple[object, ...]] = Counter()
         for entry in entries:
@@ -86,13 +86,13 @@ class Tally(NamedTuple):
                     counts.update(("face", throw.owner or NOBODY, kind, face) for face in throw.faces)
         return cls(names, Counter({json.dumps(counted): times for counted, times in counts.items()}))
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "RollTally") -> None:
         self.names.update(other.names)
         self.counts.update(other.counts)
 
-    def rollers(self) -> dict[str, Roller]:
-        """Return each character's rolls and dice, by id. Any other id gives a roller with none."""
-        rollers: dict[str, Roller] = defaultdict(Roller)
+    def rollers(self) -> dict[str, RollerCounts]:
+        """Return each character's rolls and dice, by id. Any other id gives empty counts."""
+        rollers: dict[str, RollerCounts] = defaultdict(RollerCounts)
         for counted, times in self.counts.items():
             match json.loads(counted):
                 case "roll", id, rules, outcome:

@@ -8,7 +8,7 @@ from engine.base.text import fold
 from engine.log.kept_changes import Changed, changed_in, renamings
 from engine.log.replies import Progress
 from engine.log.stored_words import words_for
-from engine.log.summaries import summary
+from engine.log.summaries import CAUSES, CHANGES, Causes
 from engine.model.campaign import Campaign
 from engine.model.changes import Change, Path, apply, inverse
 from engine.model.seats import GM
@@ -29,7 +29,7 @@ class Traced(NamedTuple):
 
     path: Path
     name_if_seen: Callable[[Campaign, str], str | None]
-    read: Callable[[Any], Any]
+    read: Callable[[Any], object]
 
 
 class ValueChange(NamedTuple):
@@ -40,19 +40,19 @@ class ValueChange(NamedTuple):
 
     entry: int | None
     session: int | None
-    before: Any
-    after: Any
+    before: object
+    after: object
     cause: str = ""
     is_first: bool = False
 
 
-class _Reading(NamedTuple):
+class _ValueAtEntry(NamedTuple):
     """The stored value on each side of an entry, and its owner's name afterwards if the reader could see it."""
 
     page: LogPage
     entry: Changed
-    before: Any
-    after: Any
+    before: object
+    after: object
     name: str | None
     was_seen: bool
     is_touched: bool
@@ -61,11 +61,13 @@ class _Reading(NamedTuple):
 class Trace:
     """Traces a value back from the present. Play may go on meanwhile, so it can be used in a thread."""
 
-    def __init__(self, history: History, present: Campaign, stored: Any, traced: Traced, reader: str) -> None:
+    def __init__(
+        self, history: History, present: Campaign, stored: object, traced: Traced, reader: str
+    ) -> None:
         self._pages, self._struck = list(history.pages()), history.index.struck
         self._present, self._stored, self._traced, self._reader = present, stored, traced, reader
         self._path = traced.path  # It changes on going back past a renaming.
-        self._causes: tuple[LogPage | None, Mapping[str, Any]] = (None, {})
+        self._causes: dict[LogPage, Causes] = {}
 
     def changes(self, progress: Progress) -> list[ValueChange]:
         """Return the changes, earliest first. A difference that no entry explains comes last, with no session."""
@@ -78,8 +80,7 @@ class Trace:
             if reading.is_touched or amends:
                 touching.add(entry.id)
             comes_into_view = not reading.was_seen
-            stands = entry.undoable and entry.id not in self._struck
-            if not (stands and reading.name and (entry.id in touching or comes_into_view)):
+            if not (self._stands(entry) and reading.name and (entry.id in touching or comes_into_view)):
                 continue
             before, after = read(reading.before), read(reading.after)
             if found and (amends or comes_into_view or entry.is_merge):
@@ -92,13 +93,13 @@ class Trace:
             found.append(ValueChange(None, None, found[-1].after, now))
         return found
 
-    def _readings(self, progress: Progress) -> Iterator[_Reading]:
+    def _readings(self, progress: Progress) -> Iterator[_ValueAtEntry]:
         """Yield a reading at each entry that bears on the value, latest first, back to its owner's beginning."""
         value, guards = self._stored, self._present
         name = self._traced.name_if_seen(guards, self._path[1])
         for done, page in enumerate(reversed(self._pages)):
             progress(done / len(self._pages))
-            for entry in reversed(list(changed_in(summary(page, "changes", GM), self._path))):
+            for entry in reversed(list(changed_in(CHANGES.of(page, GM), self._path))):
                 if entry.is_merge:
                     entry = entry._replace(changes=self._settled_by(entry, value))
                 old_paths = {new: old for old, new in renamings(entry.changes)}
@@ -116,13 +117,16 @@ class Trace:
                 if guarding:
                     guards = apply(guards, inverse(guarding))
                     name = self._traced.name_if_seen(guards, self._path[1])
-                yield _Reading(page, entry, value, after, name_after, bool(name), bool(own))
+                yield _ValueAtEntry(page, entry, value, after, name_after, bool(name), bool(own))
                 # One of the same name before that was someone, or something, else.
-                is_standing = entry.undoable and entry.id not in self._struck
-                if is_standing and any(map(self._is_arrival, guarding)):
+                if self._stands(entry) and any(map(self._is_arrival, guarding)):
                     return
 
-    def _settled_by(self, merge: Changed, later: Any) -> list[Change]:
+    def _stands(self, entry: Changed) -> bool:
+        """Say whether an entry is a command that has not been undone."""
+        return entry.undoable and entry.id not in self._struck
+
+    def _settled_by(self, merge: Changed, later: object) -> list[Change]:
         """Return the changes by which a merge gave the value what it `later` had.
 
         All else in a merge repeats the entries of one copy, or is another copy's account of the same merge.
@@ -134,10 +138,9 @@ class Trace:
 
     def _is_of_value(self, change: Change) -> bool:
         """Say whether a change is to the value, or to a table that it is in."""
-        is_as_deep = len(change.path) <= len(self._path)
-        return is_as_deep and all(
-            fold(one) == fold(other) for one, other in zip(change.path, self._path, strict=False)
-        )
+        if len(change.path) > len(self._path):
+            return False
+        return all(fold(one) == fold(other) for one, other in zip(change.path, self._path, strict=False))
 
     def _is_guarding(self, change: Change) -> bool:
         """Say whether a change may alter who sees the value. An item of the stash is its own value, and has none."""
@@ -148,17 +151,19 @@ class Trace:
     def _is_arrival(self, change: Change) -> bool:
         return len(change.path) == 2 and change.before is None
 
-    def _within(self, stored: Any, change: Change) -> Any:
+    def _within(self, stored: object, change: Change) -> object:
         """Return the value within one side of a change. A counter may be a bare number in place of a table."""
         return stored_at(stored, self._path[len(change.path) :])
 
-    def _explained(self, reading: _Reading, before: Any, after: Any, is_first: bool) -> ValueChange:
+    def _explained(
+        self, reading: _ValueAtEntry, before: object, after: object, is_first: bool
+    ) -> ValueChange:
         """Return a change, with the lines of its entry that say most about it."""
         entry, page = reading.entry, reading.page
         change = ValueChange(None, entry.session, before, after, is_first=is_first)
-        if self._causes[0] is not page:
-            self._causes = page, summary(page, "causes", self._reader)
-        told = self._causes[1].get(str(entry.id))
+        if page not in self._causes:  # Changes are explained in order, so only the last page's are kept.
+            self._causes = {page: CAUSES.of(page, self._reader)}
+        told = self._causes[page].get(str(entry.id))
         if not told:
             return change
         lines, note = told
@@ -177,13 +182,15 @@ def _cause_among(lines: Sequence[str], owner: str, words: Sequence[str]) -> str:
     names_owner = re.compile(rf"(?<!\w){re.escape(owner)}(?!\w)").search
     of_owner = list(filter(names_owner, lines))
     of_value = [line for line in lines if any(word in line for word in words)]
-    causes = [line for line in of_owner if line in of_value] or [*of_owner, *of_value, *lines][:1]
+    causes = [line for line in of_owner if line in of_value]
+    if not causes:
+        return (of_owner or of_value or lines)[0]
     if len(causes) > _MOST_CAUSES:
         causes[_MOST_CAUSES:] = [f"and {len(causes) - _MOST_CAUSES} more"]
     return "; ".join(causes)
 
 
-def stored_at(stored: Any, path: Sequence[str]) -> Any:
+def stored_at(stored: object, path: Sequence[str]) -> object:
     """Return what is at a path into stored data, however its keys are spelled. Only a table is looked into."""
     for key in path:
         if isinstance(stored, Mapping):

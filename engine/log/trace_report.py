@@ -11,7 +11,9 @@ from engine.log.trace import ValueChange
 _WIDEST_BAR = 4
 
 
-def trace_report(title: str, changes: Sequence[ValueChange], now: Any, show: Callable[[Any], str]) -> Reply:
+def trace_report(
+    title: str, changes: Sequence[ValueChange], now: object, show: Callable[[object], str]
+) -> Reply:
     """Return the reply. Its last lines are the changes, one each, in the order of `details["changes"]`."""
     values = [change.after for change in changes] or [now]
     if changes and changes[0].before is not None:
@@ -19,14 +21,20 @@ def trace_report(title: str, changes: Sequence[ValueChange], now: Any, show: Cal
     lines: list[Spans] = [(Span(f"{title}: {show(now)}", "rule"),), *_chart(values)]
     if not changes:
         lines.append((Span("No entry has changed it.", "dim"),))
-    details = [
-        {key: getattr(change, key) for key in ("entry", "session", "before", "after")}
-        | {"cause": change.cause or None}
-        for change in changes
-    ]
+    details = [_as_json(change) for change in changes]
     return Reply(
         title="Why", lines=[*lines, *_rows(changes, show)], details={"values": values, "changes": details}
     )
+
+
+def _as_json(change: ValueChange) -> dict[str, object]:
+    return {
+        "entry": change.entry,
+        "session": change.session,
+        "before": change.before,
+        "after": change.after,
+        "cause": change.cause or None,
+    }
 
 
 def _chart(values: Sequence[Any]) -> list[Spans]:
@@ -42,7 +50,7 @@ def _chart(values: Sequence[Any]) -> list[Spans]:
     return [*bars, (Span(f"{floor:>6,}└{'─' * cell * len(values)}", "dim"),)]
 
 
-def _rows(changes: Sequence[ValueChange], show: Callable[[Any], str]) -> list[Spans]:
+def _rows(changes: Sequence[ValueChange], show: Callable[[object], str]) -> list[Spans]:
     """Set the changes in columns: entry, session, before and after, and cause."""
     cells = [_cells(change, show) for change in changes]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -61,14 +69,14 @@ def _rows(changes: Sequence[ValueChange], show: Callable[[Any], str]) -> list[Sp
     return rows
 
 
-def _cells(change: ValueChange, show: Callable[[Any], str]) -> tuple[str, str, str, str]:
+def _cells(change: ValueChange, show: Callable[[object], str]) -> tuple[str, str, str, str]:
     entry = f"#{change.entry}" if change.entry else ""
     session = f"session {change.session}" if change.session else ""
     before = "" if change.is_first else f"{show(change.before)} →"
     return entry, session, before, show(change.after)
 
 
-def _tone(before: Any, after: Any) -> Style:
+def _tone(before: object, after: object) -> Style:
     """Colour a fall apart from anything else."""
     if type(before) is int and type(after) is int and after < before:
         return "bad"

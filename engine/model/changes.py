@@ -147,6 +147,13 @@ def value_in(tree: Any, path: Path) -> Any:
     return tree
 
 
+def owner_of(path: Path) -> Path:
+    """Return the start of a path that names its character, or else its key at the top of the file."""
+    if path[0] == "characters":
+        return path[:2]
+    return path[:1]
+
+
 def is_unit(path: Path) -> bool:
     """Say whether the table at a path comes and goes whole. Any other exists just while it has keys."""
     if path[0] == "characters":

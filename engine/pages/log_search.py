@@ -7,7 +7,7 @@ from itertools import islice
 from engine.base.text import plain
 from engine.log.entry_view import EntryView, view_entry
 from engine.log.filters import Query
-from engine.log.summaries import summary
+from engine.log.summaries import WORDS
 from engine.model.seats import Seat
 from engine.pages.journal import Journal
 from engine.runtime.draft import Draft
@@ -33,7 +33,7 @@ def latest_entries(draft: Draft, seat: Seat, words: Sequence[str], most: int) ->
 def latest_text(draft: Draft) -> str:
     """Return the plain words of the last few thousand entries, as the draft's seat reads them."""
     pages = draft.history.pages(after=max(0, draft.history.index.last - _ENTRIES_SPELLED_FROM))
-    return " ".join(summary(page, "words", draft.seat.reader) for page in pages)
+    return " ".join(WORDS.of(page, draft.seat.reader) for page in pages)
 
 
 def mentions(draft: Draft, seat: Seat, name: str, most: int) -> list[EntryView]:

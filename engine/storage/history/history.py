@@ -259,11 +259,9 @@ class History:
 
     def knew(self, later: int, earlier: int) -> bool:
         """Say whether the copy on which one entry was played had another."""
-        found = self.timeline.locate(later)
-        if not found or self.timeline.is_straight:
+        if self.timeline.is_straight or not self.timeline.locate(later):
             return later >= earlier
-        run, id = found
-        return self.timeline.is_within(earlier, self.timeline.known_at({run.key: id}))
+        return self.timeline.is_within(earlier, self.timeline.known_to(later))
 
     def is_from_elsewhere(self, number: int) -> bool:
         """Say whether an entry may be another copy's, in a history that this copy has written in too."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.model.changes import Change, Path
+from engine.model.changes import Change, Path, owner_of
 from engine.model.entries import PLAYING_VERBS, Entry
 from engine.storage.toml.toml_text import inline
 
@@ -70,7 +70,7 @@ def touching(changes: Sequence[Change], characters: Iterable[str] = ()) -> Condi
     """Match entries that change one of the same values, or change anything and are about these characters."""
     terms = [f"about {id}" for id in characters]
     # Only a path's first keys are sought, since a change to the whole of a table has no more.
-    owners = {_owner(change.path) for change in changes}
+    owners = {owner_of(change.path) for change in changes}
     needles = [f"path = {inline(owner)}".removesuffix("]") for owner in owners]
     if terms or len(needles) > _MOST_NEEDLES:
         needles = ["\nchanges = "]
@@ -78,13 +78,6 @@ def touching(changes: Sequence[Change], characters: Iterable[str] = ()) -> Condi
         terms += (f"sets {_spelled(path)}" for path in (*_above(change.path), change.path))
         terms.append(f"under {_spelled(change.path)}")
     return _condition(terms, *needles)
-
-
-def _owner(path: Path) -> Path:
-    """Return the start of a path that names its character, or else its key at the top of the file."""
-    if path[0] == "characters":
-        return path[:2]
-    return path[:1]
 
 
 def _above(path: Path) -> Iterator[Path]:

@@ -177,6 +177,14 @@ class Timeline:
             known[key] = max(id, known.get(key, 0))
         return {key: id for key, id in known.items() if id >= self.by_key[key].first}
 
+    def known_to(self, number: int) -> Extent:
+        """Return the entry with this number, and all that its writer knew of. A missing entry gives none."""
+        found = self.locate(number)
+        if not found:
+            return {}
+        run, id = found
+        return self.known_at({run.key: id})
+
     def outside(self, extent: Extent) -> Iterator[tuple[Run, range]]:
         """Yield each run that has other entries than these, with their numbers."""
         for run in self.runs:

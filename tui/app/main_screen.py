@@ -135,7 +135,7 @@ class MainScreen(Screen[None], inherit_css=False):
         """Return the stylesheet's class for the panes at this width."""
         if self._state.only_pane:
             return "-alone"
-        if self._state.view.fight and width >= _THREE_COLUMNS:
+        if self._state.table.view.fight and width >= _THREE_COLUMNS:
             return "-three"
         if width >= _WIDE:
             return "-wide"
@@ -155,7 +155,7 @@ class MainScreen(Screen[None], inherit_css=False):
     def _combat_height(self, width: int, room: int) -> int:
         """Return the combat pane's share of the rows that it divides with the characters pane."""
         state = self._state
-        if state.view.fight and state.focus != "characters":
+        if state.table.view.fight and state.focus != "characters":
             most = room - min(_SHEET_ROWS_IN_A_FIGHT, room // 2)
         elif state.focus == "combat":
             most = room * 3 // 5

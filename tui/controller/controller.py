@@ -126,7 +126,7 @@ class Controller:
         if state.handouts and not (state.dialogs or state.line_editor.text or state.filtering):
             self.handlers.hand_out(state.handouts.pop(0))
         line = state.top_dialog.line if state.top_dialog else self.line.line
-        state.odds.follow(line, (state.version, state.client.selected))
+        state.odds.follow(line, (state.table.version, state.client.selected))
 
     @property
     def _letters_are_keys(self) -> bool:
@@ -169,7 +169,7 @@ class Controller:
     @property
     def _has_nothing_to_escape(self) -> bool:
         state = self.state
-        is_busy = state.line_editor.text or state.filtering or state.zoomed or state.past
+        is_busy = state.line_editor.text or state.filtering or state.zoomed or state.table.past
         return state.focus == "line" and not is_busy
 
     def _go_to_line(self) -> None:
@@ -182,7 +182,11 @@ class Controller:
     def _follow_tour(self, entry: EntryView | None = None) -> None:
         """Move the tour on if its step is done. The next step finds the command line ready."""
         state = self.state
-        if state.tour and state.tour.follow(state.now, bool(state.past), entry) and not state.past:
+        if not state.tour:
+            return
+        is_past = state.table.past is not None
+        has_moved_on = state.tour.follow(state.table.now, is_past, entry)
+        if has_moved_on and not is_past:
             state.focus_on("line")
 
     @property

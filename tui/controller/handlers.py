@@ -30,7 +30,7 @@ from tui.state.stepping import step_around
 
 
 class Handlers:
-    """Carries out bindings, by their ids. `press` acts on a key as if it had just been typed."""
+    """Carries out bindings, by their ids. `release` acts on the keys that were typed during a job."""
 
     def __init__(
         self, state: ScreenState, line: CommandLine, release: Callable[[Sequence[str]], None]
@@ -106,7 +106,7 @@ class Handlers:
         """Roll the field, or use the action, that the selected sheet shows with this key, counting from 0."""
         state = self._state
         state.return_to_now(with_selection=True)
-        sheet = state.sheet(state.selected)
+        sheet = state.table.sheet(state.table.selected)
         things = []
         if sheet:
             things = numbered(sheet, len(state.keys["quick-roll"]))
@@ -168,10 +168,11 @@ class Handlers:
             state.log.step(way)
             return
         keys = [character.key for character in state.listed(state.focus)]
-        if state.selected and state.selected.key in keys:
-            state.select(keys[step_around(keys.index(state.selected.key), way, len(keys))])
+        selected = state.table.selected
+        if selected and selected.key in keys:
+            state.table.select(keys[step_around(keys.index(selected.key), way, len(keys))])
         elif keys:
-            state.select(keys[0])
+            state.table.select(keys[0])
 
     def _step_row(self, way: int) -> None:
         """Select the first character of the next row, passing over the other copies in this one."""
@@ -179,10 +180,10 @@ class Handlers:
         groups = state.groups
         next_row = 0
         for at, group in enumerate(groups):
-            if state.selected in group.members:
+            if state.table.selected in group.members:
                 next_row = step_around(at, way, len(groups))
         if groups:
-            state.select(groups[next_row].members[0].key)
+            state.table.select(groups[next_row].members[0].key)
 
     def _add(self) -> None:
         """Open the form for a character. The line gets the focus, since what follows is likely to be typed."""
@@ -192,7 +193,7 @@ class Handlers:
     def _reorder(self, way: int) -> None:
         """Move the selected combatant past a neighbour in the order."""
         state = self._state
-        listed, selected = state.listed("combat"), state.selected
+        listed, selected = state.listed("combat"), state.table.selected
         if selected is None or selected not in listed:
             raise Refusal("Select someone who is in the fight.")
         neighbour = listed.index(selected) + way
@@ -202,9 +203,8 @@ class Handlers:
 
     def _escape(self) -> None:
         state = self._state
-        if state.past:
-            state.return_to_now()
-            state.log.to_end()
+        if state.table.past:
+            state.return_to_latest()
         elif state.filter_of(state.focus):
             state.set_filter(state.focus, "")
         elif state.zoomed:
@@ -217,9 +217,9 @@ class Handlers:
             self._line.set(self._line.slip.meant)
             self._line.enter()
             return
-        if not self._state.offers:
+        if not self._state.table.offers:
             raise Refusal("Nothing is on offer.")
-        self._state.run(self._state.offers[0].line)
+        self._state.run(self._state.table.offers[0].line)
 
     def _zoom(self) -> None:
         self._state.zoomed = None if self._state.zoomed else self._state.focus

@@ -83,7 +83,7 @@ class Host:
         self.game.close()
         self.game, self._watcher = game, Watcher(game, self._after_watcher_looks)
         campaign_list.remember(game.path)
-        self._state.sit(SeatClient(game, HOST))
+        self._state.move_to(SeatClient(game, HOST))
         self._give_notices(f"Opened {campaign_list.shortened(game.path)}")
         self._offer_merge()
 

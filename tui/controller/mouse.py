@@ -65,8 +65,8 @@ class Mouse:
             state.focus_on(place)
         elif place in ("line", "hint"):
             state.focus_on("line")
-        if target.kind == "character" and state.character(target.value):
-            state.select(target.value)
+        if target.kind == "character" and state.table.character(target.value):
+            state.table.select(target.value)
         elif target.kind == "entry":
             state.log.select(int(target.value))
         if double:

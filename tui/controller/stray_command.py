@@ -106,7 +106,7 @@ class StrayCommand:
         state = self._state
         self.letters = key
         self._entries = []
-        self._selected, self._actor = state.client.selected, state.actor
+        self._selected, self._actor = state.client.selected, state.table.actor
         self._line_before = copy(state.line_editor)
 
     def _begins_command(self, letters: str) -> bool:
@@ -119,6 +119,6 @@ class StrayCommand:
     def _first_words(self) -> list[str]:
         """Return the seat's verbs and macros, and the actions of whoever was at the prompt when the word began."""
         state = self._state
-        sheet = state.sheet(self._actor if self.letters else state.actor)
+        sheet = state.table.sheet(self._actor if self.letters else state.table.actor)
         actions = sheet.actions if sheet else ()
         return [*state.client.first_words, *(action.name.lower() for action in actions)]

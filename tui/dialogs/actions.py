@@ -30,7 +30,7 @@ def _choose_target(state: ScreenState, action: ActionView, line: str) -> None:
     def remember(name: str) -> None:
         state.last_targets[line] = name
 
-    characters = {character.name: character for character in state.view.characters}
+    characters = {character.name: character for character in state.table.view.characters}
     options = [
         Option(name, _condition(characters.get(name)), partial(remember, name)) for name in action.targets
     ]

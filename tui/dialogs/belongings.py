@@ -119,16 +119,16 @@ class Belongings(ListDialog):
 
     @property
     def _owner(self) -> CharacterView | None:
-        return self.state.character(self._owner_key)
+        return self.state.table.character(self._owner_key)
 
     @property
     def _things(self) -> list[_Listed]:
         """Return the owner's things, and then those of the stash."""
-        sheet = self.state.sheet(self._owner)
+        sheet = self.state.table.sheet(self._owner)
         by_heading: dict[str, Sequence[Thing]] = {}
         if sheet:
             by_heading = {"Actions": sheet.actions, "Items": sheet.items, "Counters": sheet.counters}
-        by_heading[_STASH] = self.state.view.stash
+        by_heading[_STASH] = self.state.table.view.stash
         return [_Listed(heading, thing) for heading, things in by_heading.items() for thing in things]
 
     @property
@@ -194,7 +194,7 @@ class Belongings(ListDialog):
             verb, _, rest = line.partition(" ")
             line = f"{verb} {amount} {rest}"
         options = []
-        takers = [character for character in self.state.view.characters if not character.dead]
+        takers = [character for character in self.state.table.view.characters if not character.dead]
         if not self._is_stash_selected:
             options.append(Option("stash", "What the party shares", lambda: None))
             takers = [taker for taker in takers if taker.key != self._owner_key]

@@ -27,9 +27,9 @@ def reading_width(screen_width: int) -> int:
 
 def selected_character(state: ScreenState) -> CharacterView:
     """Return whom a dialog is to be about, or refuse if nobody is selected."""
-    if not state.selected:
+    if not state.table.selected:
         raise Refusal("Select a character first.")
-    return state.selected
+    return state.table.selected
 
 
 class Dialog(Overlay):

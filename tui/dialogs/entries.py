@@ -57,7 +57,7 @@ def act_on_selected(state: ScreenState, id: str) -> None:
 
 def toggle_past(state: ScreenState) -> None:
     """Have the other panes follow the log's cursor, or stop them. The cursor stays where it is."""
-    if state.past:
+    if state.table.past:
         state.return_to_now()
     else:
         state.look_back(_selected(state).id)
@@ -65,7 +65,7 @@ def toggle_past(state: ScreenState) -> None:
 
 def export(state: ScreenState) -> None:
     """Open the form to export the log, as it is filtered now."""
-    file = f"{slug(state.view.name) or 'log'}-{state.view.session}.md"
+    file = f"{slug(state.table.view.name) or 'log'}-{state.table.view.session}.md"
     open_form(state, "export", {"file": file, "filter": state.log.filter})
 
 

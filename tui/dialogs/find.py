@@ -104,7 +104,7 @@ def open_find(state: ScreenState, words: str = "") -> None:
 def _open_hit(state: ScreenState, hit: Hit) -> None:
     """Go to what was found: its page, its entry, its owner's sheet or its catalogue."""
     name = hit.name if hit.kind == "character" else hit.owner
-    character = state.character_named(name)
+    character = state.table.character_named(name)
     verb = next((verb for verb, kind in KINDS_BY_VERB.items() if kind.noun == hit.kind), None)
     if hit.kind == "page":
         open_journal(state, hit.name)

@@ -69,7 +69,7 @@ def open_attack_form(state: ScreenState) -> None:
         if command.rolls and characters_named > 1:
             open_form(state, command.name)
             return
-    raise Refusal(f"{state.view.title} has no opposed roll. Roll, and then deal damage with hurt.")
+    raise Refusal(f"{state.table.view.title} has no opposed roll. Roll, and then deal damage with hurt.")
 
 
 class FormDialog(Dialog):

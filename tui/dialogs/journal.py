@@ -29,7 +29,7 @@ _USUAL_KINDS = {"person", "place", "quest"}
 def open_journal(state: ScreenState, title: str = "", link: PageLink | None = None) -> None:
     """Open the journal at a page or a link. With neither, it opens at the scene's page, if there is one."""
     dialog = JournalDialog(state)
-    scene = state.view.scene
+    scene = state.table.view.scene
     if link:
         dialog.reader.follow(link)
     elif title or (scene and state.client.journal.has(scene)):
@@ -132,9 +132,9 @@ class JournalDialog(PageDialog):
     def _refresh_list(self) -> None:
         """List the pages again if the table or the typed text has changed. New text goes to its best match."""
         text = self._editor.text.strip()
-        if self._listed_for == (text, self.state.version):
+        if self._listed_for == (text, self.state.table.version):
             return
-        self._listed_for = (text, self.state.version)
+        self._listed_for = (text, self.state.table.version)
         self._list.show(self.state.client.journal.pages(text))
         if (text and text != self._narrowed_to) or not self.reader.title:
             self.reader.show(self._list.best_match(text))

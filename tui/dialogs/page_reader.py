@@ -45,7 +45,7 @@ class PageReader:
     @property
     def page(self) -> PageView | None:
         """Return the page. It is read again whenever the table changes, so one that is hidden leaves the screen."""
-        situation = (self.title, self.as_players, self._state.version)
+        situation = (self.title, self.as_players, self._state.table.version)
         if self._read_for != situation:
             self._read_for = situation
             self._read_page()
@@ -187,10 +187,10 @@ class PageReader:
             facts.append("in the vault")
         style = "mixed" if self.as_players else "dim"
         yield from wrap([(title, "focus"), (f"  {' · '.join(filter(None, facts))}", style)], width)
-        character = self._state.character_named(page.character)
+        character = self._state.table.character_named(page.character)
         if character and not self.as_players:
             yield health(character, bar=12)
-            sheet = self._state.sheet(character)
+            sheet = self._state.table.sheet(character)
             if sheet:
                 rows, _ = sheet_rows(character, sheet, min(width, 60), self._state.can_follow)
                 yield from rows

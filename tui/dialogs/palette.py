@@ -55,11 +55,11 @@ def open_rulesets(state: ScreenState) -> None:
     options: list[Option] = []
     start = 0
     for name, title, about in state.client.rulesets():
-        if name == state.view.rules:
+        if name == state.table.view.rules:
             start = len(options)
             options.append(Option(title, about, lambda: None, "in use"))
         else:
             options.append(Option(title, about, partial(state.run, f"rules {quote(name)}"), synonyms=[name]))
-    about = f"Change the options of {state.view.title}"
+    about = f"Change the options of {state.table.view.title}"
     options.append(Option("Options…", about, partial(open_form, state, "option")))
     Chooser(state, "Rulesets", options, start).open()

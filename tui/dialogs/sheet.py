@@ -20,7 +20,7 @@ _NOTES_TITLES = {"notes": "notes", "private": "private notes"}
 
 def open_sheet(state: ScreenState) -> None:
     """Show the selected character's sheet, with keys for their values, things, notes and page."""
-    character = state.selected
+    character = state.table.selected
     if not character:
         return
     facts = [points(character), character.state, *roles(character)]
@@ -30,11 +30,11 @@ def open_sheet(state: ScreenState) -> None:
         facts.append(f"played by {character.player}")
     summary = [(" · ".join(filter(None, facts)), "dim")]
     width = min(72, state.app.size.width - 4)
-    rows, notes = sheet_rows(character, state.sheet(character), width, state.can_follow)
+    rows, notes = sheet_rows(character, state.table.sheet(character), width, state.can_follow)
     extra_keys: dict[str, tuple[str, Callable[[], object]]] = {}
-    if state.sheet(character) and state.may_use("why"):
+    if state.table.sheet(character) and state.may_use("why"):
         extra_keys["y"] = ("why", partial(ask_why, state))
-    if (character.mine or state.client.seat.is_gm) and not state.past:
+    if (character.mine or state.client.seat.is_gm) and not state.table.past:
         extra_keys["g"] = ("things", partial(open_belongings, state))
         extra_keys["N"] = ("notes", partial(edit_notes, state, "notes"))
         extra_keys["P"] = ("private notes", partial(edit_notes, state, "private"))

@@ -36,7 +36,7 @@ class HeaderBar(Bar):
     """The campaign and its ruleset at the left. At the right, the seats, scene, date, session and state of saving."""
 
     def rows(self, width: int) -> list[Row]:
-        view = self.state.view
+        view = self.state.table.view
         name = clip([(view.name, "name")], max(10, width // 3))
         left: Row = [(" ", ""), *name, ("  ", ""), (f"[{view.title}]", f"focus {target('do', 'rules')}")]
         session = titled_session = f"Session {view.session}"
@@ -62,25 +62,25 @@ class HeaderBar(Bar):
         return [styled(apart([*left, *others], right, width), "band")]
 
     def _right_end(self, seats: str, session: str, date: str, width: int) -> Row:
-        view = self.state.view
+        view = self.state.table.view
         row: list[Run] = []
         if seats:
             row.append((f"  {seats}", "good"))
         if view.scene:
-            style = "changed" if "scene" in self.state.shown.changed else "label"
+            style = "changed" if "scene" in self.state.table.shown.changed else "label"
             row += clip([("  ", ""), (view.scene, f"{style} {target('do', 'journal')}")], max(14, width // 4))
         if date:
             row.append((f"  {date}", "kept"))
         if session:
             row.append((f"  {session}", ""))
         saved = (" NOT SAVED ", "alarm") if view.trouble else ("saved ", "dim")
-        if self.state.past and not view.trouble:
+        if self.state.table.past and not view.trouble:
             saved = (" THE PAST ", "then")
         return [*row, ("  ", ""), saved]
 
     def _other_rulesets(self) -> Row:
         """Name the first few, and count the rest. Someone who has installed many needs no telling."""
-        names = self.state.view.other_rulesets
+        names = self.state.table.view.other_rulesets
         if len(names) > _RULESETS_COUNTED:
             return ()
         if len(names) > _RULESETS_NAMED + 1:
@@ -93,9 +93,9 @@ class Banner(Bar):
 
     def rows(self, width: int) -> list[Row]:
         rows = []
-        if self.state.past:
-            rows += _past_rows(self.state.past, self.state.keys["escape"][0], width)
-        trouble = self.state.now.trouble
+        if self.state.table.past:
+            rows += _past_rows(self.state.table.past, self.state.keys["escape"][0], width)
+        trouble = self.state.table.now.trouble
         if trouble:
             rows += wrap([(" ! ", "alarm"), (f" {trouble.splitlines()[0]}", "bad")], width, hang=4)[:3]
         call = self.line.call
@@ -106,8 +106,8 @@ class Banner(Bar):
     def _call_row(self, call: CallView, width: int) -> Row:
         state = self.state
         text = call.text
-        if len(state.now.calls) > 1:
-            text += f" (+{len(state.now.calls) - 1})"
+        if len(state.table.now.calls) > 1:
+            text += f" (+{len(state.table.now.calls) - 1})"
         if state.focus == "line" and not state.dialogs:
             keys = _key_row([("enter", "rolls"), ("right", "adds to it")], "dim")
         else:
@@ -116,8 +116,8 @@ class Banner(Bar):
 
     def _turn_rows(self, width: int) -> list[Row]:
         """Return a row for the turn, if it is this seat's or the combat pane is out of sight."""
-        state, view = self.state, self.state.view
-        own_character = state.client.own_turn(state.now)
+        state, view = self.state, self.state.table.view
+        own_character = state.client.own_turn(state.table.now)
         if own_character:
             keys = _key_row([(state.keys["next-turn"][0], "ends it")], "dim")
             return [apart([(" YOUR TURN ", "call"), (f" {own_character.name}", "name")], keys, width)]
@@ -152,13 +152,15 @@ class Footer(Bar):
         """Return the labelled keys of a scope, but for those that would do nothing just now."""
         state = self.state
         idle = (
-            ("start-fight", "campaigns") if state.view.fight else ("next", "next-turn", "back", "end-fight")
+            ("start-fight", "campaigns")
+            if state.table.view.fight
+            else ("next", "next-turn", "back", "end-fight")
         )
         shown = [binding for binding in state.bindings(scope) if binding.label and binding.id not in idle]
-        if state.past:
+        if state.table.past:
             shown = [binding for binding in shown if binding.id in LOOKING]
         hints = [(state.keys[binding.id][0], binding.label) for binding in shown]
-        if state.past and scope == "log":
+        if state.table.past and scope == "log":
             steps = f"{state.keys['up'][0]} {state.keys['down'][0]}"
             return [(steps, "step"), (state.keys["next-pane"][0], "panes"), *hints]
         return hints

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.views.groups import CharacterGroup
 from engine.views.table import CharacterView
 from tui.panes.pane import Pane
-from tui.panes.party import party_rows
+from tui.panes.party import PartyMember, party_rows
 from tui.panes.sheet import sheet_rows
 from tui.rendering.frame import framed
 from tui.rendering.health import absent_row, health, name_of, with_health_of_each
@@ -46,10 +46,10 @@ class CharactersPane(Pane):
         state = self.state
         inner, room = width - 2, height - 2
         title = self.titled("Characters")
-        selected = state.selected
+        selected = state.table.selected
         if selected is None:
             text = " Nobody yet."
-            if state.client.seat.is_gm and not state.past:
+            if state.client.seat.is_gm and not state.table.past:
                 text += " Type add and a name, as in: add Wren"
             return framed(wrap([(text, "dim")], inner, hang=1), width, height, title, self.is_focused)
         if self._key_of_sheet != selected.key:
@@ -84,7 +84,7 @@ class CharactersPane(Pane):
         """Return those who go side by side: the player characters, if there are several and the pane is zoomed."""
         if self.state.zoomed != self.id or self.state.filter_of("characters"):
             return []
-        party = [character for character in self.state.view.characters if not character.npc]
+        party = [character for character in self.state.table.view.characters if not character.npc]
         return party if len(party) > 1 else []
 
     def _side_by_side(
@@ -92,8 +92,8 @@ class CharactersPane(Pane):
     ) -> list[Row]:
         """Return the party's table, and under it the others, with the selected sheet if there is room."""
         state = self.state
-        sheets = [(member, state.sheet(member)) for member in party]
-        heading, table = party_rows(sheets, selected, state.keys["quick-roll"], width)
+        members = [PartyMember(character, state.table.sheet(character)) for character in party]
+        heading, table = party_rows(members, selected, state.keys["quick-roll"], width)
         others = [_ListLine(group) for group in state.groups if group.members[0] not in party]
         spare = room - len(table) - 2
         if spare >= _ROWS_FOR_A_SHEET and width >= _WIDTH_FOR_TWO_COLUMNS:
@@ -113,7 +113,7 @@ class CharactersPane(Pane):
         """Return the list with the sheet under it. Notes get only the room that is left over."""
         sheet, notes = self._sheet(selected, width)
         least = (room + 1) // 2
-        if self.state.view.fight and not self.is_focused:  # The combat pane lists everyone too.
+        if self.state.table.view.fight and not self.is_focused:  # The combat pane lists everyone too.
             least = (room + 1) // 4
         list_height = min(len(lines), max(room - len(sheet) - 1, least))
         listed = self._list(lines, selected, width, list_height)
@@ -162,7 +162,7 @@ class CharactersPane(Pane):
         return clickable(row, "character", first.key)
 
     def _character_row(self, character: CharacterView, is_inset: bool, width: int) -> Row:
-        is_selected = character == self.state.selected
+        is_selected = character == self.state.table.selected
         left = [marker(is_selected)]
         if is_inset:
             left.append(("└ ", "frame"))
@@ -176,12 +176,12 @@ class CharactersPane(Pane):
     def _sheet(self, character: CharacterView, width: int) -> tuple[list[Row], list[Row]]:
         rows, notes = sheet_rows(
             character,
-            self.state.sheet(character),
+            self.state.table.sheet(character),
             width - 2,
             self.state.can_follow,
             self.state.keys["quick-roll"],
         )
-        changed = self.state.shown.changed_on_sheet(character.key)
+        changed = self.state.table.shown.changed_on_sheet(character.key)
         return [with_changes(row, changed) for row in rows], notes
 
     def _sheet_in_view(self, rows: Sequence[Row], width: int, room: int) -> list[Row]:

@@ -34,7 +34,7 @@ class CombatPane(Pane):
         combatants, dead = self._combatants()
         rows = sum(1 + len(_effect_rows(character, width - 2)) for character in combatants[:80])
         rows += len(dead) + len(self._extras(width - 2))
-        is_idle = self.state.view.fight is None and not self.is_focused
+        is_idle = self.state.table.view.fight is None and not self.is_focused
         if is_idle and not rows:
             return 1
         if not is_idle and not combatants and not dead:
@@ -44,15 +44,16 @@ class CombatPane(Pane):
     def acting_rows(self, width: int) -> list[Row]:
         """Return the effects and actions of whoever has the turn, which show if there is height to spare."""
         state = self.state
-        if state.view.turn is None:
+        turn = state.table.view.turn
+        if turn is None:
             return []
-        rows = acting_rows(state.view.turn, state.sheet(state.view.turn), width, state.can_follow)
+        rows = acting_rows(turn, state.table.sheet(turn), width, state.can_follow)
         if rows and self._extras(width):
             rows.append(rule((), width))
         return rows
 
     def rows(self, width: int, height: int) -> list[Row]:
-        fight = self.state.view.fight
+        fight = self.state.table.view.fight
         extras = self._extras(width - 2)
         if fight is None:
             return self._outside_a_fight(extras, width, height)
@@ -68,7 +69,7 @@ class CombatPane(Pane):
 
     def _outside_a_fight(self, extras: Sequence[Row], width: int, height: int) -> list[Row]:
         state = self.state
-        scene = state.view.scene
+        scene = state.table.view.scene
         if height == 1:
             name = (f"{self._no_fight} ", "dim")
             if scene:
@@ -84,13 +85,13 @@ class CombatPane(Pane):
 
     @property
     def _no_fight(self) -> str:
-        if self.state.may_use("fight start") and not self.state.past:
+        if self.state.may_use("fight start") and not self.state.table.past:
             return "No fight. Type fight start"
         return "No fight"
 
     def _title_of_extras(self) -> str:
         """Return a title that says what the pane holds when there is no fight and no scene."""
-        view = self.state.view
+        view = self.state.table.view
         kinds = [kind for kind, records in view.records.items() if records]
         if view.next_due:
             kinds.append("agenda")
@@ -124,7 +125,7 @@ class CombatPane(Pane):
     def _lines_in_view(self, fight: FightView, lines: Sequence[_OrderLine], room: int) -> list[_OrderLine]:
         """Choose the lines to show: those around the selection if the pane has focus, or else from the turn on."""
         if self.is_focused:
-            followed, rows_after = self.state.selected, 1
+            followed, rows_after = self.state.table.selected, 1
         else:
             followed, rows_after = fight.turn, room
         followed_rows = [y for y, line in enumerate(lines) if followed in line.group.members]
@@ -153,9 +154,9 @@ class CombatPane(Pane):
         listed = list(state.listed("combat"))
         if state.narrowing["combat"] or state.zoomed == "combat":
             return listed, []
-        in_place = [state.view.turn]
+        in_place = [state.table.view.turn]
         if self.is_focused:
-            in_place.append(state.selected)
+            in_place.append(state.table.selected)
         dead = [character for character in listed if character.dead and character not in in_place]
         if not dead:
             return listed, []
@@ -176,7 +177,7 @@ class CombatPane(Pane):
                 return lines
         prominent = [fight.turn, fight.next]
         if self.is_focused:
-            prominent.append(self.state.selected)
+            prominent.append(self.state.table.selected)
         prominent_keys = {character.key for character in prominent if character}
         if not self.state.narrowing["combat"]:
             groups = fold_order(listed, prominent_keys)
@@ -192,7 +193,7 @@ class CombatPane(Pane):
             mark, name = ">", [(text, "focus") for text, _ in name]
         elif character == fight.next:
             mark = "·"
-        is_new_turn = character == fight.turn and "turn" in self.state.shown.changed
+        is_new_turn = character == fight.turn and "turn" in self.state.table.shown.changed
         left = [(mark, "changed" if is_new_turn else "focus"), _initiative(fight, combatant), *name]
         right = [(" ", ""), *health(character, bar=0 if width < 36 else 8, digits=5), (" ", "")]
         if not character.state:
@@ -202,12 +203,12 @@ class CombatPane(Pane):
         if names_effects and character.effects:
             effect_names = [(f" {effect.name}", "mixed") for effect in character.effects]
             left += clip(effect_names, width - width_of([*left, *right]))
-        is_selected = self.is_focused and character == self.state.selected
+        is_selected = self.is_focused and character == self.state.table.selected
         return styled_if(is_selected, apart(left, right, width), "selected")
 
     def _extras(self, width: int) -> list[Row]:
         """Return what goes below the order: clocks, what is next due, the ruleset's panel, calls and records."""
-        view = self.state.view
+        view = self.state.table.view
         rows = [_clock_row(clock, width - 2) for clock in view.records.get("clocks", ())]
         if view.next_due:
             rows.append(
@@ -221,7 +222,7 @@ class CombatPane(Pane):
         if not view.fight:
             rows += item_rows("Stash: ", view.stash, width - 2)[:2]
         rows += record_rows(view.records, width - 2)
-        return indented(with_changes(row, self.state.shown.changed) for row in rows)
+        return indented(with_changes(row, self.state.table.shown.changed) for row in rows)
 
 
 def _cells_to_spare(name: str) -> int:

@@ -11,7 +11,7 @@ class LogPane(Pane):
     def rows(self, width: int, height: int) -> list[Row]:
         log = self.state.log
         in_view = log.rows(width - 4, height - 2)
-        selected = log.current if self.is_focused or self.state.past else None
+        selected = log.current if self.is_focused or self.state.table.past else None
         rows: list[Row] = []
         for id, row in in_view:
             mark, band = " ", ""

@@ -30,13 +30,13 @@ class Pane(Canvas):
         rows = self.rows(width, height)
         if self.state.dialogs:
             return [styled(row, "backdrop") for row in rows]
-        if self.state.past:
+        if self.state.table.past:
             return [[(text, style.replace("frame", "past")) for text, style in row] for row in rows]
         return rows
 
     def with_changed_names(self, row: Row, group: CharacterGroup) -> Row:
         """Mark, in a group's row, the names of those whom an entry of the past changed."""
-        names = [member.name for member in group.members if member.key in self.state.shown.changed]
+        names = [member.name for member in group.members if member.key in self.state.table.shown.changed]
         if names:
             return with_changes(row, [*names, group.name])
         return row

@@ -25,7 +25,7 @@ class Prompt(Bar):
         lead = self._lead(is_focused)
         room = width - width_of(lead)
         typed = editor.row(room) if is_focused else [(editor.text[:width], "dim")]
-        offers = state.offers
+        offers = state.table.offers
         if offers and not editor.text and not state.filtering:
             typed = apart([*typed, (f" → {offers[0].label}", "kept")], _offer_keys(state), room)
         return [styled_if(bool(state.dialogs), [*lead, *typed], "backdrop")]
@@ -35,8 +35,8 @@ class Prompt(Bar):
         name, sign = "", "> "
         if self.state.filtering:
             name, sign = "filter ", "/ "
-        elif self.state.actor:
-            name = f"{self.state.actor.name} "
+        elif self.state.table.actor:
+            name = f"{self.state.table.actor.name} "
         return [(" ", ""), *clip([(name, "dim")], 18), (sign, "focus" if is_focused else "dim")]
 
 
@@ -59,7 +59,7 @@ class HintLine(Bar):
     def _first_steps(self, width: int) -> list[Row]:
         """Return a row of things to type next, as many as fit, while the campaign is new."""
         state = self.state
-        if not state.client.is_new_campaign or state.tour or state.past or state.focus != "line":
+        if not state.client.is_new_campaign or state.tour or state.table.past or state.focus != "line":
             return []
         tips = next_steps(state)
         explained = [[(typed, "code"), (f" ({does})" if does else "", "dim")] for typed, does in tips]
@@ -76,7 +76,7 @@ class HintLine(Bar):
 
     def _about_offers(self, room: int) -> list[Row]:
         """Return the odds of the first offer, if it has any, and the labels of the others."""
-        offers, texts = self.state.offers, []
+        offers, texts = self.state.table.offers, []
         if offers and offers[0].odds:
             texts.append("   ".join(offers[0].odds))
         if offers[1:]:

@@ -12,7 +12,7 @@ class TourBar(Bar):
         state, tour = self.state, self.state.tour
         if tour is None:
             return []
-        step = tour.step(state.now)
+        step = tour.step(state.table.now)
         # A newcomer may not know that ^ means Ctrl.
         words = {id: state.key_name(id).replace("^", "Ctrl+") for id in state.keys}
         words["fight"] = str(tour.fight_entry)
@@ -21,7 +21,7 @@ class TourBar(Bar):
         parts = step.do.format_map(words).split("`")
         order = [(part, "kept" if at % 2 else "name") for at, part in enumerate(parts)]
         rows += wrap([("→ ".rjust(len(label) + 1), "focus"), *order], width - 1, hang=len(label) + 1)
-        if not state.past and not state.dialogs:
+        if not state.table.past and not state.dialogs:
             leave = [(" Esc", f"key {key_target('escape')}"), (" leaves ", f"dim {key_target('escape')}")]
             if width_of([*rows[-1], *leave]) > width:
                 rows.append(())

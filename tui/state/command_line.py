@@ -53,7 +53,7 @@ class CommandLine:
     @property
     def call(self) -> CallView | None:
         """Return the call that Enter would answer. The game master has to type `answer`."""
-        calls = self._state.now.calls
+        calls = self._state.table.now.calls
         if calls and not self._state.client.seat.is_gm:
             return calls[0]
         return None
@@ -91,13 +91,8 @@ class CommandLine:
             self.enter()
         elif key in ("escape", "ctrl+c"):
             self.set("")
-            if key == "ctrl+c" and not text:
-                state.tell("To leave, type quit. Everything is already saved.")
-            elif not text and state.past:
-                state.return_to_now()
-                state.log.to_end()
-            elif not text:
-                state.zoomed = None
+            if not text:
+                self._escape_from_empty_line(key)
         elif key in TAB_STEPS and text.strip():
             self._complete(TAB_STEPS[key])
         elif key in ARROW_STEPS:
@@ -146,11 +141,20 @@ class CommandLine:
         self._replace_word(word)
         self._edited()
 
+    def _escape_from_empty_line(self, key: str) -> None:
+        state = self._state
+        if key == "ctrl+c":
+            state.tell("To leave, type quit. Everything is already saved.")
+        elif state.table.past:
+            state.return_to_latest()
+        else:
+            state.zoomed = None
+
     @property
     def _situation(self) -> object:
         """Return all that the hint depends on."""
-        state = self._state
-        return self.editor.text, self.editor.cursor, state.filtering, state.version, state.client.selected
+        state, editor = self._state, self.editor
+        return editor.text, editor.cursor, state.filtering, state.table.version, state.client.selected
 
     def _next_offered(self) -> str | None:
         """On an empty line, return the call or the first offer. On one just taken, return the next.
@@ -162,7 +166,7 @@ class CommandLine:
         text = self.editor.text
         if self.slip and self.editor.cursor == len(text):
             return self.slip.meant
-        lines = list(dict.fromkeys(offer.line for offer in self._state.offers))
+        lines = list(dict.fromkeys(offer.line for offer in self._state.table.offers))
         if not text:
             return self.line or next(iter(lines), None)
         if text[:-1] in lines and self.editor.cursor == len(text):

@@ -9,6 +9,8 @@ from tui.state.screen_state import ScreenState
 
 
 class Tip(NamedTuple):
+    """Something to type, and a few words on what it does."""
+
     typed: str
     does: str
 
@@ -18,15 +20,16 @@ _A_FOE = Tip("add Rat npc hp=6", "a foe")
 
 def next_steps(state: ScreenState) -> list[Tip]:
     """Return lines that lead the game master from an empty table to the end of a fight, by where things stand."""
-    present = [character for character in state.now.characters if not character.away]
+    now = state.table.now
+    present = [character for character in now.characters if not character.away]
     foes = [each for each in present if _is_foe(each) and each.health != "down"]
     if not present:
         return [Tip("add Wren", "a player character")]
-    if state.now.fight and not any(map(_is_foe, present)):
+    if now.fight and not any(map(_is_foe, present)):
         return [Tip("fight end", "there is no foe"), _A_FOE]
-    if state.now.fight and not foes:
+    if now.fight and not foes:
         return [Tip("fight end", "no foe is standing"), Tip("sweep", "removes the fallen")]
-    if state.now.fight:
+    if now.fight:
         return [*_blows(state, present), Tip("next", "ends the turn"), Tip("fight end", "")]
     if not foes and any(map(_is_foe, present)):
         return [Tip("sweep", "removes the fallen"), Tip("recap", "tells the evening")]
@@ -37,7 +40,7 @@ def next_steps(state: ScreenState) -> list[Tip]:
 
 def routine_roll(state: ScreenState) -> list[Tip]:
     """Return the ruleset's routine roll for the character at the prompt, if they can make one."""
-    actor, sheet = state.actor, state.sheet(state.actor)
+    actor, sheet = state.table.actor, state.table.sheet(state.table.actor)
     if not actor or not sheet:
         return []
     lines = [field.roll for field in sheet.fields if field.roll]
@@ -60,14 +63,14 @@ def _hit_points(present: list[CharacterView]) -> list[Tip]:
 
 
 def _setting_a_field(state: ScreenState) -> list[Tip]:
-    if state.actor is None:
+    if state.table.actor is None:
         return []
-    return [Tip(f"set {quote(state.actor.name)} …", "the sheet")]
+    return [Tip(f"set {quote(state.table.actor.name)} …", "the sheet")]
 
 
 def _blows(state: ScreenState, present: list[CharacterView]) -> list[Tip]:
     """Return an attack by the character at the prompt on someone of the other side, and plain damage."""
-    actor = state.actor
+    actor = state.table.actor
     if actor is None:
         return []
     rivals = (each for each in present if _is_foe(each) != _is_foe(actor) and not each.neutral)
@@ -92,9 +95,10 @@ def _attack_line(state: ScreenState, attack: Command, rival: CharacterView) -> s
         return f"{line} …"
     if not needed:
         return line
-    sheet = state.sheet(state.actor)
+    sheet = state.table.sheet(state.table.actor)
+    fields = sheet.fields if sheet else ()
     fitting = state.client.complete(f"{line} ").options
-    for field in sheet.fields if sheet else ():
+    for field in fields:
         if field.name in fitting:
             return f"{line} {field.name}"
     return f"{line} …"

@@ -22,7 +22,7 @@ class _Unwanted(Exception):
     """Stops a search whose table is no longer wanted."""
 
 
-class Screen(NamedTuple):
+class SearchContext(NamedTuple):
     """What a search needs of the seat's screen. It calls `give_up` if the table cannot be worked out."""
 
     app: App[Any]
@@ -38,8 +38,8 @@ class LookingBack:
     changed, until someone `is_chosen`. `share` is how far a search has got.
     """
 
-    def __init__(self, client: SeatClient, screen: Screen, wanted: int, cursor: int | None) -> None:
-        self._client, self._screen = client, screen
+    def __init__(self, client: SeatClient, context: SearchContext, wanted: int, cursor: int | None) -> None:
+        self._client, self._context = client, context
         self.share = 0.0
         self.wanted, self._cursor = wanted, cursor
         self.table: PastTable | None = None
@@ -67,7 +67,7 @@ class LookingBack:
                 self._show(table)
                 return
         self._is_finding, self.share = True, 0
-        self._screen.app.run_worker(self._find())
+        self._context.app.run_worker(self._find())
 
     def stop(self) -> None:
         self._is_over = True
@@ -76,15 +76,15 @@ class LookingBack:
         """Go far back. From there the wanted table is near, unless the cursor has jumped again."""
         try:
             with suppress(_Unwanted):
-                async with self._screen.one_job:
+                async with self._context.one_job:
                     self._show(await self._search(self.wanted))
         except Refusal as refusal:
             if not self._is_over:
-                self._screen.give_up(refusal)
+                self._context.give_up(refusal)
         self._is_finding = False
         if not self._is_over:
             self.read()
-            self._screen.repaint()
+            self._context.repaint()
 
     async def _search(self, id: int) -> "PastTable":
         """Find a table in a thread, showing the progress meanwhile."""
@@ -97,7 +97,7 @@ class LookingBack:
         work = asyncio.ensure_future(asyncio.to_thread(self._client.past.finder(id), note_progress))
         while not work.done():
             await asyncio.wait([work], timeout=0.2)
-            self._screen.repaint()
+            self._context.repaint()
         return work.result()
 
     def _show(self, table: "PastTable") -> None:

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from textual.app import App
@@ -18,19 +19,18 @@ from engine.log.sorts import is_handout
 from engine.model.links import PageLink
 from engine.parsing.forms import FormMemory
 from engine.views.groups import CharacterGroup, unfolded
-from engine.views.offers import OfferView
-from engine.views.table import CharacterView, SheetView, TableView
+from engine.views.table import CharacterView, TableView
 from tui.rendering.key_names import key_names
 from tui.rendering.theme import Theme
 from tui.state.bindings import BINDINGS, Binding
 from tui.state.line_editor import LineEditor
 from tui.state.live_odds import LiveOdds
 from tui.state.log_window import LogWindow
-from tui.state.looking_back import LookingBack, Screen
+from tui.state.looking_back import LookingBack, SearchContext
 from tui.state.overlay import Overlay
 from tui.state.recall import Recall
+from tui.state.seat_table import SeatTable
 from tui.state.settings import Settings
-from tui.state.shown_table import ShownTable
 from tui.state.tour import Tour
 from tui.state.viewport import Viewport
 
@@ -43,15 +43,8 @@ class ScreenState:
 
     It imports none of those, and reaches them through `on_paint`, `on_answer` and `run_after_pause`.
     `message` is an error or a notice with its style, and stays until the next key. `filtering` is the pane whose
-    filter is being typed.
-    `version` counts the changes to the table. Only a seat that comes over the network has `limits`.
-    The panes draw `view`, which is the table `now` unless the seat is looking at the `past`.
+    filter is being typed. Only a seat that comes over the network has `limits`.
     """
-
-    client: SeatClient
-    now: TableView
-    log: LogWindow
-    odds: LiveOdds
 
     def __init__(
         self, app: App[Any], client: SeatClient, settings: Settings, theme: Theme, limits: SeatLimits | None
@@ -69,35 +62,32 @@ class ScreenState:
         self.filtering: str | None = None
         self.recall = Recall()
         self.viewports: dict[str, Viewport] = defaultdict(Viewport)
-        self.version = 0
         self.one_job = limits.one_job if limits else asyncio.Lock()
         self.on_paint: Callable[[], None] | None = None
         self.on_answer: Callable[[Reply | Job | Request], None] = lambda answer: None
         self.run_after_pause: Callable[[str], None] = self.run
-        self.past: LookingBack | None = None
         self._paint_is_due = False
-        self._unsubscribe: Callable[[], None] | None = None
-        self.sit(client)
+        self._sit(client)
 
-    def sit(self, client: SeatClient) -> None:
-        """Take a seat at a campaign, leaving any other."""
+    def move_to(self, client: SeatClient) -> None:
+        """Leave this campaign, and take a seat at another."""
         self._leave()
+        self._sit(client)
+
+    def _sit(self, client: SeatClient) -> None:
         self.client = client
+        self.table = SeatTable(client)
         self.focus = "line"
         self.tour: Tour | None = None
-        self._offers_taken: set[OfferView] = set()
         self.handouts: list[str] = []
         self.last_targets: dict[str, str] = {}
         self.narrowing = {"characters": "", "combat": ""}
         self.form_memory = FormMemory()
         self._arrived: list[EntryView | None] = []
-        self._unsubscribe = client.subscribe(self._note_change)
-        self._read_table()
-        self._select_likeliest()
+        self._unsubscribe: Callable[[], None] | None = client.subscribe(self._note_change)
+        self.table.select_likeliest(self.listed("characters"))
         self.odds = LiveOdds(self.app, client, self.repaint)
-        self.log = LogWindow(
-            client, self.view.rules, self.can_follow, lambda action: self.later(0.001, action)
-        )
+        self.log = LogWindow(client, self.table.now.rules, self.can_follow, partial(self.later, 0.001))
 
     def stop(self) -> None:
         """Leave the table, and paint no more."""
@@ -121,10 +111,6 @@ class ScreenState:
 
     # The present and the past.
 
-    @property
-    def view(self) -> TableView:
-        return self.shown.view
-
     def look_back(self, id: int) -> None:
         """Show the table just after an entry, and from then on follow the log's cursor."""
         self.return_to_now()
@@ -133,29 +119,24 @@ class ScreenState:
         self.zoomed = None
         self.focus_on("log")
         self.log.is_held = True
-        screen = Screen(self.app, self.one_job, self.repaint, self._give_up_the_past)
-        self.past = LookingBack(self.client, screen, id, self._cursor)
-        self.past.read()
+        context = SearchContext(self.app, self.one_job, self.repaint, self._give_up_the_past)
+        self.table.past = LookingBack(self.client, context, id, self._cursor)
+        self.table.past.read()
 
     def return_to_now(self, with_selection: bool = False) -> None:
         """Leave the past. To bring the selection along is refused if that character is no longer there."""
-        if not self.past:
+        if not self.table.past:
             return
-        selected = self.selected
-        if with_selection and selected:
-            if selected.key not in self._present.characters:
-                raise Refusal(f"{selected.name} is not at the table now.")
-            self.client.selected = selected.key
-        self.past.stop()
-        self.past = None
+        if with_selection:
+            self.table.select_now_as_in_past()
+        self.table.past.stop()
+        self.table.past = None
         self.log.is_held = False
 
-    @property
-    def shown(self) -> ShownTable:
-        """Return the table that the panes draw. The present stays until a past one has been found."""
-        if self.past and self.past.shown:
-            return self.past.shown
-        return self._present
+    def return_to_latest(self) -> None:
+        """Leave the past, and take the log to its end."""
+        self.return_to_now()
+        self.log.to_end()
 
     @property
     def _cursor(self) -> int | None:
@@ -166,7 +147,7 @@ class ScreenState:
         self.return_to_now()
         self.complain(refusal)
 
-    # Focus and the selection.
+    # Focus, and what the panes list.
 
     @property
     def top_dialog(self) -> Overlay | None:
@@ -190,49 +171,20 @@ class ScreenState:
     def move_focus(self, steps: int) -> None:
         self.focus_on(_FOCUS_ORDER[(_FOCUS_ORDER.index(self.focus) + steps) % len(_FOCUS_ORDER)])
 
-    def character(self, key: str) -> CharacterView | None:
-        return self.shown.characters.get(key)
-
-    def character_named(self, name: str | None) -> CharacterView | None:
-        return next((character for character in self.view.characters if character.name == name), None)
-
-    @property
-    def selected(self) -> CharacterView | None:
-        if self.past:
-            return self.character(self.past.selected)
-        return self.character(self.client.selected or "")
-
-    def select(self, key: str) -> None:
-        if self.past:
-            self.past.selected, self.past.is_chosen = key, True
-        else:
-            self.client.selected = key
-
-    @property
-    def actor(self) -> CharacterView | None:
-        """Return whom WHO defaults to."""
-        return self._present.characters.get(self.client.actor or "")
-
     @property
     def groups(self) -> Sequence[CharacterGroup]:
         """Return the rows of the characters pane. Nobody is folded while it is narrowed or fills the screen."""
         if self.narrowing["characters"] or self.zoomed == "characters":
-            return unfolded(self._narrowed("characters", self.view.characters))
-        return self.shown.groups
+            return unfolded(self._narrowed("characters", self.table.view.characters))
+        return self.table.shown.groups
 
     def listed(self, pane: str) -> list[CharacterView]:
         """Return those whom a pane lists, from the top."""
         if pane == "characters":
             return [character for group in self.groups for character in group.members]
-        if not self.view.fight:
+        if not self.table.view.fight:
             return []
-        return self._narrowed(pane, [combatant.character for combatant in self.view.fight.order])
-
-    def sheet(self, character: CharacterView | None) -> SheetView | None:
-        """Return a character's sheet, or None if there is no character or this seat may not see it."""
-        if character is None:
-            return None
-        return self.shown.sheet(character.key)
+        return self._narrowed(pane, [combatant.character for combatant in self.table.view.fight.order])
 
     def can_follow(self, link: PageLink) -> bool:
         """Say whether a link leads anywhere. A game master's all count, so that no frame waits for a vault."""
@@ -241,12 +193,6 @@ class ScreenState:
     def show_entry(self, id: int) -> None:
         self.log.show(id)
         self.focus_on("log")
-
-    @property
-    def offers(self) -> list[OfferView]:
-        """Return the offers that stand, with those of the latest entry first."""
-        standing = (offer for offer in self.now.offers if offer not in self._offers_taken)
-        return sorted(standing, key=lambda offer: -offer.entry)
 
     def filter_of(self, pane: str) -> str:
         if pane == "log":
@@ -260,8 +206,8 @@ class ScreenState:
             return
         self.narrowing[pane] = text.strip()
         listed = self.listed(pane)
-        if text.strip() and listed and self.selected not in listed:
-            self.select(listed[0].key)
+        if text.strip() and listed and self.table.selected not in listed:
+            self.table.select(listed[0].key)
 
     # Keys.
 
@@ -283,11 +229,11 @@ class ScreenState:
         return [binding for binding in in_scope if not binding.needs or self.may_use(binding.needs)]
 
     def may_use(self, verb: str) -> bool:
-        return verb in self._verb_spellings
+        return verb in self.table.verb_spellings
 
     def spelling(self, verb: str) -> str:
         """Return how a common verb is typed here: with a slash, if something else has its word."""
-        return self._verb_spellings[verb]
+        return self.table.verb_spellings[verb]
 
     def key_name(self, id: str) -> str:
         """Return the name of a binding's first key."""
@@ -301,15 +247,14 @@ class ScreenState:
         `accepted` is called once the command has run, before the answer is shown.
         """
         self.admit()
-        if self.past:
-            self.return_to_now()
-            self.log.to_end()
+        if self.table.past:
+            self.return_to_latest()
         slip = self.client.slip(line)
         answer = self.client.submit(line)
         accepted()
         is_logged = isinstance(answer, Reply) and answer.entry
-        if not is_logged:  # With no entry, the table cannot tell that an offer was taken.
-            self._offers_taken |= {offer for offer in self.view.offers if offer.line == line}
+        if not is_logged:
+            self.table.note_offer_taken(line)
         self.catch_up()
         self.on_answer(answer)
         if slip:
@@ -337,35 +282,35 @@ class ScreenState:
         """Take in what has happened at the table since this was last done, and follow the cursor in the past."""
         if self._arrived:
             self._take_in_changes()
-        if self.past:
-            self.past.follow(self._cursor)
+        if self.table.past:
+            self.table.past.follow(self._cursor)
 
     def _take_in_changes(self) -> None:
         entries = [entry for entry in self._arrived if entry]
         self._arrived = []
-        before = self.now
-        self._read_table()
-        self.log.rules = self.now.rules
+        before = self.table.now
+        self.table.read()
+        self.log.rules = self.table.now.rules
         self.log.take_in(entries)
         for entry in entries:
             if is_handout(entry) and not self.client.seat.is_gm:
                 self.handouts.append(entry.details["page"])
         self._react_to_turn_and_calls(before)
-        if self.past:
-            self.past.read()
+        if self.table.past:
+            self.table.past.read()
 
     def _react_to_turn_and_calls(self, before: TableView) -> None:
         """Ring the bell if this seat is now waited for, and move the selection with the turn."""
-        new_turn = self.now.turn
+        new_turn = self.table.now.turn
         if new_turn and before.turn and new_turn.key == before.turn.key:
             new_turn = None
-        has_new_call = len(self.now.calls) > len(before.calls) and not self.client.seat.is_gm
+        has_new_call = len(self.table.now.calls) > len(before.calls) and not self.client.seat.is_gm
         if has_new_call or (new_turn and new_turn.mine):
             self.app.bell()
         # The selection follows the turn, but not from under a line or a form that may depend on it.
-        is_gone = self.client.selected not in self._present.characters
+        is_gone = self.table.selected_now is None
         if is_gone or (new_turn and not self.dialogs and not self.line_editor.text):
-            self._select_likeliest()
+            self.table.select_likeliest(self.listed("characters"))
 
     def _note_change(self, entry: EntryView | None) -> None:
         """Keep a change for `catch_up`. This may be called in another seat's turn, so it does no more."""
@@ -384,23 +329,6 @@ class ScreenState:
             self._unsubscribe()
             self._unsubscribe = None
 
-    def _read_table(self) -> None:
-        self.version += 1
-        self.now = self.client.view()
-        self._present = ShownTable(self.now, self.client.sheet)
-        self._verb_spellings = {
-            command.verb: command.name for command in self.client.commands if command.common
-        }
-
     def _narrowed(self, pane: str, characters: Sequence[CharacterView]) -> list[CharacterView]:
         words = [fold(word) for word in self.narrowing[pane].split()]
         return [character for character in characters if all(word in fold(character.name) for word in words)]
-
-    def _select_likeliest(self) -> None:
-        """Select whoever has the turn, or keep the selection, or take the first. A player's own come first."""
-        selected = self._present.characters.get(self.client.selected or "")
-        listed = self.now.characters if self.past else self.listed("characters")
-        candidates = list(filter(None, (self.now.turn, selected, *listed)))
-        if self.client.seat.role == "player":
-            candidates.sort(key=lambda character: not character.mine)
-        self.client.selected = candidates[0].key if candidates else ""

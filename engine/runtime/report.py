@@ -73,9 +73,11 @@ class Report:
     @contextmanager
     def concerning(self, character: Character) -> Iterator[None]:
         """Keep the lines said meanwhile from anyone who cannot see this character."""
-        self._subject = character
-        yield
-        self._subject = None
+        outer, self._subject = self._subject, character
+        try:
+            yield
+        finally:
+            self._subject = outer
 
     def say(self, *parts: Part, also: Audience = ()) -> None:
         """Add a line, in as many versions as its readers need.

@@ -224,11 +224,11 @@ def _cost_and_command(cost: str | None, body: Phrase) -> tuple[str | None, Phras
     After a name of several words, such as Goblin 1, the parser leaves `cost=` at the head of the command.
     """
     leading = body.words[0].assignment
-    if not leading or (fold(leading[0]), leading[1]) != ("cost", "="):
+    if not leading or fold(leading.key) != "cost" or leading.operator != "=":
         return cost, body
     if cost:
         raise Refusal("An action has one cost. Give cost= once.")
-    return Text().read(leading[2]), Phrase(body.words[1:], body.note)
+    return Text().read(leading.value), Phrase(body.words[1:], body.note)
 
 
 def _remove(draft: Draft, who: Character, name: str) -> None:

@@ -30,9 +30,10 @@ from engine.dice.parser import looks_like_dice
 from engine.dice.source import DiceSource
 from engine.model.campaign import Character
 from engine.model.seats import reader_of
-from engine.parsing.common_kinds import Assignment, Notation
+from engine.parsing.common_kinds import Notation
 from engine.runtime.draft import Draft
 from engine.runtime.hit_points import before_healing, revive
+from engine.runtime.words import Assignment
 
 
 class _Outcome(NamedTuple):

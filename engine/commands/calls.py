@@ -27,7 +27,7 @@ def with_cost(line: str, cost: str | None) -> str:
 def read_call(line: str) -> tuple[Phrase, str | None]:
     """Return the roll that is called for, and what it costs."""
     words, note = split(line.removeprefix(SECRET))
-    if words and _key(words[-1]) == _COST and words[-1].assignment:
+    if words and words[-1].key == _COST and words[-1].assignment:
         return Phrase(words[:-1], note), words[-1].value
     return Phrase(words, note), None
 
@@ -80,11 +80,4 @@ def is_for_gm(command: Command, word: Word) -> bool:
     shorthand = find(word.text, command.shorthands)
     if shorthand:
         word = split(command.shorthands[shorthand]).words[0]
-    return bool(find(_key(word), (keyword.name for keyword in command.keywords if keyword.gm_only)))
-
-
-def _key(word: Word) -> str:
-    """Return the key of `key=value`, or a bare word whole."""
-    if word.assignment:
-        return word.assignment[0]
-    return word.text
+    return bool(find(word.key, (keyword.name for keyword in command.keywords if keyword.gm_only)))

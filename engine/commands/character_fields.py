@@ -14,9 +14,10 @@ from engine.base.limits import LINE
 from engine.base.text import advice, cite, find, starting
 from engine.commands.notes import check_notes
 from engine.model.campaign import Character
-from engine.parsing.common_kinds import Assignment, Setting
+from engine.parsing.common_kinds import Setting
 from engine.parsing.matching import read_word
 from engine.runtime.draft import Draft
+from engine.runtime.words import Assignment
 
 
 @dataclass(frozen=True)

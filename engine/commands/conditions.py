@@ -12,11 +12,10 @@ from engine.base.errors import Refusal
 from engine.base.lines import Span
 from engine.base.text import closest, fold, quote
 from engine.model.campaign import Character
-from engine.parsing.common_kinds import Assignment
 from engine.parsing.match import Fit, Match
 from engine.parsing.matching import Phrased, matches
 from engine.runtime.draft import Draft
-from engine.runtime.words import Word
+from engine.runtime.words import Assignment, Word
 
 
 class _Name(Text):

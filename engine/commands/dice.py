@@ -90,7 +90,7 @@ def amend(draft: Draft, args: Args) -> None:
     last_roll = _last_roll(draft)
     if not last_roll:
         raise Refusal("You have no roll to amend.")
-    keys = [word.assignment[0] for word in args["arguments"].words if word.assignment]
+    keys = [word.key for word in args["arguments"].words if word.assignment]
     if any(key.lower().endswith("dice") for key in keys):
         raise Refusal("amend keeps the dice as they fell. To change them, undo the roll and make it again.")
     if last_roll.rules != draft.ruleset.name:

@@ -10,8 +10,9 @@ from engine.base.text import find
 from engine.commands.amounts import roll_amount
 from engine.commands.dates import keep_time
 from engine.model.moments import UNITS, later_by, length_in_words, spell_moment
-from engine.parsing.common_kinds import Assignment, Notation
+from engine.parsing.common_kinds import Notation
 from engine.runtime.draft import Draft
+from engine.runtime.words import Assignment
 
 LENGTH_KEYWORDS = [
     Keyword(unit, Notation(), f"How many {unit} of the world's time it lasts", label="N")

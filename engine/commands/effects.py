@@ -18,8 +18,9 @@ from engine.commands.health import check_have_hp
 from engine.dice.roller import constant
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character, Effect
-from engine.parsing.common_kinds import Assignment, Assignments, Notation, Setting, Several
+from engine.parsing.common_kinds import Assignments, Notation, Setting, Several
 from engine.runtime.draft import Draft
+from engine.runtime.words import Assignment
 from engine.storage.campaign.fight_reader import read_mod
 
 

@@ -21,8 +21,9 @@ from engine.commands.character_fields import (
 )
 from engine.commands.items import count_of
 from engine.model.campaign import CHARACTER_KEYS, Character
-from engine.parsing.common_kinds import Assignment, Setting
+from engine.parsing.common_kinds import Setting
 from engine.runtime.draft import Draft
+from engine.runtime.words import Assignment
 
 
 class UnknownField(Refusal):

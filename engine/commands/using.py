@@ -313,7 +313,7 @@ def _carry_out(draft: Draft, intent: Intent) -> None:
 def _without_faces(command: Command, phrase: Phrase) -> Phrase:
     """Return a phrase without the keywords that give the faces of physical dice."""
     keys = [keyword.name for keyword in command.keywords if keyword.kind is FACES]
-    words = (word for word in phrase.words if not (word.assignment and find(word.assignment[0], keys)))
+    words = (word for word in phrase.words if not (word.assignment and find(word.key, keys)))
     return Phrase(tuple(words), phrase.note)
 
 

@@ -104,7 +104,7 @@ class Binder:
     def _keyword_value(self, keyword: Keyword, word: Word, args: Args) -> Any:
         if not word.assignment:
             return keyword._bare
-        _, _, text = word.assignment
+        text = word.value
         try:
             if isinstance(keyword.kind, Several):
                 return characters_in(word, text, self.draft)
@@ -144,7 +144,7 @@ def _merged(keyword: Keyword, earlier: Word, later: Word) -> Word:
         check_one_value(earlier, later)
         return later
     return earlier._replace(
-        text=f"{earlier.text},{later.assignment[2]}",
+        text=f"{earlier.text},{later.value}",
         raw=f"{earlier.raw},{later.raw.partition('=')[2]}",
         trusted=earlier.trusted and later.trusted,
     )

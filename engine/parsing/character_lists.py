@@ -156,8 +156,7 @@ def _name_in(word: Word, numbered: bool) -> str:
 def _initiative_in(word: Word, numbered: bool, draft: Draft) -> float | None:
     if not numbered or not word.assignment:
         return None
-    _, _, typed = word.assignment
-    return draft.fight_ruleset._read_initiative(typed)
+    return draft.fight_ruleset._read_initiative(word.value)
 
 
 def _note_initiative(initiatives: dict[str, float], character: Character, initiative: float) -> None:

@@ -139,15 +139,6 @@ class EntryOrName(Words):
     """An entry's number, with or without its #, or else a name."""
 
 
-class Assignment(NamedTuple):
-    """A typed `key=value`, `+=` or `-=`. A `quoted` key is meant whole, and not as the start of a longer one."""
-
-    key: str
-    operator: str
-    value: str
-    quoted: bool = False
-
-
 class Setting(NamedTuple):
     """A field that can be set, and its present value."""
 

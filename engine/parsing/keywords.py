@@ -13,7 +13,6 @@ from engine.base.text import advice, cite, find, fold, quote
 from engine.dice.parser import looks_like_dice
 from engine.model.seats import Seat
 from engine.parsing.common_kinds import (
-    Assignment,
     Assignments,
     LaterFlag,
     Notation,
@@ -31,7 +30,7 @@ from engine.parsing.usage import allowed_keywords, misuse
 from engine.parsing.whole_values import with_whole_values
 from engine.runtime.draft import Draft
 from engine.runtime.spacing import with_whole_name
-from engine.runtime.words import Word, as_typed, split
+from engine.runtime.words import Assignment, Word, as_typed, split
 
 
 @dataclass
@@ -70,16 +69,14 @@ def sort_words(command: Command, words: Sequence[Word], needed: int, draft: Draf
     spare = sum(word.equals is None for word in words) - needed
     for word in words:
         word = _spelled_out(command, word)
-        keyword = keyword_named_by(command, word)
-        if word.assignment is None:
+        keyword, assignment = keyword_named_by(command, word), word.assignment
+        if assignment is None:
             if keyword and spare > 0 and _counts_bare(command, keyword, word, draft):
                 spare -= 1
                 result.keywords.append((keyword, word))
             else:
                 result.positional.append(word)
-            continue
-        assignment = Assignment(*word.assignment, word.quoted)
-        if keyword and assignment.operator == "=" and not _is_initiative(command, keyword, word, draft):
+        elif keyword and assignment.operator == "=" and not _is_initiative(command, keyword, word, draft):
             result.keywords.append((keyword, word))
         elif fields:
             result.assign(assignment, word)
@@ -115,8 +112,8 @@ def check_one_value(earlier: Word | None, later: Word) -> None:
 
 
 def _operator_and_value(word: Word) -> tuple[str, str]:
-    _, operator, value = word.assignment or ("", "=", "true")
-    return operator, value.casefold()
+    assignment = word.assignment or Assignment(word.text, "=", "true")
+    return assignment.operator, assignment.value.casefold()
 
 
 def _counts_bare(command: Command, keyword: Keyword, word: Word, draft: Draft) -> bool:
@@ -168,7 +165,7 @@ def _check_text_is_whole(
         has_name |= word in names
         if not (has_name and word.assignment and (after in names or after in flags)):
             continue
-        key, operator, value = word.assignment
+        key, operator, value, _ = word.assignment
         rest = [after, *takewhile(names.__contains__, words[at + 2 :])]
         if re.match(r"\(|[a-z]+:? \d", as_typed(rest)):
             raise Refusal(
@@ -196,7 +193,7 @@ def _sort_around_text(command: Command, words: Sequence[Word], draft: Draft) -> 
     for at, word in enumerate(words):
         may_be_keyword = len(result.positional) <= places_before or at == len(words) - 1
         keyword = may_be_keyword and keyword_named_by(command, word)
-        if keyword and word.assignment and word.assignment[1] == "=":
+        if keyword and word.assignment and word.assignment.operator == "=":
             result.keywords.append((keyword, word))
         else:
             result.positional.append(word)

@@ -66,7 +66,4 @@ def keyword_named_by(command: Command, word: Word) -> Keyword | None:
     """Return the keyword that a word is, or gives a value to. A word in quotes is never one."""
     if word.quoted:
         return None
-    key = word.text
-    if word.assignment:
-        key, _, _ = word.assignment
-    return command._keywords_by_fold.get(fold(key))
+    return command._keywords_by_fold.get(fold(word.key))

@@ -43,7 +43,7 @@ def throw_shared(draft: Draft, call: Call) -> tuple[dict[str, str], list[Part]]:
 def with_settled(spelling: str, settled: Mapping[str, str]) -> list[str]:
     """Return the words of a line, with what these keywords' dice came to in place of the dice."""
     words = split(spelling).words
-    kept = [word.raw for word in words if not (word.assignment and find(word.assignment[0], settled))]
+    kept = [word.raw for word in words if not (word.assignment and find(word.key, settled))]
     return [*kept, *(f"{name}={quote(amount)}" for name, amount in settled.items())]
 
 

@@ -40,14 +40,14 @@ def with_whole_list(words: Sequence[Word], at: int) -> tuple[Word, int]:
 def with_whole_dice(words: Sequence[Word], at: int) -> tuple[Word, int]:
     """Return the keyword at `at` with all of a value such as `2d6 + 3`, and how many words that takes."""
     first = words[at]
-    if not first.assignment or not looks_like_dice(first.assignment[2]) or first.raw[-1] in "\"”'":
+    if not first.assignment or not looks_like_dice(first.value) or first.raw[-1] in "\"”'":
         return first, 1
 
     from engine.dice.terms import words_in_expression
 
     later = words[at + 1 : at + _MOST_WORDS_IN_A_VALUE]
     following = [word.raw for word in takewhile(_has_no_key, later) if word.layer == first.layer]
-    size = words_in_expression([first.assignment[2], *following])
+    size = words_in_expression([first.value, *following])
     return _joined(words[at : at + size], " "), size
 
 

@@ -17,6 +17,15 @@ _PIECE = re.compile(
 _GAP_BEFORE_WORD = re.compile(r"\s*+(?=\S)")
 
 
+class Assignment(NamedTuple):
+    """A typed `key=value`, `+=` or `-=`. A `quoted` key is meant whole, and not as the start of a longer one."""
+
+    key: str
+    operator: str
+    value: str
+    quoted: bool = False
+
+
 class Word(NamedTuple):
     """A word of a command line. `text` has its quotes taken off, and `raw` is as typed, after the spaces in `gap`.
 
@@ -35,26 +44,32 @@ class Word(NamedTuple):
     layer: int = 0
 
     @property
-    def assignment(self) -> tuple[str, str, str] | None:
-        """Return the key, the operator and the value of `key=value`, `key+=value` or `key-=value`."""
+    def assignment(self) -> Assignment | None:
+        """Return the word's parts, if it is `key=value`, `key+=value` or `key-=value`."""
         if not self.equals:
             return None
         key_end, value_start = self.equals, self.equals + 1
         if self.text[key_end - 1] in "+-":
             key_end -= 1
-        return self.text[:key_end], self.text[key_end:value_start], self.text[value_start:]
+        text = self.text
+        return Assignment(text[:key_end], text[key_end:value_start], text[value_start:], self.quoted)
+
+    @property
+    def key(self) -> str:
+        """Return the key of `key=value`, or a bare word whole."""
+        assignment = self.assignment
+        return assignment.key if assignment else self.text
 
     @property
     def value(self) -> str:
         """Return the value of `key=value`, or a bare word whole."""
-        if self.assignment:
-            return self.assignment[2]
-        return self.text
+        assignment = self.assignment
+        return assignment.value if assignment else self.text
 
     def spelled_with(self, value: str) -> str:
         """Return it as typed, but with another value."""
         if self.assignment:
-            return f"{self.assignment[0]}={quote(value)}"
+            return f"{self.key}={quote(value)}"
         return quote(value)
 
 

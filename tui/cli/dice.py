@@ -105,9 +105,9 @@ def _take_keywords(words: Sequence["Word"]) -> tuple[list["Word"], dict[str, lis
         word, words_used = remaining[0], 1
         if word.text.lower().startswith("dice="):
             word, words_used = with_whole_list(remaining, 0)
-        key, _, value = word.assignment or ("", "", "")
+        key = word.key if word.assignment else ""
         if key.lower() in keywords:
-            keywords[key.lower()].append(value)
+            keywords[key.lower()].append(word.value)
         elif key.isalpha():
             raise Refusal(f"There is no keyword {cite(key)}. Try mod= or dice=, or put # before a note.")
         else:

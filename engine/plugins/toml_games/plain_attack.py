@@ -31,7 +31,7 @@ def read_plain_attack(commands: Sequence[Command], value: object) -> Callable[[S
 def _check_keywords(command: Command, words: Sequence[Word]) -> None:
     """Refuse a keyword that the command lacks, or the lack of one that it needs."""
     known = [keyword.name for keyword in command.keywords]
-    given = [word.assignment[0] for word in words if word.assignment]
+    given = [word.key for word in words if word.assignment]
     for key in given:
         if not find(key, known):
             raise Refusal(f"{command.name} takes no {cite(key)}. {advice(key, known)}")

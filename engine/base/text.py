@@ -168,6 +168,11 @@ def quote(word: str) -> str:
     """Spell `word` so that the command line reads it back as one word."""
     if word and not _NEEDS_QUOTES.search(word):
         return word
+    return in_quotes(word)
+
+
+def in_quotes(word: str) -> str:
+    """Spell `word` in quotes, so that it is never taken for a keyword, a group or dice."""
     return '"' + word.replace('"', '""') + '"'
 
 

@@ -207,7 +207,7 @@ def action(draft: Draft, args: Args) -> None:
     rules = None if _checked_command(draft, body).common else draft.rules
     line = re.sub(TARGET, TARGET, str(body), flags=re.IGNORECASE)
     for who in args["who"]:
-        draft.dice.charge(len(line) // 8)
+        draft.charge_for_reading(line)
         actions = ACTIONS.of(who)
         key = _keys_in_play(draft, who, actions).get(fold(args["name"])) or free_key(args["name"], actions)
         old = actions.get(key) or Action(command=line)

@@ -16,7 +16,7 @@ from engine.commands.using import intent, pay, use
 from engine.dice.source import DiceSource
 from engine.model.campaign import Character, with_key
 from engine.model.changes import diff
-from engine.model.seats import GM, reader_of
+from engine.model.seats import reader_of
 from engine.parsing.common_kinds import Nested, Several
 from engine.parsing.dispatch import interpret, look_up, perform
 from engine.runtime.call import SECRET, Call
@@ -56,7 +56,7 @@ def _call_line(draft: Draft, who: Character, args: Args, shared: dict[str, str])
         command, arguments = look_up(draft, arguments)
     if is_secret:
         _keep_among(draft, args["who"])
-    draft.dice.charge(len(str(arguments)) // 8)
+    draft.charge_for_reading(str(arguments))
     draft.selected = who
     call, cost = _through_actions(draft, interpret(draft, split(command.name).then(arguments)))
     if not call.command.rolls or call.command.role != "player":
@@ -109,7 +109,7 @@ def _through_actions(draft: Draft, call: Call) -> tuple[Call, str | None]:
 
 def _keep_among(draft: Draft, asked: Sequence[Character]) -> None:
     """Keep the entry to the game master and the seats of those asked."""
-    draft.report.readers = tuple(dict.fromkeys((GM, *(reader_of(who.seat) for who in asked if who.seat))))
+    draft.report.make_secret(*(reader_of(who.seat) for who in asked if who.seat))
 
 
 def _foes_dice(draft: Draft, call: Call) -> str:

@@ -7,6 +7,7 @@ from engine.api.scene import Part, Private
 from engine.base.lines import Span
 from engine.base.text import find, quote
 from engine.model.campaign import Character
+from engine.model.seats import SOMEONE
 from engine.runtime.call import SECRET
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import find_command
@@ -56,7 +57,7 @@ def _show_argument(draft: Draft, command: Command | None, word: Word) -> Part:
         return Private(None, f" {word.raw}")
     named = draft.roster(word._replace(trusted=True)).exact(word.value)
     if named and named.hidden:
-        return Private(None, f" {word.raw}", f" {word.spelled_with('Someone')}")
+        return Private(None, f" {word.raw}", f" {word.spelled_with(SOMEONE)}")
     return f" {word.raw}"
 
 

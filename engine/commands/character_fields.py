@@ -7,7 +7,7 @@ from typing import Any
 from engine.api.declarations import Field
 from engine.api.fields import as_bounded, field_named
 from engine.api.kinds import Flag, Number, SetOf, Text
-from engine.api.ruleset import PluginFailure, blamed_on
+from engine.api.ruleset import blamed_on
 from engine.api.scene import Scene
 from engine.base.errors import Refusal
 from engine.base.limits import LINE
@@ -16,6 +16,7 @@ from engine.commands.notes import check_notes
 from engine.model.campaign import Character
 from engine.parsing.common_kinds import Setting
 from engine.parsing.matching import read_word
+from engine.parsing.usage import refusals_about
 from engine.runtime.draft import Draft
 from engine.runtime.words import Assignment
 
@@ -117,21 +118,16 @@ def setting_named(key: str, settings: Mapping[str, Setting], noun: str) -> Setti
 def new_value(draft: Draft, setting: Setting, assignment: Assignment) -> Any:
     """Return what an assignment makes of a setting. An empty value is None: back to the default."""
     field = setting.field
-    try:
-        with blamed_on(draft.ruleset):
-            if assignment.operator == "=":
-                if not assignment.value:
-                    return None
-                return read_word(field.kind, assignment.value, draft, {}).value
-            if isinstance(field.kind, _Lines):
-                return _with_line(setting.value, assignment)
-            if isinstance(field.kind, SetOf):
-                return _changed_set(draft, field.kind, setting.value or [], assignment)
-            return field.kind.shift(setting.value, signed_amount(assignment), draft)
-    except PluginFailure:
-        raise
-    except Refusal as refusal:
-        raise Refusal(f"{field.name}: {refusal}") from None
+    with refusals_about(field.name), blamed_on(draft.ruleset):
+        if assignment.operator == "=":
+            if not assignment.value:
+                return None
+            return read_word(field.kind, assignment.value, draft, {}).value
+        if isinstance(field.kind, _Lines):
+            return _with_line(setting.value, assignment)
+        if isinstance(field.kind, SetOf):
+            return _changed_set(draft, field.kind, setting.value or [], assignment)
+        return field.kind.shift(setting.value, signed_amount(assignment), draft)
 
 
 def _changed_set(draft: Draft, kind: SetOf, members: list[str], assignment: Assignment) -> list[str]:

@@ -25,6 +25,7 @@ from engine.dice.syntax import Expression
 from engine.model.campaign import SIDES, Character, new_id
 from engine.parsing.common_kinds import Assignments, Notation, Setting, Several
 from engine.parsing.positional import characters_of
+from engine.parsing.usage import refusals_about
 from engine.runtime.draft import Draft
 from engine.runtime.hit_points import show_hp
 
@@ -54,26 +55,24 @@ def add(draft: Draft, args: Args) -> None:
     )
     count = None
     if args["count"]:
-        count = roll_count(draft, args["count"], pattern)
+        count = roll_count(draft, args["count"], pattern.name)
     added = bring_in(draft, pattern, count, args["hp"], lambda new: assign(draft, new, args["fields"]))
     draft.report.who = added[0] if len(added) == 1 else None
 
 
-def roll_count(draft: Draft, expression: Expression, pattern: Character) -> int:
-    """Return how many copies to add. Dice may come to none."""
+def roll_count(draft: Draft, expression: Expression, name: str) -> int:
+    """Return how many there are to be of a character or a draw. Dice may come to none."""
     if not expression.has_dice:
         return _read_count(draft.throw(formula_of(draft, expression, None)).value)
     thrown = draft.throw(formula_of(draft, expression, None), secret=True)
     count = _read_count(thrown.value) if thrown.value > 0 else 0
-    draft.report.say_to_gm(f"How many of {pattern.name}: ", show_sum(None, thrown.shown, (), thrown.value))
+    draft.report.say_to_gm(f"How many of {name}: ", show_sum(None, thrown.shown, (), thrown.value))
     return count
 
 
 def _read_count(number: int) -> int:
-    try:
+    with refusals_about("count="):
         return Number(1, limits.CHARACTERS).read(number)
-    except Refusal as refusal:
-        raise Refusal(f"count=: {refusal}") from None
 
 
 def bring_in(

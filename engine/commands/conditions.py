@@ -14,6 +14,7 @@ from engine.base.text import closest, fold, quote
 from engine.model.campaign import Character
 from engine.parsing.match import Fit, Match
 from engine.parsing.matching import Phrased, matches
+from engine.parsing.usage import refusals_about
 from engine.runtime.draft import Draft
 from engine.runtime.words import Assignment, Word
 
@@ -69,10 +70,8 @@ def read_name(draft: Draft, typed: str, assignments: Sequence[Assignment]) -> Na
             bonuses.append(assignment)
     if not number:
         return Named(name, None, bonuses)
-    try:
+    with refusals_about(condition.name):
         return Named(name, Number(1, condition.most).read(number), bonuses)
-    except Refusal as refusal:
-        raise Refusal(f"{condition.name}: {refusal}") from None
 
 
 def warn_of_near_miss(draft: Draft, name: str) -> None:

@@ -12,7 +12,7 @@ from engine.base.text import clean, find, fold
 from engine.commands.catalogue import Catalogue, CatalogueName, Listed, flag_after_name
 from engine.commands.characters import bring_in, roll_count
 from engine.dice.parser import parse
-from engine.model.campaign import CHARACTER_KEYS, Character, Tree
+from engine.model.campaign import CHARACTER_KEYS, Tree
 from engine.model.creatures import Creature, Npc, sheet_of, with_sheet
 from engine.model.trees import character_from
 from engine.parsing.common_kinds import Notation
@@ -181,7 +181,7 @@ def spawn(draft: Draft, args: Args) -> None:
         npc.pop("neutral", None)
     copies = None
     if args["count"]:
-        copies = roll_count(draft, args["count"], Character("", npc["name"]))
+        copies = roll_count(draft, args["count"], npc["name"])
     if copies != 0:
         bring_in_npc(draft, npc, copies)
     if args["rolled"] and not isinstance(npc.get("hp"), str):

@@ -4,22 +4,19 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from engine.api.scene import Part, Private
+from engine.api.scene import Private
 from engine.base.errors import Refusal
 from engine.base.limits import NUMBER
 from engine.base.lines import Span
 from engine.commands.amounts import roll_amount, roll_damage
 from engine.commands.refilling import refill_for_turn, unfill
 from engine.dice.parser import parse
-from engine.model.campaign import Character, Effect
+from engine.model.campaign import Effect
 from engine.model.memo import CountedEffect, DamageDealt, FightMemo, RefilledCounter
 from engine.model.trees import effect_from, effect_tree
+from engine.runtime.conditions import show_ending
 from engine.runtime.draft import Draft
 from engine.runtime.hit_points import before_healing, restore, show_hp, wound
-
-
-def show_ending(character: Character, name: str) -> Part:
-    return character, "'s ", Span(name, "mixed"), " ends"
 
 
 class EffectTimers:

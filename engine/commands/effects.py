@@ -19,6 +19,7 @@ from engine.dice.roller import constant
 from engine.dice.syntax import Expression
 from engine.model.campaign import Character, Effect
 from engine.parsing.common_kinds import Assignments, Notation, Setting, Several
+from engine.parsing.usage import refusals_about
 from engine.runtime.draft import Draft
 from engine.runtime.words import Assignment
 from engine.storage.campaign.fight_reader import read_mod
@@ -138,7 +139,7 @@ def _each_turn(draft: Draft, bearer: Character, key: str, amount: Expression | N
     if amount is None:
         return None
     check_have_hp([bearer])
-    draft.dice.charge(len(amount.text) // 8)
+    draft.charge_for_reading(amount.text)
     if amount.references or (not amount.has_dice and Number().read(constant(amount.root, {})) < 0):
         raise Refusal(f"{key}= takes a number from 0 up, or plain dice such as 1d4.")
     return amount.text
@@ -166,10 +167,8 @@ def _read_bonuses(
 
 def _with_mod(earlier: int | str, assignment: Assignment) -> int | str:
     """Return the sum of what an effect adds to `mod` so far and one more assignment. Either may be dice."""
-    try:
+    with refusals_about(MOD.name):
         added = read_mod(assignment.value or 0)
-    except Refusal as refusal:
-        raise Refusal(f"{MOD.name}: {refusal}") from None
     if assignment.operator == "-=":
         added = -added if isinstance(added, int) else f"-({added})"
     if isinstance(earlier, int) and isinstance(added, int):

@@ -84,7 +84,7 @@ def encounter(draft: Draft, args: Args) -> None:
         npc = _with_creature(draft, member)
         copies = member.get("count")
         if isinstance(copies, str):
-            copies = roll_count(draft, parse(copies), Character("", npc["name"]))
+            copies = roll_count(draft, parse(copies), npc["name"])
         if copies != 0:
             bring_in_npc(draft, npc, copies)
 

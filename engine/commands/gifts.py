@@ -38,9 +38,8 @@ from engine.model.seats import reader_of, sees
 from engine.parsing.match import Fit, Match
 from engine.parsing.matching import Phrased, matches
 from engine.runtime.draft import Draft
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME
 from engine.runtime.words import Word
-
-_MOST_WORDS = 5
 
 
 def _in_reach(draft: Draft) -> list[Holder]:
@@ -73,7 +72,8 @@ class _HowMany(Phrased):
             return
         names = _items_in_reach(draft, args)
         starts = (
-            "".join(word.text for word in words[:size]) for size in range(2, min(len(words), _MOST_WORDS + 1))
+            "".join(word.text for word in words[:size])
+            for size in range(2, min(len(words), MOST_WORDS_IN_A_NAME + 1))
         )
         if not any(find(start, names) for start in starts):
             yield Match(Number(1).read(first.text), (Fit.EXACT,), first.raw)

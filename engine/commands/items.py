@@ -33,10 +33,10 @@ from engine.parsing.common_kinds import Notation
 from engine.parsing.match import Fit, Match, Stuck
 from engine.parsing.matching import Phrased, check_can_be_seen
 from engine.runtime.draft import Draft
+from engine.runtime.roster import MOST_WORDS_IN_A_NAME
 from engine.runtime.words import Word
 from engine.storage.campaign.records import RecordKind, one_value
 
-_MOST_WORDS = 5
 _MOST_REASONS = 4
 
 ITEMS: RecordKind[int] = RecordKind(
@@ -156,7 +156,7 @@ def held_as(draft: Draft, holder: Holder, name: str) -> str:
 def item_among(words: Sequence[Word], names: Sequence[str]) -> Match | None:
     """Match the most words that are one of some items. Without quotes, either number will do."""
     for search in (find, find_either_number):
-        for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        for size in range(min(len(words), MOST_WORDS_IN_A_NAME), 0, -1):
             texts = [word.text for word in words[:size]]
             name = search(" ".join(texts), names)
             if name and all(map(fold, texts)):

@@ -110,7 +110,7 @@ def session(draft: Draft, args: Args) -> None:
     synonyms="hidden private roll",
 )
 def secret(draft: Draft, args: Args) -> None:
-    draft.report.readers = tuple(dict.fromkeys((GM, draft.seat.reader)))
+    draft.report.make_secret(draft.seat.reader)
     perform(draft, args["command"])
 
 

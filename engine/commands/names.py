@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from engine.api.kinds import Args
 from engine.base.errors import Refusal
-from engine.base.text import cite, find, quote, visible
+from engine.base.text import cite, find, in_quotes, visible
 from engine.commands.character_fields import character_settings
 from engine.parsing.common_kinds import Words
 from engine.parsing.match import Match
@@ -28,14 +28,6 @@ class NewName(Phrased, Words):
                 raise Refusal(f"{fault} To keep it in the name, type the name as {in_quotes(typed)}.")
         for match in matches(Words(), words, draft, args):
             yield match._replace(value=visible(match.value).strip())
-
-
-def in_quotes(name: str) -> str:
-    """Spell a name in quotes, so that no word of it is read as an argument."""
-    quoted = quote(name)
-    if quoted == name:
-        return f'"{name}"'
-    return quoted
 
 
 def _stray_keyword(name: str, keys: Collection[str]) -> str | None:

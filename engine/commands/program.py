@@ -70,8 +70,7 @@ def help(draft: Draft, args: Args) -> None:
     verb = args["command"].words[0].text.lower()
     commands = []
     if len(args["command"].words) == 1:
-        allowed = (command for command in draft.commands.values() if draft.seat.may(command.role))
-        commands = [command for command in allowed if command.name.split()[0] == verb]
+        commands = [command for command in draft.allowed_commands if command.name.split()[0] == verb]
     conditions = _conditions_named(draft, " ".join(word.text for word in args["command"].words))
     if conditions and not commands:
         draft.answer = Reply(title=f"Help: {verb}", lines=condition_help(conditions))

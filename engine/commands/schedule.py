@@ -11,7 +11,6 @@ from engine.commands.steps import Step
 from engine.model.calendar import now_in
 from engine.model.campaign import Campaign, Character
 from engine.model.moments import START, read_length, read_moment, spell_length
-from engine.model.seats import GM
 from engine.parsing.dispatch import execute, interpret
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
@@ -141,7 +140,7 @@ def _attempt(draft: Draft, call: Call, is_secret: bool) -> Refusal | None:
     try:
         with part_of(draft) as report:
             if is_secret:
-                report.readers = (GM,)
+                report.make_secret()
             execute(draft, call)
     except Refusal as refusal:
         return unless_too_much(draft, refusal)

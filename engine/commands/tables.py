@@ -18,7 +18,6 @@ from engine.commands.drawing import NOTHING, Deck, Drawing, ready_to_roll
 from engine.dice.budget import Budget
 from engine.dice.parser import looks_like_dice
 from engine.log.replies import Reply, Request
-from engine.model.campaign import Character
 from engine.model.tables import BRACES, Table
 from engine.model.trees import as_data
 from engine.parsing.common_kinds import Notation, Verbatim, Words
@@ -132,7 +131,7 @@ def draw(draft: Draft, args: Args) -> None:
     key = "dice" if is_own_command else "table-dice"
     times = 1
     if args["count"]:
-        times = roll_count(draft, args["count"], Character("", deck.name))
+        times = roll_count(draft, args["count"], deck.name)
     draws = list(drawing.draw(deck, times, bonus, key))
     for drawn in draws:
         working = show_sum(None, drawn.thrown.shown, [("mod", bonus)], drawn.total)

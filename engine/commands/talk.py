@@ -72,7 +72,7 @@ def whisper(draft: Draft, args: Args) -> None:
         hearer, name = GM, "the game master"
     else:
         hearer, name = reader_of(args["seat"]), args["seat"]
-    draft.report.readers = tuple(dict.fromkeys((GM, draft.seat.reader, hearer)))
+    draft.report.make_secret(draft.seat.reader, hearer)
     draft.say(speaker(draft), " whispers to ", Span(name, "name"), ": ", Span(args["text"], "note"))
 
 

@@ -8,12 +8,12 @@ from engine.api.actor import Actor
 from engine.api.scene import Part, Private
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.commands.effect_timers import EffectTimers, reverse, show_ending
+from engine.commands.effect_timers import EffectTimers, reverse
 from engine.commands.initiative import as_it_was, dealt_afresh, group_of
 from engine.model import order
 from engine.model.campaign import BOOKMARK, Fight, Place
 from engine.model.memo import FightMemo
-from engine.runtime.conditions import let_fall
+from engine.runtime.conditions import let_fall, show_ending
 from engine.runtime.draft import Draft
 from engine.storage.history.queries import with_memo
 
@@ -107,7 +107,7 @@ def pass_turn(draft: Draft, group: Hashable | None = None) -> None:
     memo: FightMemo = {"turn": left.turn, "round": left.round, "shown": list(marker)}
     if order.position(left, BOOKMARK) is not None:
         memo["bookmark"] = order.follower(left, BOOKMARK)
-    if fight.round != left.round and draft.registry.in_use(fight.rules).order.each_round:
+    if fight.round != left.round and draft.fight_ruleset.order.each_round:
         memo["order"] = {place.id: place.initiative for place in left.order if not place.gone}
     called = {id: line for id, line in draft.campaign.calls.items() if line != calls.get(id)}
     if called:
@@ -181,7 +181,7 @@ def step_back(draft: Draft) -> None:
 def _walk(draft: Draft, fight: Fight, at: int, timers: EffectTimers, group: Hashable | None = None) -> Fight:
     """Go round from a position to the first who can act. Every place on the way has its start and end."""
     places, round = fight.order, fight.round
-    ruleset = draft.registry.in_use(fight.rules)
+    ruleset = draft.fight_ruleset
 
     def can_act(place: Place) -> bool:
         return order.can_act(place, draft.campaign.characters)

@@ -223,7 +223,8 @@ def intent(draft: Draft, who: Character, args: Args) -> Intent:
     line = action["command"]
     if TARGET in line and not args["target"]:
         raise Refusal(f"{name} needs a target: {draft.verb('use')} {quote(who.name)} {quote(name)} TARGET")
-    draft.dice.charge(_DICE_PER_USE + len(line) // 8)
+    draft.dice.charge(_DICE_PER_USE)
+    draft.charge_for_reading(line)
     draft.selected = who
     command, arguments = look_up_action(draft, split(line.replace(TARGET, args["target"] or "")).then(added))
     return Intent(who, action.get("cost"), command, arguments, line, name)

@@ -14,7 +14,6 @@ from engine.base.lines import Span
 from engine.base.text import count
 from engine.commands.amounts import roll_amount
 from engine.commands.dates import TIME, date_text, set_now
-from engine.commands.effect_timers import show_ending
 from engine.commands.retelling import Happening, retold
 from engine.commands.schedule import AGENDA, Coming, Failure, coming, count_runs, run_step, unless_too_much
 from engine.commands.steps import steps_of
@@ -36,6 +35,7 @@ from engine.parsing.common_kinds import Notation, Words
 from engine.parsing.match import Match
 from engine.parsing.matching import Phrased, matches
 from engine.parsing.units import Unit
+from engine.runtime.conditions import show_ending
 from engine.runtime.draft import Draft
 from engine.runtime.parts import NotAPart, part_of
 from engine.runtime.words import Word, as_typed, split
@@ -194,12 +194,12 @@ class _Passing:
     def _happening(self, series: Hashable) -> Iterator[None]:
         """Take the lines said meanwhile out of the entry, to be retold."""
         report = self._draft.report
-        line_count, throw_count = len(report.lines), len(report.throws)
-        yield
+        throw_count = len(report.throws)
+        with self._draft.lines_held() as lines:
+            yield
         date = self._calendar.date(now_in(self._draft.campaign))
         has_dice = len(report.throws) > throw_count
-        self._happenings.append(Happening(series, date, report.lines[line_count:], has_dice))
-        del report.lines[line_count:]
+        self._happenings.append(Happening(series, date, lines, has_dice))
 
 
 def _timed_effects(campaign: Campaign) -> list[tuple[Character, str, int]]:

@@ -5,7 +5,6 @@ from typing import Any
 
 from engine.api.declarations import FACES, Command, Keyword
 from engine.api.kinds import Args, ListOf, Who
-from engine.api.ruleset import PluginFailure
 from engine.base.errors import Refusal
 from engine.base.text import quote
 from engine.model.campaign import Character
@@ -15,7 +14,7 @@ from engine.parsing.keywords import check_one_value, sort_words
 from engine.parsing.matching import read_word
 from engine.parsing.places import fields_of, places_of, record_names_of, takes_rest
 from engine.parsing.positional import Reading, Search, characters_of, default_of
-from engine.parsing.usage import label, misuse
+from engine.parsing.usage import label, misuse, refusals_about
 from engine.runtime.call import Call
 from engine.runtime.draft import Draft
 from engine.runtime.words import Phrase, Word
@@ -105,16 +104,12 @@ class Binder:
         if not word.assignment:
             return keyword._bare
         text = word.value
-        try:
+        with refusals_about(f"{keyword.name}="):
             if isinstance(keyword.kind, Several):
                 return characters_in(word, text, self.draft)
             if isinstance(keyword.kind, Who):
                 return self.draft.roster(word).one(text)
             return read_word(keyword.kind, text, self.draft, args).value
-        except PluginFailure:
-            raise
-        except Refusal as refusal:
-            raise Refusal(f"{keyword.name}=: {refusal}") from None
 
     def _check_required(self, args: Args) -> None:
         command, seat = self.command, self.draft.seat

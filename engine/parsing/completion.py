@@ -86,7 +86,7 @@ def _finished(words: Sequence[Word], line: str) -> tuple[Sequence[Word], int]:
 
 def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command | None, list[str]]:
     """Return the command being typed, if it is known yet, and every word that could follow those done."""
-    verbs = [command.name for command in draft.commands.values() if draft.seat.may(command.role)]
+    verbs = [command.name for command in draft.allowed_commands]
     if not done:
         first_words = [verb.split()[0] for verb in verbs]
         return None, [*first_words, *map(quote, draft.macros), *map(quote, _records_typed_alone(draft))]

@@ -10,7 +10,6 @@ from engine.base.errors import Refusal
 from engine.base.text import cite, closest, find, fold, listing, quote
 from engine.dice.parser import PREFIX, begins_roll
 from engine.model.campaign import Character
-from engine.model.seats import GM
 from engine.parsing.binder import Binder
 from engine.parsing.common_kinds import EntryNumber, EntryOrName
 from engine.parsing.following import earlier_roll
@@ -107,7 +106,7 @@ def execute(draft: Draft, call: Call) -> None:
             draft.dice.type_in(keyword.name, call.args[keyword.name])
     report.begin(call)
     if call.is_secret and not report.readers:
-        report.readers = tuple(dict.fromkeys((GM, draft.seat.reader)))
+        report.make_secret(draft.seat.reader)
     if command.common:
         if command.rolls:
             draft.begin_roll()
@@ -282,7 +281,7 @@ def _can_read(draft: Draft, command: Command, arguments: Phrase) -> bool:
 
 def _unknown(draft: Draft, verb: str) -> Refusal:
     """Return the refusal for a word that is no command, with the nearest one that is."""
-    allowed = [command for command in draft.commands.values() if draft.seat.may(command.role)]
+    allowed = draft.allowed_commands
     names = [command.name for command in allowed]
     first_word = fold(verb).removeprefix("/")
     longer = [name for name in names if name.startswith(f"{first_word} ")]

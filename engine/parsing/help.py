@@ -25,10 +25,9 @@ def command_help(command: Command, seat: Seat) -> list[Spans]:
 def command_list(draft: Draft) -> list[Spans]:
     """Return the commands that this seat may use, by family, and then the macros."""
     families: dict[str, list[tuple[str, str]]] = {}
-    for command in draft.commands.values():
-        if draft.seat.may(command.role):
-            family = command.family or draft.ruleset.title
-            families.setdefault(family, []).append((command.name, command.help))
+    for command in draft.allowed_commands:
+        family = command.family or draft.ruleset.title
+        families.setdefault(family, []).append((command.name, command.help))
     if draft.macros:
         families["Macros"] = [(name, macro_text(macro)) for name, macro in draft.macros.items()]
     lines: list[Spans] = []

@@ -1,10 +1,12 @@
 """Writes out how a command is typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from engine.api.declarations import MOD_DICE, Arg, Command, Keyword
 from engine.api.kinds import Flag, Number, Who
+from engine.api.ruleset import PluginFailure
 from engine.base.errors import Refusal
 from engine.base.text import cite
 from engine.dice.grammar import plain_signs
@@ -30,6 +32,17 @@ class Misuse(Refusal):
         super().__init__(f"{reason} Usage: {usage}")
         self.reason = reason
         self.usage = usage
+
+
+@contextmanager
+def refusals_about(subject: str) -> Iterator[None]:
+    """Begin any refusal from the block with what it is about, as in `count=: ...`. A plugin's failure is left whole."""
+    try:
+        yield
+    except PluginFailure:
+        raise
+    except Refusal as refusal:
+        raise Refusal(f"{subject}: {refusal}") from None
 
 
 def label(argument: Arg | Keyword) -> str:

@@ -86,4 +86,9 @@ def let_fall(draft: Draft, character: Character, moment: str) -> None:
             draft.say(character, "'s ", Span(name, "mixed"), f" falls to {value}")
         else:
             draft.put(character.with_effect(name, None))
-            draft.say(character, "'s ", Span(name, "mixed"), " ends")
+            draft.say(show_ending(character, name))
+
+
+def show_ending(character: Character, name: str) -> Part:
+    """Write that one of a character's effects ends."""
+    return character, "'s ", Span(name, "mixed"), " ends"

@@ -13,7 +13,7 @@ from engine.api.pools import Formula, Judge, Pool, Result, Thrown
 from engine.api.scene import Part
 from engine.base.errors import Refusal, kept_private
 from engine.base.lines import Span, text_of
-from engine.base.text import advice, cite, clean, find, fold, quote
+from engine.base.text import advice, cite, clean, find, fold, in_quotes, quote
 from engine.dice.die import Die, Face
 from engine.log.entry_view import readable
 from engine.model.campaign import Character, Tree, with_key
@@ -216,16 +216,16 @@ class Draft(Transaction):
 
     def add_effect(self, who: Actor, name: str, settings: Mapping[str, str | int | Actor] = {}) -> None:
         keywords = [_as_keyword(key, value) for key, value in settings.items()]
-        self._run_common("effect", _in_quotes(who._character.name), _in_quotes(name), *keywords)
+        self._run_common("effect", in_quotes(who._character.name), in_quotes(name), *keywords)
 
     def clear_effect(self, who: Actor, name: str) -> None:
         effect = find(name, who.effects)
         if effect:
-            self._run_common("clear", _in_quotes(who._character.name), _in_quotes(effect))
+            self._run_common("clear", in_quotes(who._character.name), in_quotes(effect))
 
     def call_for(self, who: Actor, *words: str | Actor) -> None:
         waiting = self.campaign.calls.get(who.id)
-        self._run_common("ask", _in_quotes(who._character.name), *words)
+        self._run_common("ask", in_quotes(who._character.name), *words)
         # Only one call can stand. A like one is the same call made again, unless a second blow brought it on.
         if waiting and (self.is_dealing_damage or waiting != self.campaign.calls.get(who.id)):
             self.report.say_to_gm(who, Span(f" had yet to roll {waiting}. Ask for that next.", "mixed"))
@@ -257,7 +257,7 @@ class Draft(Transaction):
 
     def tick(self, name: str, amount: int) -> None:
         self.read_clock(name)
-        self._run_common("tick", _in_quotes(name), str(index(amount)))
+        self._run_common("tick", in_quotes(name), str(index(amount)))
 
     def use_secret(self) -> None:
         self.used_secrets |= not self.seat.is_gm
@@ -267,7 +267,7 @@ class Draft(Transaction):
         report, counting = self.report, self.counting
         outcome, details = report.outcome, dict(report.details)
         self.counting = False  # The odds that are wanted are those of the command's own roll.
-        self._run_common("draw", _in_quotes(table))
+        self._run_common("draw", in_quotes(table))
         drawn = report.outcome or ""
         report.outcome, report.details, self.counting = outcome, details, counting
         return drawn
@@ -329,8 +329,3 @@ def _kept_in_offer(word: str | Actor) -> str | CharacterWord:
     if isinstance(word, str):
         return clean(word)
     return {"id": word.id}
-
-
-def _in_quotes(name: str) -> str:
-    """Spell a name so that it is never taken for a keyword or a group."""
-    return '"' + name.replace('"', '""') + '"'

@@ -141,6 +141,10 @@ class Report:
             marks = list(die.faces[: limits.DICE])
         self.throws.append(Throw(key, die.name, len(die.faces), [face], marks, private, reader, owner))
 
+    def make_secret(self, *readers: str) -> None:
+        """Keep the entry to the game master and these readers, until it is revealed."""
+        self.readers = tuple(dict.fromkeys((GM, *readers)))
+
     def keep_among(self, audience: Audience) -> None:
         """Let only these readers have the entry, and not as a secret that can be revealed."""
         self.audience = in_both(self.audience, audience)

@@ -37,6 +37,7 @@ from engine.storage.campaign.records import AnyKind, R, RecordKind
 from engine.storage.history.history import History
 
 T = TypeVar("T")
+_LETTERS_PER_DIE = 8
 
 
 class ReadOptions(NamedTuple):
@@ -101,6 +102,11 @@ class Transaction(Scene):
         return yielding_to(self.macros, self.registry.commands(self.ruleset))
 
     @property
+    def allowed_commands(self) -> list[Command]:
+        """Return the commands that this seat may use."""
+        return [command for command in self.commands.values() if self.seat.may(command.role)]
+
+    @property
     def macros(self) -> Mapping[str, Macro]:
         """Return the macros that this seat can run."""
         if self.seat.is_gm and self.uses_macros:
@@ -128,6 +134,10 @@ class Transaction(Scene):
         if f"/{name}" in self.commands:
             return f"/{name}"
         return name
+
+    def charge_for_reading(self, text: str) -> None:
+        """Count the reading of a line or of dice against the limit on a command's work."""
+        self.dice.charge(len(text) // _LETTERS_PER_DIE)
 
     def reader(self, make: Callable[[Path], T]) -> T:
         """Return the game's one reader of some files beside the campaign, made from its folder on first use."""

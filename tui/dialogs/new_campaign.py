@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from engine.api.kinds import Text
 from engine.base.errors import Refusal
 from engine.base.folders import typed_path
-from engine.base.text import advice, cite, count, find, fold, listing, quote, slug, starting
-from engine.commands.names import in_quotes
+from engine.base.text import advice, cite, count, find, fold, in_quotes, listing, quote, slug, starting
 from engine.model.campaign import SIDES
 from engine.parsing.forms import Form, FormField
 from engine.plugins.registry import Registry

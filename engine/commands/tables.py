@@ -126,9 +126,8 @@ def draw(draft: Draft, args: Args) -> None:
     deck = drawing.deck(catalogue.find(args["table"], draw))
     if draft.counting:
         draft.roll([Formula(deck.table.dice)], lambda roll: _row_for_odds(deck, roll + bonus, bool(bonus)))
-    is_own_command = draft.report.verb == "draw"
     # Where a ruleset's roll draws, `dice=` is that roll's.
-    key = "dice" if is_own_command else "table-dice"
+    key = "table-dice" if draft.is_for_ruleset else "dice"
     times = 1
     if args["count"]:
         times = roll_count(draft, args["count"], deck.name)
@@ -141,7 +140,7 @@ def draw(draft: Draft, args: Args) -> None:
     for gap in drawing.gaps:
         draft.report.say_to_gm(Span(gap, "mixed"))
     texts = [drawn.text for drawn in draws if drawn.text]
-    if is_own_command:
+    if not draft.is_for_ruleset:
         from engine.commands.loot import offer_loot
 
         offer_loot(draft, "; ".join(texts))

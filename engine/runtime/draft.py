@@ -73,15 +73,15 @@ class Draft(Transaction):
 
     def _run_common(self, verb: str, *words: str | Actor) -> None:
         """Do a common command's work for a ruleset, which has the game master's rights whoever typed."""
-        seat, selected = self.seat, self.selected
-        self.seat, self.selected, self._rosters = HOST, None, {}
-        self.uses_macros = False
+        seat, selected, was_for_ruleset = self.seat, self.selected, self.is_for_ruleset
+        self.seat, self.selected, self.is_for_ruleset = HOST, None, True
+        self._rosters = {}
         try:
             with kept_private(f"{self.ruleset.title} could not go on to {verb}. Ask the game master."):
                 self.registry.run_common(self, verb, _spelled(words))
         finally:
-            self.seat, self.selected, self._rosters = seat, selected, {}
-            self.uses_macros = True
+            self.seat, self.selected, self.is_for_ruleset = seat, selected, was_for_ruleset
+            self._rosters = {}
 
     # The Scene.
 

@@ -78,13 +78,12 @@ class Transaction(Scene):
         self.depth = 0  # How many commands are running inside one another.
         self.counting = False  # Only the odds are wanted, so the command stops at its roll.
         self.is_scheduled = False  # The command has fallen due, and nobody typed it.
+        self.is_for_ruleset = False  # A ruleset is having a common command do some of its work.
         self.used_secrets = False  # The command has read something that this seat may not know.
         self.is_dealing_damage = False  # One of the ruleset's hooks for damage is running.
         self.is_calling = False  # A call for a roll is being read, and its player will see every word.
         self.damage_taken: Mapping[str, int] = {}  # By id, however few hit points there were to take.
-        self.hook_failure: PluginFailure | None = (
-            None  # A plugin has crashed, and play has gone on without it.
-        )
+        self.hook_failure: PluginFailure | None = None  # Play has gone on without a plugin that crashed.
         self._rosters: dict[bool, _KeptRoster] = {}  # By whether hidden characters are included.
         self._options_cache: ReadOptions | None = None
         self._fallen: list[str] = []  # Those whom the ruleset has ruled down, with no line yet to say so.
@@ -109,7 +108,7 @@ class Transaction(Scene):
     @property
     def macros(self) -> Mapping[str, Macro]:
         """Return the macros that this seat can run."""
-        if self.seat.is_gm and self.uses_macros:
+        if self.seat.is_gm and self.uses_macros and not self.is_for_ruleset:
             return self.campaign.records.get("macros", {})
         return {}
 

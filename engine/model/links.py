@@ -23,6 +23,8 @@ _OTHER_FILE = "(attachment)"
 
 
 class PageLink(NamedTuple):
+    """The parts of a link, as in [[target#heading|given_label]]."""
+
     target: str
     heading: str = ""
     given_label: str = ""

@@ -11,6 +11,8 @@ from engine.model.campaign import Character, Tree
 
 
 class SessionMemo(TypedDict):
+    """The session that an entry begins or titles."""
+
     number: int
     title: str
 
@@ -22,6 +24,8 @@ class CharacterWord(TypedDict):
 
 
 class OfferMemo(TypedDict):
+    """A command that an entry suggests, and what it does in plain words."""
+
     words: list[str | CharacterWord]
     label: str
 
@@ -92,7 +96,9 @@ class LandedRoll(TypedDict):
 
 
 class Memo(TypedDict, total=False):
-    session: SessionMemo  # The session that the entry begins or titles.
+    """What one entry leaves for later commands. It has only the keys that apply."""
+
+    session: SessionMemo
     digest: str  # For a hand edit, that of the edited file.
     completes: bool  # The edited file is the one before with more at its end, as when a file comes in parts.
     merge: bool  # The entry merges two copies' play.

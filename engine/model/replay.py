@@ -73,9 +73,9 @@ def records_made(step: Step) -> Iterator[Path]:
 
 def in_order_made(campaign: Campaign, made: Iterable[Path]) -> Campaign:
     """Put records in the order in which each was last made. Undoing a removal would leave one at the end."""
-    latest_last = reversed(dict.fromkeys(reversed(list(made))))
+    latest_first = dict.fromkeys(reversed(list(made)))
     changes = []
-    for path in latest_last:
+    for path in reversed(latest_first):
         record = value_at(campaign, path)
         if record is not None:
             changes += [Change(path, before=record), Change(path, after=record)]

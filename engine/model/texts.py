@@ -31,11 +31,8 @@ class TextEdit(NamedTuple):
         for start, stop, lines in _hunks(old_lines, new_lines):
             removed, added = old[starts[start] : starts[stop]], "".join(lines)
             head, tail = _common_ends(removed, added)
-            splices.append(
-                Splice(
-                    starts[start] + head, _without_ends(removed, head, tail), _without_ends(added, head, tail)
-                )
-            )
+            removed, added = _without_ends(removed, head, tail), _without_ends(added, head, tail)
+            splices.append(Splice(starts[start] + head, removed, added))
         return cls(text_digest(old), text_digest(new), len(old), tuple(splices))
 
     def inverse(self) -> "TextEdit":

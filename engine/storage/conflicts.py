@@ -46,9 +46,8 @@ def stand_in_for(path: Path, read: Reader, schema: Schema) -> bytes | None:
             return read(version, frozenset()).data
     for side in sides_of(data):
         with suppress(Refusal, Unpatchable):
-            return read(
-                Document.plain(path, Document(path, side, schema).campaign, schema).data, frozenset()
-            ).data
+            readable = Document(path, side, schema).campaign
+            return read(Document.plain(path, readable, schema).data, frozenset()).data
     return None
 
 

@@ -214,9 +214,8 @@ class Recovery:
             edited = copy_of(edits[-1].memo["digest"], found, self._copies)
             if edited:
                 before = self._known_to(edits[-1])
-                return Baseline(
-                    edited, {key: min(id, before[key]) for key, id in self._saved.items() if key in before}
-                )
+                held = {key: min(id, before[key]) for key, id in self._saved.items() if key in before}
+                return Baseline(edited, held)
 
         mark = self._history.saved_as(found.digest)
         if not mark:
@@ -254,9 +253,8 @@ class Recovery:
             before = without_hand_edits(found, sides)
             merge = Merge(nearest(found.campaign, sides[1:]), fork.campaign, fork.remarks)
             edit = HandEdit(before, found, is_pieced=True)
-            return Recovered(
-                merge.after, baseline, (), True, edit, None if _needs_no_entry(merge, found) else merge
-            )
+            to_log = None if _needs_no_entry(merge, found) else merge
+            return Recovered(merge.after, baseline, behind=(), has_unsaved=True, edit=edit, merge=to_log)
         recent = []
         if self._history.writable or self._unsaved:
             latest_first = self._history.entries(WITH_CHANGES, backwards=True)
@@ -303,8 +301,11 @@ class Recovery:
 
     def _known_to(self, entry: Entry) -> Extent:
         """Return an entry, with all that its writer had."""
-        place = self._history.timeline.locate(entry.id)
-        return self._timeline.known_at({place[0].key: place[1]}) if place else {}
+        found = self._history.timeline.locate(entry.id)
+        if not found:
+            return {}
+        run, id = found
+        return self._timeline.known_at({run.key: id})
 
     def _is_outdated(self, held: Extent) -> bool:
         """Say whether a file that holds these entries would not be here unless someone had put it back.
@@ -313,12 +314,10 @@ class Recovery:
         """
         history = self._history
         mark = history.saved_as(self._found.digest)
-        if (
-            mark
-            and not history.is_own(mark.run)
-            and any(map(history.is_own, self._timeline.alongside(mark.run)))
-        ):
-            return False
+        if mark and not history.is_own(mark.run):
+            other_side = self._timeline.alongside(mark.run)
+            if any(map(history.is_own, other_side)):
+                return False
         later = (entry for entry in self._changes_outside(held) if entry.changes and not entry.is_merge)
         return any(covers(self._known_to(entry), held) for entry in later)
 

@@ -13,7 +13,7 @@ from engine.storage.campaign import own_keys
 from engine.storage.campaign.character_reader import optional_name, plain, read_characters, records_of
 from engine.storage.campaign.faults import Keys
 from engine.storage.campaign.fight_reader import read_fight
-from engine.storage.campaign.records import ReadingContext
+from engine.storage.campaign.records import AnyKind, ReadingContext
 
 FORMAT = 1
 _RESERVED = ("format", "name", "rules", "characters", "fight", "options", "state", "calls")
@@ -33,9 +33,8 @@ def read_campaign(
     top.check_format(FORMAT)
     context.own_keys.known.update(listed_as_own(tree))
     rules = top.get("rules", partial(_ruleset_name, rulesets), required=True) or ""
-    context = context._replace(
-        schema=context.schema._replace(bundled_later=context.schema.bundled_later - {rules})
-    )
+    schema = context.schema._replace(bundled_later=context.schema.bundled_later - {rules})
+    context = context._replace(schema=schema)
     if characters is None:
         characters = read_characters(top.values.get("characters", []), context)
     ids = {fold(character.name): id for id, character in characters.items()}
@@ -51,15 +50,7 @@ def read_campaign(
         id_of(key or "?"): faults.read(f"calls.{key}", _line, line)
         for key, line in top.table("calls").items()
     }
-    readers = {"scene": plain(optional_name), "vault": plain(_line)}
-    readers |= {kind.key: partial(records_of, kind, context) for kind in kinds if not kind.reserved}
-    values = context.own_keys.sort(top.unknown, readers, (), "", faults)
-    for key in top.unknown:
-        if not find(key, readers):
-            faults.suspect(key, key, tuple(readers))
-    for kind in kinds:
-        if kind.reserved:
-            values[kind.key] = kind.read_all(top.values.get(kind.key, {}), kind.key, context)
+    values = _read_other_keys(top, kinds, context)
     fight = top.values.get("fight")
     return Campaign(
         rules=rules,
@@ -75,6 +66,20 @@ def read_campaign(
     ).staged()
 
 
+def _read_other_keys(top: Keys, kinds: Sequence[AnyKind], context: ReadingContext) -> dict[str, Any]:
+    """Read the scene, the vault and each kind's records. Those keys that are not reserved may be a person's own."""
+    readers = {"scene": plain(optional_name), "vault": plain(_line)}
+    readers |= {kind.key: partial(records_of, kind, context) for kind in kinds if not kind.reserved}
+    values = context.own_keys.sort(top.unknown, readers, (), "", context.faults)
+    for key in top.unknown:
+        if not find(key, readers):
+            context.faults.suspect(key, key, tuple(readers))
+    for kind in kinds:
+        if kind.reserved:
+            values[kind.key] = kind.read_all(top.values.get(kind.key, {}), kind.key, context)
+    return values
+
+
 def listed_as_own(tree: Tree) -> list[str]:
     """Return the labels that a file lists under `own_keys`."""
     listed = tree.get(own_keys.LIST)
@@ -88,7 +93,7 @@ def _ruleset_name(rulesets: Sequence[str], value: object) -> str:
     return find(text, rulesets) or slug(text) or text
 
 
-def _by_ruleset(top: Keys, section: str, rulesets: Sequence[str]) -> dict[str, Any]:
+def _by_ruleset(top: Keys, section: str, rulesets: Sequence[str]) -> dict[str, Tree]:
     """Read a section that has a table for each ruleset, leaving out those that are empty."""
     tables = {}
     for key, value in top.table(section).items():

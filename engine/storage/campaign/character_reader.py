@@ -123,7 +123,7 @@ def plain(read: Callable[[Any], Any]) -> Callable[[Any, str, Faults], Any]:
     return lambda value, where, faults: faults.read(where, read, value)
 
 
-def records_of(kind: AnyKind, context: ReadingContext, value: Any, where: str, faults: Faults) -> Tree:
+def records_of(kind: AnyKind, context: ReadingContext, value: object, where: str, faults: Faults) -> Tree:
     """Read all the records of one kind, noting what is wrong in `faults`."""
     return kind.read_all(value, where, context._replace(faults=faults))
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from engine.base.errors import Refusal
 from engine.base.text import cite, clean, fold
-from engine.model.campaign import Campaign
+from engine.model.campaign import Campaign, Tree
 from engine.model.changes import ROSTER, Change, diff
 from engine.model.trees import character_tree, outline_tree
 from engine.storage.backups import digest_of
@@ -29,7 +29,7 @@ from engine.storage.toml.decoding import (
 from engine.storage.typed_data import MALFORMED
 
 if TYPE_CHECKING:  # What edits a file is not imported to read one.
-    from engine.storage.campaign.layout import Layout
+    from engine.storage.campaign.layout import Edit, Layout
     from engine.storage.toml.sections import KeyPath
 
 _PASSES = 4
@@ -177,56 +177,75 @@ class Document:
         self, changes: Sequence[Change], campaign: Campaign, old_blocks: Mapping[str, str]
     ) -> "Layout":
         """Return a copy of the layout with the changes made in it."""
-        from engine.storage.campaign.layout import Edit, Layout
+        from engine.storage.campaign.layout import Layout
 
         layout = Layout(self.layout.sections, self.layout.word)
-        blocks = dict(zip(self.campaign.characters, self._tree.get(layout.word, ()), strict=True))
-        if layout.word in self._tree and not any(section.owner for section in layout.sections):
-            # They are written as `characters = [{...}]`, which cannot be added to in place.
-            layout.edit([Edit(None, (layout.word,), None)])
-            layout.set_characters(
-                list(blocks), {id: layout.new_block(id, block) for id, block in blocks.items()}
-            )
-        arrivals = {
-            id: layout.new_block(id, character_tree(character), old_blocks.get(id))
-            for id, character in campaign.characters.items()
-            if id not in blocks
-        }
-        if list(blocks) != list(campaign.characters):
-            layout.set_characters(list(campaign.characters), arrivals)
-
-        renamings = self.renamings(changes)
-        for own in renamings:
+        self._arrange_characters(layout, campaign, old_blocks)
+        for own in self.renamings(changes):
             if own.path[0] == "characters":
                 layout.rename(own.path[1], (layout.word, own.written), own.renamed)
             else:
                 layout.rename(None, (own.written,), own.renamed)
+        layout.edit(self._edits(changes, campaign, old_blocks))
+        return layout
 
+    @property
+    def _blocks(self) -> dict[str, Tree]:
+        """Return each character's data as it is written, by id."""
+        return dict(zip(self.campaign.characters, self._tree.get(self.layout.word, ()), strict=True))
+
+    def _arrange_characters(
+        self, layout: "Layout", campaign: Campaign, old_blocks: Mapping[str, str]
+    ) -> None:
+        """Give a layout a block for each of a campaign's characters and no other, in their order."""
+        from engine.storage.campaign.layout import Edit
+
+        blocks = self._blocks
+        if layout.word in self._tree and not any(section.owner for section in layout.sections):
+            # They are written as `characters = [{...}]`, which cannot be added to in place.
+            layout.edit([Edit(None, (layout.word,), None)])
+            rewritten = {id: layout.new_block(id, block) for id, block in blocks.items()}
+            layout.set_characters(list(blocks), rewritten)
+        if list(blocks) != list(campaign.characters):
+            arrivals = {
+                id: layout.new_block(id, character_tree(character), old_blocks.get(id))
+                for id, character in campaign.characters.items()
+                if id not in blocks
+            }
+            layout.set_characters(list(campaign.characters), arrivals)
+
+    def _edits(
+        self, changes: Sequence[Change], campaign: Campaign, old_blocks: Mapping[str, str]
+    ) -> "list[Edit]":
+        """Return the edits that make the changes, and that write any id or own key which the file leaves unsaid."""
+        from engine.storage.campaign.layout import Edit
+
+        word, blocks = self.layout.word, self._blocks
         outline = cache(partial(outline_tree, self.campaign))
 
-        def edit(path: "KeyPath", value: Any) -> Edit:
+        def edit(path: "KeyPath", value: object) -> Edit:
             if path[0] != "characters":
                 return Edit(None, _spelled(path, self._tree, outline()), value)
             id = path[1]
             known = character_tree(self.campaign.characters[id])
-            return Edit(id, (layout.word, *_spelled(path[2:], blocks[id], known)), value)
+            return Edit(id, (word, *_spelled(path[2:], blocks[id], known)), value)
 
-        edits = [Edit(id, (layout.word, "id"), id) for id in arrivals if id in old_blocks]
+        returning = [id for id in campaign.characters if id in old_blocks and id not in blocks]
+        edits = [Edit(id, (word, "id"), id) for id in returning]
         edits += [edit(("characters", id, "id"), id) for id, block in blocks.items() if block.get("id") != id]
         if any(change.path[0] == "calls" for change in changes):  # The file may have a name there for an id.
             edits.append(edit(("calls",), campaign.calls or None))
-        labels = self._own_labels(renamings)
+        labels = self._own_labels(self.renamings(changes))
         if labels != listed_as_own(self._tree):
             edits.append(Edit(None, (LIST,), labels or None))
         # Deletions go last, so that a heading is not dropped only to be wanted again.
         for change in sorted(changes, key=lambda change: change.after is None):
             if change.path[0] != "calls" and change.path != ROSTER and not change.is_character:
                 edits.append(edit(change.path, change.after))
-        layout.edit(edits)
-        return layout
+        return edits
 
 
-def _spelled(path: "KeyPath", written: Any, read: Any) -> "KeyPath":
+def _spelled(path: "KeyPath", written: object, read: object) -> "KeyPath":
     """Spell a path into the data as it was `read` with the keys that are `written` in the file."""
     if not path or not isinstance(written, Mapping):
         return path

@@ -12,7 +12,7 @@ import tomli
 
 from engine.base import limits
 from engine.base.text import find, fold
-from engine.model.campaign import Campaign, Character, Place
+from engine.model.campaign import Campaign, Character, Place, Tree
 from engine.model.changes import ROSTER, Change
 from engine.model.trees import OUTLINE_KEYS, character_tree
 from engine.storage.campaign.campaign_reader import read_campaign
@@ -41,7 +41,7 @@ class Excerpt:
             self._wanted |= {"fight": None, "calls": None}
 
     def confirm(
-        self, old: Layout, new: Layout, tree: Mapping[str, Any], ids: Sequence[str], context: ReadingContext
+        self, old: Layout, new: Layout, tree: Tree, ids: Sequence[str], context: ReadingContext
     ) -> tuple[dict[str, Any], Counts] | None:
         """If `new` holds the campaign, return its data, and by how much its counts differ from those of `old`.
 
@@ -83,7 +83,7 @@ class Excerpt:
         names = self._wanted[heading[0]]
         return names is None or len(heading) == 1 or heading[1] in names
 
-    def _is_plainly_written(self, tree: Mapping[str, Any]) -> bool:
+    def _is_plainly_written(self, tree: Tree) -> bool:
         """Say whether the file spells the wanted keys as we do, and leaves none of them to be implied."""
         if any(key not in tree and find(key, tree) for key in self._wanted):
             return False
@@ -101,7 +101,7 @@ class Excerpt:
                 return False
         return not any(change.path in (ROSTER, ("rules",)) for change in self._changes)
 
-    def _says_what_was_meant(self, part: Mapping[str, Any], word: str, context: ReadingContext) -> bool:
+    def _says_what_was_meant(self, part: Tree, word: str, context: ReadingContext) -> bool:
         """Say whether the excerpt's data reads, with no error, as those parts of the campaign."""
         campaign = self._campaign
         fight = campaign.fight
@@ -128,10 +128,10 @@ class Excerpt:
 
     def _spliced(
         self,
-        tree: Mapping[str, Any],
+        tree: Tree,
         ids: Sequence[str],
-        new: Mapping[str, Any],
-        old: Mapping[str, Any],
+        new: Tree,
+        old: Tree,
         word: str,
     ) -> dict[str, Any]:
         """Return a file's data with the `new` excerpt in place of the `old`."""

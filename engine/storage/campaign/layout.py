@@ -23,7 +23,7 @@ class Edit(NamedTuple):
 
     owner: str | None
     keys: KeyPath
-    value: Any
+    value: object
 
 
 class Layout:
@@ -261,7 +261,7 @@ def _headings(sections: Sequence[Section], edit: Edit) -> Iterator[tuple[int, Ke
             yield at, section.keys
 
 
-def _nested(keys: KeyPath, value: Any) -> Any:
+def _nested(keys: KeyPath, value: object) -> Any:
     """Return a value wrapped in a table for each key."""
     for key in reversed(keys):
         value = {key: value}

@@ -119,7 +119,7 @@ def as_own_keys(change: Change, format: int) -> Change:
     return change
 
 
-def _with_own_keys(value: Any, later: Collection[str]) -> Any:
+def _with_own_keys(value: object, later: Collection[str]) -> object:
     """Rename the keys of a character, or of each in an encounter's list. Other values stay as they are."""
     if isinstance(value, list):
         return [_with_own_keys(member, later) for member in value]

@@ -107,8 +107,11 @@ class RecordKind(Generic[R]):
     # With a verb here, the name of the selected character's record can be typed alone, for `VERB WHO NAME`.
     implied_verb: str = ""
 
-    # Given a draft, an owner and their records, returns those that count just now, by the names that they go by.
-    in_play: Callable[[Any, Any, dict[str, R]], dict[str, R]] = lambda draft, owner, records: records
+    # Given a draft (of a higher layer), any owner and their records, returns those that count just now, by the
+    # names that they go by.
+    in_play: Callable[[Any, Character | None, dict[str, R]], dict[str, R]] = lambda draft, who, records: (
+        records
+    )
 
     summary: Callable[[R], str] = _spelled_out  # A record in a few words.
     shown: bool = True  # `show` gives each record's name and `to_json`.

@@ -34,7 +34,7 @@ class Saved(NamedTuple):
     digest: str
 
 
-class Damage:
+class HistoryDamage:
     """What has been passed over so far: `records` as pairs of a file and a place in it, and `links` by entry."""
 
     def __init__(self) -> None:
@@ -45,7 +45,7 @@ class Damage:
 class EntryReader:
     """Parses entries on demand, and notes in `damage` whatever it has to pass over."""
 
-    def __init__(self, folder: Path, timeline: Timeline, damage: Damage) -> None:
+    def __init__(self, folder: Path, timeline: Timeline, damage: HistoryDamage) -> None:
         self._folder, self.timeline, self._damage = folder, timeline, damage
         # The end of the log is read several times over at a launch.
         self._last_split: tuple[Run | None, bytes, list[tuple[int, bytes]]] = (None, b"", [])
@@ -272,13 +272,13 @@ class EntryReader:
 
     def _is_later_echo(self, other: Run, run: Run, digest: str) -> bool:
         """Say whether another run logged the same file as a hand edit, and did so after this one."""
-        return (other.began, other.key) > (run.began, run.key) and self._first_memo(other).get(
-            "digest"
-        ) == digest
+        is_later = (other.began, other.key) > (run.began, run.key)
+        return is_later and self._first_memo(other).get("digest") == digest
 
     def _first_memo(self, run: Run) -> Mapping[str, object]:
         """Return the memo of a run's first entry. A hand edit always begins a run."""
-        memo = (parse_entry(self._record(run, run.first)) or {}).get("memo")
+        record = parse_entry(self._record(run, run.first)) or {}
+        memo = record.get("memo")
         return memo if isinstance(memo, dict) else {}
 
     def _completions(self, run: Run, among: Extent | None) -> Iterator[str]:
@@ -291,9 +291,8 @@ class EntryReader:
             if sequel.follows != [run.tip] or (among and sequel.key not in among):
                 return
             memo = self._first_memo(sequel)
-            if "digest" not in memo or (
-                sequel.format > 2 and "completes" not in memo
-            ):  # Format 2 never said.
+            may_complete = "completes" in memo or sequel.format <= 2  # Format 2 never said.
+            if not (may_complete and "digest" in memo):
                 return
             yield str(memo["digest"])
             run = sequel

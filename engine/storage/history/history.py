@@ -15,13 +15,13 @@ from engine.model.entries import Entry
 from engine.storage import disk
 from engine.storage.history import format1, history_format
 from engine.storage.history.cache import Cache
-from engine.storage.history.entry_reader import Damage, EntryReader, Saved
+from engine.storage.history.entry_reader import EntryReader, HistoryDamage, Saved
 from engine.storage.history.folder_scan import FolderScan, has_settled
 from engine.storage.history.gaps import Gap
 from engine.storage.history.history_format import Mark
 from engine.storage.history.index import Index
 from engine.storage.history.moved_numbers import MovedNumbers
-from engine.storage.history.queries import PLAY, WITH_CHANGES, Condition, by_seat, terms_of, with_memo
+from engine.storage.history.queries import PLAY, WITH_CHANGES, EntryCondition, by_seat, terms_of, with_memo
 from engine.storage.history.runs import Run
 from engine.storage.history.timeline import Timeline
 from engine.storage.history.writer import Writer
@@ -68,7 +68,7 @@ class LogPage:
         """Return what `derive` kept, or None if the run or what later entries did to it has changed since."""
         return self._cache.get(self.run.key, kind, self._version)
 
-    def may_meet(self, conditions: Iterable[Condition]) -> bool:
+    def may_meet(self, conditions: Iterable[EntryCondition]) -> bool:
         """Say whether the run may have an entry that meets the conditions. False if the index rules it out."""
         terms = self._cache.get(self.run.key, "terms", self._own_version)
         return terms is None or all(not condition.terms.isdisjoint(terms) for condition in conditions)
@@ -95,14 +95,10 @@ class LogPage:
     def _version(self) -> str:
         """Return a text that also changes when a later entry strikes out or remarks on one of the run's."""
         index = self.index
-        revisions = [
-            (
-                number,
-                index.is_struck(number),
-                [(*remark[:3], *remark.readers) for remark in index.remarks_on(number)],
-            )
-            for number in index.revised(self.whole)
-        ]
+        revisions = []
+        for number in index.revised(self.whole):
+            remarks = [(by, kind, text, *readers) for by, kind, text, readers in index.remarks_on(number)]
+            revisions.append((number, index.is_struck(number), remarks))
         return f"{self._own_version} {zlib.crc32(ascii(revisions).encode())}"
 
 
@@ -120,7 +116,7 @@ class History:
         self.folder = folder
         self.writable = writable
         self.notices: list[str] = []
-        self.damage = Damage()
+        self.damage = HistoryDamage()
         self.generation = 0
         self.waiting: frozenset[str] = frozenset()
         self.cache = Cache(folder)
@@ -211,7 +207,9 @@ class History:
         run, _ = found
         return next(self.reader.numbered(run, [number]), None)
 
-    def entries(self, *conditions: Condition, backwards: bool = False, after: int = 0) -> Iterator[Entry]:
+    def entries(
+        self, *conditions: EntryCondition, backwards: bool = False, after: int = 0
+    ) -> Iterator[Entry]:
         """Yield the entries that meet every condition."""
         return self._meeting(conditions, self.pages(backwards, after), ())
 
@@ -221,7 +219,7 @@ class History:
         entries = self.reader.holding(run, numbers, WITH_CHANGES.is_likely)
         return (entry for entry in entries if entry.changes or entry.echoed)
 
-    def standing(self, *conditions: Condition, after: int = 0) -> Iterator[Entry]:
+    def standing(self, *conditions: EntryCondition, after: int = 0) -> Iterator[Entry]:
         """Yield the entries that meet every condition and are not struck out, latest first."""
         return self._meeting(conditions, self.pages(True, after), self.index.struck)
 
@@ -352,7 +350,7 @@ class History:
         self.reader = EntryReader(self.folder, self.timeline.with_written(run), self.damage)
 
     def _meeting(
-        self, conditions: Sequence[Condition], pages: Iterable[LogPage], skip: Container[int]
+        self, conditions: Sequence[EntryCondition], pages: Iterable[LogPage], skip: Container[int]
     ) -> Iterator[Entry]:
         """Yield the entries of these pages that meet every condition, but none in `skip`."""
 

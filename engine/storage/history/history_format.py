@@ -1,7 +1,7 @@
 """Entries and marks as the TOML records of a history file. docs/history-format.md specifies them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
@@ -13,6 +13,7 @@ import tomli
 
 from engine.base.lines import Span, Style, text_of
 from engine.base.text import plain
+from engine.model.campaign import Tree
 from engine.model.changes import Change
 from engine.model.entries import Entry, Line
 from engine.model.memo import Memo
@@ -255,7 +256,7 @@ def _change_builder() -> Builder:
     return record_builder(Change, {"source": str, "edit": edit})
 
 
-def changes_from(trees: Any) -> tuple[Change, ...]:
+def changes_from(trees: Iterable[Tree]) -> tuple[Change, ...]:
     """Build changes from their data."""
     changes = tuple(map(_change_builder(), trees))
     if not all(change.path for change in changes):
@@ -270,7 +271,7 @@ def _entry_builder() -> Builder:
     )
 
 
-def _memo(tree: Mapping[str, Any]) -> dict[str, Any]:
+def _memo(tree: Tree) -> dict[str, Any]:
     """Check what is read from a memo on opening, or shown."""
     memo = {**tree, **{key: builder(str)(tree[key]) for key in ("digest", "offer") if key in tree}}
     if "session" in memo:
@@ -287,7 +288,7 @@ def _line_tree(line: Line) -> dict[str, Any]:
     )
 
 
-def _line(tree: Mapping[str, Any]) -> Line:
+def _line(tree: Tree) -> Line:
     """Build a line from its data. If the styles do not fit the text, it is left plain."""
     text = builder(str)(tree["text"])
     spans = []
@@ -312,6 +313,6 @@ def _search_words(entry: Entry) -> str:
     )
 
 
-def _without_none(tree: Mapping[str, Any]) -> dict[str, Any]:
+def _without_none(tree: Tree) -> dict[str, Any]:
     """Return a table without the values that are None."""
     return {key: value for key, value in tree.items() if value is not None}

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.base.text import clean
 from engine.model.entries import Entry
@@ -31,18 +31,20 @@ class Remark(NamedTuple):
 
 
 class Session(NamedTuple):
+    """A session, and the entry at its `start`."""
+
     start: int
     number: int
     title: str
 
 
-class _Effect(NamedTuple):
+class _Revision(NamedTuple):
     """What one entry does to others, as the cache keeps it. `remark` is on the entry `target`."""
 
     strikes: Sequence[int]
     restores: Sequence[int]
     target: int
-    remark: Sequence[Any] | None
+    remark: Remark | None
 
 
 class _Struck:
@@ -117,10 +119,10 @@ class Index:
         """Take in an entry that we have just written."""
         with self._lock:
             self.last = entry.id
-            effect = _effect_of(entry)
-            self._is_struck |= dict.fromkeys(effect.strikes, True) | dict.fromkeys(effect.restores, False)
-            if effect.remark:
-                self._remarks.setdefault(effect.target, []).append(Remark(*effect.remark))
+            revision = _revision_of(entry)
+            self._is_struck |= dict.fromkeys(revision.strikes, True) | dict.fromkeys(revision.restores, False)
+            if revision.remark:
+                self._remarks.setdefault(revision.target, []).append(revision.remark)
             if "session" in entry.memo:
                 self._sessions.insert(0, _session_of(entry))
 
@@ -132,29 +134,32 @@ class Index:
                     self._known_from = number
                     return
                 run = self._unread[-1]
-                for effect in reversed(self._effects_in(run)):
-                    for struck in effect.restores:
+                for revision in reversed(self._revisions_in(run)):
+                    for struck in revision.restores:
                         self._is_struck.setdefault(struck, False)
-                    for struck in effect.strikes:
+                    for struck in revision.strikes:
                         self._is_struck.setdefault(struck, True)
-                    if effect.remark:
-                        self._remarks.setdefault(effect.target, []).insert(0, Remark(*effect.remark))
+                    if revision.remark:
+                        self._remarks.setdefault(revision.target, []).insert(0, revision.remark)
                 self._known_from = self._timeline.numbers(self._unread.pop()).start
 
-    def _effects_in(self, run: Run) -> list[_Effect]:
+    def _revisions_in(self, run: Run) -> list[_Revision]:
         """Return what each of a run's entries does to others, from the cache if it is there."""
         version = f"{run.version} {self._timeline.lineage(run)}"
-        kept = self._cache.get(run.key, "effects", version)
+        kept = self._cache.get(run.key, "revisions", version)
         if kept is not None:
-            return [_Effect(*effect) for effect in kept]
+            return [
+                _Revision(strikes, restores, target, Remark(*remark) if remark else None)
+                for strikes, restores, target, remark in kept
+            ]
         is_lasting = has_settled(run.version)
         entries = self._reader.holding(
             run, self._timeline.numbers(run), lambda data: any(needle in data for needle in _LINK_NEEDLES)
         )
-        effects = [_effect_of(entry) for entry in entries]
+        revisions = [_revision_of(entry) for entry in entries]
         if is_lasting:
-            self._cache.put(run.key, "effects", version, effects)
-        return effects
+            self._cache.put(run.key, "revisions", version, revisions)
+        return revisions
 
     def _standing_sessions(self) -> Iterator[Session]:
         """Yield the entries that begin or title a session and are not struck out, latest first."""
@@ -182,12 +187,12 @@ class Index:
         return False
 
 
-def _effect_of(entry: Entry) -> _Effect:
+def _revision_of(entry: Entry) -> _Revision:
     link = entry.link
     if not link:
-        return _Effect(entry.strikes, entry.restores, 0, None)
+        return _Revision(entry.strikes, entry.restores, 0, None)
     remark = Remark(entry.id, link.kind, clean(link.text), entry.readers)
-    return _Effect(entry.strikes, entry.restores, link.target, remark)
+    return _Revision(entry.strikes, entry.restores, link.target, remark)
 
 
 def _session_of(entry: Entry) -> Session:

@@ -10,7 +10,7 @@ from engine.storage.toml.toml_text import inline
 _MOST_NEEDLES = 4
 
 
-class Condition(NamedTuple):
+class EntryCondition(NamedTuple):
     """Something to look for. An entry meets it by having any of the `terms`.
 
     The index lists the terms in each run. The record of an entry that meets it also holds one of the `needles`,
@@ -39,8 +39,8 @@ def terms_of(entry: Entry) -> Iterator[str]:
         yield from (f"under {_spelled(path)}" for path in _above(change.path))
 
 
-def _condition(terms: Iterable[str], *needles: str) -> Condition:
-    return Condition(frozenset(terms), tuple(needle.encode(errors="replace") for needle in needles))
+def _condition(terms: Iterable[str], *needles: str) -> EntryCondition:
+    return EntryCondition(frozenset(terms), tuple(needle.encode(errors="replace") for needle in needles))
 
 
 REPEATABLE = _condition(["again"], "\nagain = ")
@@ -50,23 +50,23 @@ WITH_CHANGES = _condition(["changes"], "\nchanges = ")
 PLAY = _condition(["play"], "\nthrows = ", "\nverdicts = ", *(f'\nverb = "{verb}"' for verb in PLAYING_VERBS))
 
 
-def by_seat(reader: str) -> Condition:
+def by_seat(reader: str) -> EntryCondition:
     return _condition([f"seat {reader}"], f"\nseat = {inline(reader)}")
 
 
-def with_memo(key: str) -> Condition:
+def with_memo(key: str) -> EntryCondition:
     return _condition([f"memo {key}"], "\nmemo = ")
 
 
-def with_tap(digest: str) -> Condition:
+def with_tap(digest: str) -> EntryCondition:
     return _condition(["memo tap"], digest)
 
 
-def rolled_by(id: str, roll: str) -> Condition:
+def rolled_by(id: str, roll: str) -> EntryCondition:
     return _condition([f"roll {id} {roll}"], f"roll = {inline(roll)}, id = {inline(id)}")
 
 
-def touching(changes: Sequence[Change], characters: Iterable[str] = ()) -> Condition:
+def touching(changes: Sequence[Change], characters: Iterable[str] = ()) -> EntryCondition:
     """Match entries that change one of the same values, or change anything and are about these characters."""
     terms = [f"about {id}" for id in characters]
     # Only a path's first keys are sought, since a change to the whole of a table has no more.

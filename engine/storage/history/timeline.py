@@ -209,9 +209,8 @@ class Timeline:
         """Say whether entries that a run's writer knew of are not here."""
         if run.format == 1:
             earlier = (other for other in self.by_key.values() if other.first < run.first)
-            return run.first - 1 > max(
-                (other.last + other.estimated_lost_entries for other in earlier), default=0
-            )
+            reached = max((other.last + other.estimated_lost_entries for other in earlier), default=0)
+            return reached < run.first - 1
         places = (identity.rpartition(":") for identity in run.follows if not identity.startswith("v1-"))
         return any(key not in self.by_key or self.by_key[key].last < int(id) for key, _, id in places)
 

@@ -52,7 +52,7 @@ class Fork:
         """Say whether each other entry was played with knowledge of just these, and of those before it."""
         known = self._within(held)
         for place, entry in enumerate(self._entries):
-            if not known & 1 << place:
+            if not known & (1 << place):
                 known |= 1 << place
                 if entry.echoed or self._knew[place] != known:
                     return False
@@ -135,7 +135,7 @@ class Fork:
         return sum(1 << place for key in keys for id, place in self._in_run[key] if id <= extent[key])
 
     def _is_known_to_one(self, entries: int) -> bool:
-        return not entries or any(entries & knew == entries for knew in self._knew)
+        return not entries or any(_has_all(knew, entries) for knew in self._knew)
 
     @cached_property
     def _originals(self) -> dict[int, int]:
@@ -163,8 +163,8 @@ class Fork:
             original = held
             for place in _places(held):
                 original |= had[place]
-            if not original & 1 << echo:
-                had = [entries | original if entries & 1 << echo else entries for entries in had]
+            if not original & (1 << echo):
+                had = [entries | original if entries & (1 << echo) else entries for entries in had]
         return had
 
     @cached_property
@@ -189,7 +189,7 @@ class Fork:
             if place is None:
                 self._states[entries] = self._merged(entries)
             else:
-                self._states[entries] = self._after(self._state(entries ^ 1 << place), self._entries[place])
+                self._states[entries] = self._after(self._state(entries ^ (1 << place)), self._entries[place])
         return self._states[entries]
 
     def _after(self, state: State, entry: Entry) -> State:
@@ -201,10 +201,10 @@ class Fork:
 
     def _merged(self, entries: int) -> State:
         """Merge the longest line of play among some entries with the rest."""
-        tips = [tip for tip in self._tips if tip & entries == tip]
+        tips = [tip for tip in self._tips if _has_all(entries, tip)]
         longest, rest = tips[-1], 0
         for tip in tips:
-            if tip & longest != tip:
+            if not _has_all(longest, tip):
                 rest |= tip
         one, other = sorted((longest, rest), key=lambda side: side & ~(longest & rest))
         merge = ThreeWay(
@@ -271,6 +271,11 @@ class Fork:
         campaign = replace(campaign, fight=read.fight, calls=read.calls).staged()
         Document.check_storable(path, campaign, schema)
         return campaign
+
+
+def _has_all(entries: int, others: int) -> bool:
+    """Say whether one set of entries has all those of another."""
+    return entries & others == others
 
 
 def _places(entries: int) -> Iterator[int]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Any
 
 from engine.base import limits
 from engine.base.text import fold
@@ -33,9 +32,8 @@ class Version:
         value = value_in(self.tree, old)
         if value is None or value_in(self.tree, new) is not None:
             return
-        table = {
-            new[-1] if key == old[-1] else key: item for key, item in value_in(self.tree, old[:-1]).items()
-        }
+        items = value_in(self.tree, old[:-1]).items()
+        table = {new[-1] if key == old[-1] else key: item for key, item in items}
         self.tree = with_value(self.tree, old[:-1], table)
         if old in self.origins:
             self.origins[new] = self.origins.pop(old)
@@ -155,7 +153,7 @@ def _follow_moves(base: Version, side: Version, rest: Version) -> Iterator[Renam
     """Where one side has moved something, by a renaming or an earlier merge, move it in the other versions too."""
     for new, origin in list(side.origins.items()):
         old = base.path_of(origin)
-        if old in (None, new):
+        if old is None or old == new:
             continue
         aside = _free_path(new, (base, side, rest))
         is_taken = value_in(rest.tree, new) and not value_in(base.tree, new) and rest.path_of(origin) != new
@@ -225,7 +223,8 @@ def _repointed(tree: Tree, old: str, new: str) -> Tree:
     return tree
 
 
-def _replaced(value: Any, old: str, new: str) -> Any:
+def _replaced(value: object, old: str, new: str) -> object:
+    """Return some data with `new` for each key and each value that is `old`."""
     if isinstance(value, Mapping):
         return {_replaced(key, old, new): _replaced(item, old, new) for key, item in value.items()}
     if isinstance(value, list):

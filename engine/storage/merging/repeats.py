@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from engine.model.campaign import Campaign, Tree
-from engine.model.changes import Change, apply, as_stored, diff, value_at
+from engine.model.changes import Change, Path, apply, as_stored, diff, value_at
 from engine.model.entries import Entry
 from engine.storage.history.history_format import change_tree, changes_from
 from engine.storage.merging.names import struck_by
@@ -55,15 +55,16 @@ def copied_by_hand(entries: Iterable[Entry], others: Iterable[Entry]) -> Iterato
 
     Such a value came from that copy's file, and is no second change.
     """
-    theirs: dict[tuple[str, ...], list[Change]] = {}
+    theirs: dict[Path, list[Change]] = {}
     for other in others:
         for change in other.changes:
             theirs.setdefault(change.path, []).append(change)
     for entry in entries:
-        if entry.is_hand_edit:
-            yield from (
-                mine for mine in entry.changes if any(_is_like(mine, it) for it in theirs.get(mine.path, ()))
-            )
+        if not entry.is_hand_edit:
+            continue
+        for mine in entry.changes:
+            if any(_is_like(mine, change) for change in theirs.get(mine.path, ())):
+                yield mine
 
 
 def _is_like(one: Change, other: Change) -> bool:

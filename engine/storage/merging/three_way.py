@@ -118,9 +118,8 @@ class ThreeWay:
             if kept != value:
                 merged = with_value(merged, path, kept)
             is_disputed = all(value_in(side, thing) not in (None, old) for side in sides) or kept != value
-            if is_disputed and any(
-                value_in(side, path) not in (kept, value_in(base, path)) for side in sides
-            ):
+            was_overruled = any(value_in(side, path) not in (kept, value_in(base, path)) for side in sides)
+            if is_disputed and was_overruled:
                 self.remarks.append(KeptHidden(thing))
         return merged
 

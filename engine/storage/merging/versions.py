@@ -32,10 +32,12 @@ def nearest(found: Campaign, states: Sequence[Campaign]) -> Campaign:
 def _distance(state: Campaign, found: Campaign) -> int:
     """Count the values that differ. A text counts twice if it has lost words, since most edits only add."""
     changes = diff(state, found)
-    texts = [
-        (it.before, it.after) for it in changes if isinstance(it.before, str) and isinstance(it.after, str)
-    ]
-    return len(changes) + sum(not set(old.split()) <= set(new.split()) for old, new in texts)
+    distance = len(changes)
+    for change in changes:
+        old, new = change.before, change.after
+        if isinstance(old, str) and isinstance(new, str) and not set(old.split()) <= set(new.split()):
+            distance += 1
+    return distance
 
 
 def without_hand_edits(file: Document, states: Sequence[Campaign]) -> Campaign:

@@ -13,7 +13,7 @@ _UP_TO_A_HEADING = re.compile(rf"""(?:[^"'#\n]++|\n(?![ \t]*\[)|{STRING}|{COMMEN
 _HEADING = re.compile(r"""[ \t]*\[(\w+)\.(?:([\w-]+)|"([^"\\\n]*)"|("(?:[^"\\\n]|\\.)*"|'[^'\n]*'))[.\]]""")
 
 
-class Heading(NamedTuple):
+class TableHeading(NamedTuple):
     """A heading that begins `[section.name`, and the span of text from it to the next heading."""
 
     section: str
@@ -21,7 +21,7 @@ class Heading(NamedTuple):
     span: range
 
 
-def find_headings(text: str, sections: Collection[str]) -> list[Heading] | None:
+def find_headings(text: str, sections: Collection[str]) -> list[TableHeading] | None:
     """Return every heading, or None if one is not of the form `[section.name]`. The text need not be valid."""
     start = 0
     if not text.lstrip(" \t").startswith("["):
@@ -36,7 +36,7 @@ def find_headings(text: str, sections: Collection[str]) -> list[Heading] | None:
         except tomli.TOMLDecodeError:
             return None
         end = _next_heading(text, start)
-        headings.append(Heading(match[1], name, range(start, end)))
+        headings.append(TableHeading(match[1], name, range(start, end)))
         start = end
     return headings
 

@@ -12,7 +12,7 @@ from engine.storage.toml.sections import KeyPath, comments_in, split_pair
 _LONGEST_FOR_TOMLKIT = 2_000
 
 
-def edit_pair(pair: str, inner: KeyPath, value: Any) -> tuple[str, ...]:
+def edit_pair(pair: str, inner: KeyPath, value: object) -> tuple[str, ...]:
     """Return the statements that take a pair's place, with `value` at the `inner` keys of its inline table.
 
     With no such keys the value is the pair's own. None deletes it.
@@ -28,7 +28,7 @@ def edit_pair(pair: str, inner: KeyPath, value: Any) -> tuple[str, ...]:
     return (*comments_in(old), before + toml_text.spread(value) + after)
 
 
-def _replaced_inline(text: str, keys: KeyPath, value: Any) -> str:
+def _replaced_inline(text: str, keys: KeyPath, value: object) -> str:
     """Replace a value in an inline table, keeping how its neighbours are written."""
     import tomlkit
 
@@ -40,7 +40,7 @@ def _replaced_inline(text: str, keys: KeyPath, value: Any) -> str:
     return whole.as_string()
 
 
-def _has(value: Any, keys: KeyPath) -> bool:
+def _has(value: object, keys: KeyPath) -> bool:
     """Say whether nested tables have a value at these keys."""
     for key in keys:
         if not isinstance(value, Mapping) or key not in value:
@@ -49,11 +49,11 @@ def _has(value: Any, keys: KeyPath) -> bool:
     return True
 
 
-def _with_value(old: Any, keys: KeyPath, value: Any) -> Any:
+def _with_value(old: object, keys: KeyPath, value: object) -> object:
     """Return nested tables with `value` at these keys. None deletes it, and any table that is left empty."""
     if not keys:
         return value
-    table: dict[str, Any] = {}
+    table: dict[str, object] = {}
     if isinstance(old, Mapping):
         table.update(old)
     table[keys[0]] = _with_value(table.get(keys[0]), keys[1:], value)

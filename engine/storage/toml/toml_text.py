@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import tomli_w
 
 _BARE = re.compile(r"[A-Za-z0-9_-]+")
 
 
-def inline(value: Any) -> str:
+def inline(value: object) -> str:
     """Spell a value on one line."""
     if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
         return f'"{value}"'
@@ -25,7 +24,7 @@ def inline(value: Any) -> str:
     return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
 
 
-def spread(value: Any) -> str:
+def spread(value: object) -> str:
     """Spell a value as `inline` does, but give each table of a list, or line of a text, a line of its own."""
     if isinstance(value, str) and "\n" in value and "\r" not in value:
         return tomli_w.dumps({"v": value}, multiline_strings=True).removeprefix("v = ").removesuffix("\n")
@@ -43,6 +42,6 @@ def dotted(names: Iterable[str]) -> str:
     return ".".join(map(key, names))
 
 
-def pairs(table: Mapping[str, Any]) -> str:
+def pairs(table: Mapping[str, object]) -> str:
     """Spell a table as `key = value` lines."""
     return "".join(f"{key(name)} = {spread(value)}\n" for name, value in table.items())

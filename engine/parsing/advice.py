@@ -28,6 +28,8 @@ _WITHOUT_ARTICLE = ("who", "whom", "text", "words")
 
 
 class LineAdvice(NamedTuple):
+    """What to say under a line, and whether it is why the line would be `refused`."""
+
     text: str = ""
     refused: bool = False
 

@@ -36,10 +36,8 @@ class Binder:
         args = {**self.search.args_of(reading), **command._defaults}
         named: list[Character] = []
         spellings = []
-        is_secret = False
         for name, match in reading.matches.items():
             named += characters_of(match.value)
-            is_secret |= match.is_secret
             if match.spelling and name != "note":
                 spellings.append(match.spelling)
         for keyword, word in self._settled_keywords():
@@ -59,6 +57,7 @@ class Binder:
         if command._rolls_amount:
             args["remark"] = " ".join(match.note for match in reading.matches.values() if match.note)
         self._check_required(args)
+
         who = reading.matches.get("who")
         after_who = spellings.copy()
         if who and who.spelling:
@@ -71,7 +70,7 @@ class Binder:
             actors=characters_of(who.value) if who else [],
             named=list({character.id: character for character in named}.values()),
             is_private=self._is_private(args),
-            is_secret=is_secret,
+            is_secret=any(match.is_secret for match in reading.matches.values()),
             after_who=" ".join(after_who),
         )
 

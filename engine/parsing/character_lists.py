@@ -36,6 +36,7 @@ class _NameList(NamedTuple):
         return _NameList(members, self.fits + fits)
 
     def as_match(self, numbered: bool) -> Match:
+        """Return the list as a match: of characters, or if `numbered`, of pairs with their initiatives."""
         pairs = list(self.members.values())
         characters = [character for character, _ in pairs]
         spelling = " ".join(quote(character.name) for character in characters)

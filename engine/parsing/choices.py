@@ -2,7 +2,6 @@
 
 from engine.api.actor import Actor
 from engine.api.kinds import Args, Kind, Who
-from engine.base.text import quote
 from engine.model.campaign import SIDES
 from engine.parsing.common_kinds import Several
 from engine.runtime.draft import Draft
@@ -35,8 +34,3 @@ def keyword_choices(draft: Draft, name: str, kind: Kind, args: Args) -> list[str
     if isinstance(args.get("who"), Actor):
         left_out.add(args["who"].name)
     return [choice for choice in choices if choice not in left_out]
-
-
-def typed_choices(draft: Draft, name: str, kind: Kind, args: Args) -> list[str]:
-    """Return an argument's choices as they would be typed, in quotes where they need them."""
-    return [quote(choice) for choice in choices_for(draft, name, kind, args)]

@@ -1,4 +1,4 @@
-"""Kinds that only the common commands use. Most take several words, so the binder knows each by name."""
+"""Kinds that only the common commands use. Most take several words, so the binder knows each by its class."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence

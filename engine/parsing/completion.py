@@ -13,7 +13,7 @@ from engine.base.text import find, fold, has_word, quote
 from engine.model.campaign import Character
 from engine.parsing.advice import advise
 from engine.parsing.binder import Binder
-from engine.parsing.choices import choices_for, keyword_choices, typed_choices
+from engine.parsing.choices import choices_for, keyword_choices
 from engine.parsing.common_kinds import Assignments, Nested, Several, Verbatim, Words
 from engine.parsing.dispatch import look_up
 from engine.parsing.hints import Hint
@@ -91,7 +91,9 @@ def _options(draft: Draft, done: Sequence[Word], partial: str) -> tuple[Command 
         first_words = [verb.split()[0] for verb in verbs]
         return None, [*first_words, *map(quote, draft.macros), *map(quote, _records_typed_alone(draft))]
     begun = f"{fold(done[0].text)} "
-    second_words = [verb.removeprefix(begun) for verb in verbs if len(done) == 1 and verb.startswith(begun)]
+    second_words = []
+    if len(done) == 1:
+        second_words = [verb.removeprefix(begun) for verb in verbs if verb.startswith(begun)]
     try:
         command, rest = look_up(draft, Phrase(tuple(done)))
     except Refusal:
@@ -158,13 +160,13 @@ def _rest_of_names(draft: Draft, command: Command, typed: Phrase) -> list[str]:
 
 def _place_options(draft: Draft, search: Search) -> list[str]:
     """Return the words that could fill an open place, or lengthen a list of characters."""
-    options = [
-        word for arg, before in search.openings for word in typed_choices(draft, arg.name, arg.kind, before)
-    ]
+    options = []
+    for arg, before in search.openings:
+        options += choices_for(draft, arg.name, arg.kind, before)
     for arg in search.command.positional:
         if isinstance(arg.kind, Several) and search.openings and search.openings[0].before.get(arg.name):
-            options += typed_choices(draft, arg.name, arg.kind, {})
-    return options
+            options += choices_for(draft, arg.name, arg.kind, {})
+    return [quote(option) for option in options]
 
 
 def _nested_options(

@@ -94,7 +94,7 @@ def _bare_roll(draft: Draft, phrase: Phrase) -> tuple[Command, Phrase]:
 
 
 def execute(draft: Draft, call: Call) -> None:
-    """Run a call on the draft. A ruleset's command runs once for each of its actors who is able."""
+    """Run a call on the draft."""
     command, report = call.command, draft.report
     draft.depth += 1
     if draft.depth > limits.NESTING:
@@ -111,7 +111,13 @@ def execute(draft: Draft, call: Call) -> None:
         if command.rolls:
             draft.begin_roll()
         command.run(draft, call.args)
-        return
+    else:
+        _run_ruleset_command(draft, call)
+
+
+def _run_ruleset_command(draft: Draft, call: Call) -> None:
+    """Run a ruleset's command for each actor who is able. With the flag `ask`, players are called on to roll."""
+    command = call.command
     absent = absences(command, call.actors, call.named)
     actors = able_to_act(command, call.actors)
     with blamed_on(draft.ruleset):
@@ -180,7 +186,7 @@ def expand_macros(draft: Draft, phrase: Phrase) -> list[Phrase]:
     macros = {} if is_trusted else draft.macros
     for _ in range(limits.NESTING + 1):
         phrase = _without_idle_slash(draft, phrase)
-        name = phrase.words and find(phrase.words[0].text, macros)
+        name = find(phrase.words[0].text, macros) if phrase.words else None
         if not name:
             return [phrase]
         *earlier, last = map(split, lines_of(macros[name]))
@@ -242,8 +248,9 @@ def _without_idle_slash(draft: Draft, phrase: Phrase) -> Phrase:
 
 
 def _with_first_word(phrase: Phrase, text: str) -> Phrase:
+    """Return a phrase with a slash added to its first word, or taken off. `text` is that word as it is to be."""
     first, *rest = phrase.words
-    equals = first.equals and text.index("=")
+    equals = text.index("=") if first.equals else first.equals
     return Phrase((first._replace(text=text, raw=text, equals=equals), *rest), phrase.note)
 
 
@@ -290,6 +297,7 @@ def _unknown(draft: Draft, verb: str) -> Refusal:
     if draft.ruleset.name in draft.registry.missing and draft.seat.is_gm:
         return Refusal(f"There is no command {cite(verb)}. {draft.registry.missing[draft.ruleset.name]}")
     near = listing((command.name for command in allowed if first_word in synonyms(command)), most=4)
-    near = near or closest(verb, [*names, *draft.macros], likeness=0.65) or ""
+    if not near:
+        near = closest(verb, [*names, *draft.macros], likeness=0.65) or ""
     advice = f"Did you mean {near}?" if near else "Type help for the list."
     return Refusal(f"There is no command {cite(verb)} in {draft.ruleset.title}. {advice}")

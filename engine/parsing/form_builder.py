@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.api.declarations import FACES, Arg, Command, Keyword
 from engine.api.kinds import Args, Flag, Kind, Number, SetOf, Who
@@ -29,6 +29,14 @@ _SWITCHES = {
     "ask": "Call for the player to roll it",
     "odds": "Chart its odds, and roll nothing",
 }
+
+
+class _StoredRoll(NamedTuple):
+    """The roll that an action or a call stands for: its command, its WHO as `args`, and the words of its line."""
+
+    command: Command
+    args: Args
+    words: list[str]
 
 
 def build_form(draft: Draft, verb: str, given: Mapping[str, str]) -> Form:
@@ -217,7 +225,7 @@ def _attacks(draft: Draft, command: Command, args: Args) -> bool:
     """Say whether a command is an attack, or leads to one as an action may."""
     nested = (arg.kind for arg in command.positional if isinstance(arg.kind, Nested))
     rolls = filter(None, (_roll_added_to(draft, kind, args) for kind in nested))
-    return command._is_attack or any(roll._is_attack for roll, _, _ in rolls)
+    return command._is_attack or any(roll.command._is_attack for roll in rolls)
 
 
 def _fallen(draft: Draft, names: Sequence[str]) -> list[str]:
@@ -250,27 +258,28 @@ def _values_to_remember(
 
 def _added_fields(draft: Draft, kind: Nested, args: Args, given: Mapping[str, str]) -> list[FormField] | None:
     """Return a field for each optional keyword of the roll that is added to, or None if there is no such roll."""
-    found = _roll_added_to(draft, kind, args)
-    if not found:
+    roll = _roll_added_to(draft, kind, args)
+    if not roll:
         return None
-    roll, roll_args, words = found
-    keywords = allowed_keywords(roll, draft.seat, draft.has_effect_dice)
+    keywords = allowed_keywords(roll.command, draft.seat, draft.has_effect_dice)
     keywords = [keyword for keyword in keywords if not keyword.required]
     # A flag that the line has already would show as off, and could not be turned off.
-    keywords = [keyword for keyword in keywords if not (_may_be_bare(keyword) and keyword.name in words)]
+    keywords = [keyword for keyword in keywords if not (_may_be_bare(keyword) and keyword.name in roll.words)]
     if kind.keeps_faces:
         keywords = [keyword for keyword in keywords if keyword.kind is not FACES]
-    return [_field(draft, keyword, roll_args, given) for keyword in keywords]
+    return [_field(draft, keyword, roll.args, given) for keyword in keywords]
 
 
-def _roll_added_to(draft: Draft, kind: Nested, args: Args) -> tuple[Command, Args, list[str]] | None:
-    """Return the roll that an action or a call stands for, its arguments, and the words of its line."""
+def _roll_added_to(draft: Draft, kind: Nested, args: Args) -> _StoredRoll | None:
+    """Return the roll to which an argument adds words, if there is one."""
+    if not kind.adds_to:
+        return None
     # An action may have been saved under other rules. Its form still opens, so that another can be chosen.
     with suppress(Refusal):
-        line = kind.adds_to and kind.adds_to(draft, args)
+        line = kind.adds_to(draft, args)
         if line:
-            roll, roll_args = roll_in(draft, line)
-            return roll, roll_args, [word.text for word in split(line).words]
+            command, roll_args = roll_in(draft, line)
+            return _StoredRoll(command, roll_args, [word.text for word in split(line).words])
     return None
 
 

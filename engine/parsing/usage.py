@@ -70,6 +70,7 @@ def spelled(argument: Arg | Keyword) -> str:
 
 
 def is_required(argument: Arg | Keyword) -> bool:
+    """Say whether an argument must be given."""
     if isinstance(argument, Arg):
         return not argument.optional
     return argument.required

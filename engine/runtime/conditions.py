@@ -26,7 +26,10 @@ def with_conditions(draft: Draft, command: Command, args: Args) -> Args:
     for bearer, label, influence in _influences(draft, command, args):
         given = {key: value for key, value in influence(draft, args).items() if value}
         for key, value in given.items():
-            changed[key] = True if value is True else (changed[key] or 0) + value
+            if value is True:  # It turns a flag on.
+                changed[key] = True
+            else:
+                changed[key] = (changed[key] or 0) + value
         if given:
             gifts.setdefault(bearer, []).append(_show_gift(label, given))
     if not gifts:

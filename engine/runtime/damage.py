@@ -80,8 +80,9 @@ def amount_taken(draft: Transaction, character: Character, blow: Blow, critical:
         amount, remarks = _ask_about(draft, character, Damage(dealt, kind, critical))
         total += amount
         if amount != dealt or remarks:
-            reason = f"{dealt} {kind}".rstrip()
-            reasons.append(f"{reason}: {', '.join(remarks) or f'now {amount}'}")
+            what = f"{dealt} {kind}".rstrip()
+            why = ", ".join(remarks) or f"now {amount}"
+            reasons.append(f"{what}: {why}")
     if not reasons:
         return Taken(total, "")
     return Taken(total, Span(f" ({'; '.join(reasons)})", "dim"))

@@ -50,6 +50,7 @@ class Draft(Transaction):
         self.followed_line = None
 
     def say_preamble(self) -> None:
+        """Say any lines that are waiting in the `preamble`."""
         for line in self.preamble:
             self.say(line)
         self.preamble = ()

@@ -37,8 +37,8 @@ def wound(
             health = Private(wounded, health, Span(" · yet seems unhurt", "dim"))
         draft.say(line, health)
         excess = max(0, -left)
-    kind = max(blow, key=blow.__getitem__, default="")
-    tell_of_damage(draft, character, Damage(amount, kind, critical, excess, character.down))
+    main_kind = max(blow, key=lambda kind: blow[kind], default="")
+    tell_of_damage(draft, character, Damage(amount, main_kind, critical, excess, character.down))
 
 
 def restore(

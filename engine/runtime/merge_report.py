@@ -38,6 +38,7 @@ class Wording:
         self._names = {id: character.name for state in states for id, character in state.characters.items()}
 
     def change(self, change: Change) -> str:
+        """Say what became of one value."""
         path, before, after = change.path, change.before, change.after
         if path in (ROSTER, ("fight", "order")) or change.is_character or path[0] == "calls":
             return describe(change, self._names)
@@ -46,11 +47,11 @@ class Wording:
         if isinstance(before, bool | None) and isinstance(after, bool | None):
             return f"{self._place(path[:-1] or path)} is {'now' if after else 'no longer'} {path[-1]}"
         if isinstance(before, Mapping | list) or isinstance(after, Mapping | list):
-            verb = "added" if before is None else "changed"
-            return f"{self._place(path)} {'removed' if after is None else verb}"
+            return f"{self._place(path)} {_what_befell(before, after)}"
         return f"{self._place(path)} {self._value(path, before)} → {self._value(path, after)}"
 
     def remark(self, remark: Remark) -> str:
+        """Say what the merge decided where the two copies clashed."""
         place = self._place(remark.path)
         if isinstance(remark, KeptHidden):
             return f"{place} stays hidden"
@@ -100,6 +101,14 @@ class Wording:
         return str(value)
 
 
+def _what_befell(before: object, after: object) -> str:
+    if after is None:
+        return "removed"
+    if before is None:
+        return "added"
+    return "changed"
+
+
 def _listed(words: Sequence[str]) -> str:
     return f"({shorten(', '.join(words), _LONGEST_LIST, placeholder='…')})"
 
@@ -129,7 +138,8 @@ def _with_namesakes_moved(merge: Merge) -> Campaign:
     for remark in merge.remarks:
         if isinstance(remark, Renamed):
             table = remark.path[:-1]
-            old = *table, ids.get(remark.old, "") if table == (CHARACTERS,) else remark.old
+            old_key = ids.get(remark.old, "") if table == (CHARACTERS,) else remark.old
+            old = (*table, old_key)
             own = value_in(ours.tree, old)
             if _distance(own, value_in(merged, remark.path)) < _distance(own, value_in(merged, old)):
                 ours.move(old, remark.path)

@@ -84,9 +84,8 @@ class Report:
 
         Those in `also` get the game master's version, unless it names someone whom they cannot see.
         """
-        flat = _Flat(parts, GM)
-        named = flat.named
-        for who in named:
+        flat = _FlatLine(parts, GM)
+        for who in flat.named:
             if who.id not in self.about or who.hidden:
                 self.about[who.id] = who
         whole = _spans(flat.pieces, GM, self.masking)
@@ -95,13 +94,7 @@ class Report:
                 self.lines.append(Line(whole))
             return
 
-        # Whoever plays a hidden character or an ally sees more of them than other players do.
-        played = [who for who in (*named, *self.actors) if (who.player if who.npc else who.hidden)]
-        if self.masking:  # A roll's working need not name whose it is.
-            played += [who for who in self.about.values() if who.npc]
-        insiders = _readers_playing(played).values()
-        readers = list(dict.fromkeys([GM, *insiders, *also, ONLOOKER]))
-
+        readers = list(dict.fromkeys([GM, *self._better_informed(flat.named), *also, ONLOOKER]))
         readers_by_version = {whole: [GM]}
         for reader in readers[1:]:
             if reader in also:
@@ -121,6 +114,16 @@ class Report:
                 self.lines.append(Line(version, but=others))
             else:
                 self.lines.append(Line(version, only=tuple(its_readers)))
+
+    def _better_informed(self, named: Sequence[Character]) -> Iterable[str]:
+        """Return the readers who play a hidden character or an NPC in a line, and so see more than other players."""
+        played = []
+        for who in (*named, *self.actors):
+            if (who.npc and who.player) or (not who.npc and who.hidden):
+                played.append(who)
+        if self.masking:  # A roll's working need not name whose it is.
+            played += [who for who in self.about.values() if who.npc]
+        return _readers_playing(played).values()
 
     def say_to_gm(self, *parts: Part, also: Audience = ()) -> None:
         """Add a line for the game master, and any readers named."""
@@ -249,10 +252,10 @@ def _narrowed(line: Line, audience: Audience) -> Line | None:
 
 def render(part: Part, reader: str, masking: bool = False) -> Spans:
     """Return a line as one reader gets it, which may be not at all."""
-    return _spans(_Flat(part, reader).pieces, reader, masking)
+    return _spans(_FlatLine(part, reader).pieces, reader, masking)
 
 
-class _Flat:
+class _FlatLine:
     """A line as a row of pieces, with what one reader may know. Every line comes through here, so it is kept quick.
 
     It `is_public` if everyone would get the same.

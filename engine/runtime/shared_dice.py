@@ -7,7 +7,7 @@ from engine.api.pools import Formula
 from engine.api.scene import Part, Private, show_sum
 from engine.base.errors import Refusal
 from engine.base.lines import Span
-from engine.base.text import find, quote
+from engine.base.text import find, fold, quote
 from engine.dice.parser import parse
 from engine.model.campaign import Character
 from engine.runtime.call import Call
@@ -54,9 +54,8 @@ def asks_players(call: Call) -> bool:
 
 def call_on(draft: Draft, call: Call, asked: Sequence[Character], settled: Mapping[str, str]) -> None:
     """Call for a roll from those who are to make their own, against the dice that have been thrown for all."""
-    words = [
-        word for word in with_settled(call.after_who, settled) if not find(word.partition("=")[0], [ASK.name])
-    ]
+    words = with_settled(call.after_who, settled)
+    words = [word for word in words if fold(word.partition("=")[0]) != ASK.name]
     if call.note:
         words.append(f"# {call.note}")
     draft.say_preamble()

@@ -200,6 +200,7 @@ class Transaction(Scene):
         return self._store(character)
 
     def _store(self, character: Character) -> Character:
+        """Do as `put` does, but with death as it is given."""
         character = self.campaign.placed(character)
         before = self.campaign.characters.get(character.id)
         character = self._with_ruling(character)
@@ -211,7 +212,8 @@ class Transaction(Scene):
         """Bring every character's `down` up to date with the ruleset in use."""
         down = self.ruleset.down
         for character in self.campaign.characters.values():
-            if (character.ruling and character.ruling.by) is not down:
+            ruled_by = character.ruling.by if character.ruling else None
+            if ruled_by is not down:
                 self._with_ruling(character)
         self._original = self.campaign
 

@@ -18,7 +18,7 @@ from engine.commands.drawing import NOTHING, Deck, Drawing, ready_to_roll
 from engine.dice.budget import Budget
 from engine.dice.parser import looks_like_dice
 from engine.log.replies import Reply, Request
-from engine.model.tables import BRACES, Table
+from engine.model.tables import BRACES, TableRecord
 from engine.model.trees import as_data
 from engine.parsing.common_kinds import Notation, Verbatim, Words
 from engine.runtime.draft import Draft
@@ -28,7 +28,7 @@ from engine.storage.campaign.table_reader import read_rows, read_table, texts_of
 from engine.storage.toml.decoding import read_toml
 
 # A table with an error is kept as whatever was written, and refused only when it is drawn on.
-StoredTable = Table | Mapping[str, object] | Sequence[object] | float
+StoredTable = TableRecord | Mapping[str, object] | Sequence[object] | float
 
 
 def _read(value: object, where: str, context: ReadingContext) -> StoredTable:
@@ -50,7 +50,7 @@ def _warn_of_faults(tables: Mapping[str, StoredTable], context: ReadingContext) 
 
 
 @cache
-def _bundled() -> Mapping[str, Table]:
+def _bundled() -> Mapping[str, TableRecord]:
     return read_toml(Path(__file__).with_name("bundled_tables.toml"))
 
 

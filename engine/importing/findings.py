@@ -82,6 +82,7 @@ class Findings:
         return [f"{self.file.name}: line {line}: {message}" for line, message in by_line]
 
     def warn(self, location: Location, message: str) -> None:
+        """Note something that was passed over or guessed, at its line of the file."""
         if not isinstance(location, int):
             location = self.file.line_of(location)
         self._warnings.append((location, message))

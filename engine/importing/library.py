@@ -136,6 +136,7 @@ class LibraryContents:
                 self.problems.append(str(refusal))
 
     def index(self, section: str) -> LibraryIndex:
+        """Return the names of all the tables, or of all the creatures."""
         if section not in self._indexes:
             self._indexes[section] = LibraryIndex(list(self.files.values()), section)
         return self._indexes[section]

@@ -6,11 +6,11 @@ import tomli_w
 
 from engine.importing.library import FORMAT
 from engine.model.creatures import Creature
-from engine.model.tables import Table
+from engine.model.tables import TableRecord
 from engine.storage.toml import toml_text
 
 
-def library_text(source: str, tables: Mapping[str, Table], creatures: Mapping[str, Creature]) -> str:
+def library_text(source: str, tables: Mapping[str, TableRecord], creatures: Mapping[str, Creature]) -> str:
     """Return the TOML for what was imported from the file called `source`."""
     blocks = [toml_text.pairs({"format": FORMAT, "source": source})]
     blocks += [_record_text(("tables", name), table) for name, table in tables.items()]
@@ -18,7 +18,7 @@ def library_text(source: str, tables: Mapping[str, Table], creatures: Mapping[st
     return "\n".join(blocks)
 
 
-def _record_text(keys: Sequence[str], record: Table | Creature) -> str:
+def _record_text(keys: Sequence[str], record: TableRecord | Creature) -> str:
     own_lines = f"[{toml_text.dotted(keys)}]\n"
     sections = ""
     for key, value in record.items():

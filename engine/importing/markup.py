@@ -31,7 +31,7 @@ _TAG = re.compile(
 _ENTITY = re.compile(r"&#?\w{2,10};")
 
 
-class Piece(NamedTuple):
+class InlinePiece(NamedTuple):
     """A run of plain words, or what stood between backticks."""
 
     text: str
@@ -74,16 +74,16 @@ def _shown_for_a_roll(span: re.Match[str]) -> str:
     return span[1].partition("|")[0].rstrip("\\ ")
 
 
-def pieces_of(markdown: str) -> list[Piece]:
+def pieces_of(markdown: str) -> list[InlinePiece]:
     """Part a line of Markdown into its code and the plain words around that. A link becomes its label."""
     if len(markdown) > limits.LINE or not _MARKUP_SIGN.search(markdown):
-        return [Piece(markdown)]
-    pieces: list[Piece] = []
+        return [InlinePiece(markdown)]
+    pieces: list[InlinePiece] = []
     words = ""
     line = _inline_parser().parseInline(_TIMES_SIGN.sub(r"\\*", markdown))[0]
     for token in line.children or ():
         if token.type == "code_inline":
-            pieces += [Piece(_without_wikilinks(words)), Piece(token.content, is_code=True)]
+            pieces += [InlinePiece(_without_wikilinks(words)), InlinePiece(token.content, is_code=True)]
             words = ""
         elif token.type == "html_inline":
             words += without_html(token.content)
@@ -91,7 +91,7 @@ def pieces_of(markdown: str) -> list[Piece]:
             words += " "
         else:
             words += token.content
-    return [*pieces, Piece(_without_wikilinks(words))]
+    return [*pieces, InlinePiece(_without_wikilinks(words))]
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from engine.importing.import_file import yaml_front_matter
 from engine.importing.markup import plain_text
-from engine.importing.tables.lines import Line
+from engine.importing.tables.lines import SourceLine
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -30,7 +30,7 @@ class Block:
     """A heading, a paragraph, a list, a table or a fence, as lines of Markdown without their quote marks."""
 
     kind: BlockKind
-    lines: list[Line]
+    lines: list[SourceLine]
     headings: Sequence[str] = ()  # Those above it, nearest first.
     level: int = 0  # That of a heading, from 1 to 6.
     name: str = ""  # Obsidian's ^name.
@@ -106,7 +106,7 @@ def _take_name(block: Block) -> None:
     block.name = name[1]
     block.lines.pop()
     if name.start() > 0:
-        block.lines.append(Line(last.number, last.text[: name.start()]))
+        block.lines.append(SourceLine(last.number, last.text[: name.start()]))
 
 
 @cache
@@ -130,7 +130,9 @@ def _parse(note: str) -> Iterator[Block]:
         elif token.type in ("bullet_list_close", "ordered_list_close"):
             list_depth -= 1
         elif token.type == "fence":
-            lines = [Line(number, text) for number, text in enumerate(token.content.split("\n"), start + 2)]
+            lines = [
+                SourceLine(number, text) for number, text in enumerate(token.content.split("\n"), start + 2)
+            ]
             yield Block("fence", lines, language=token.info.strip())
         elif list_depth > 0:
             continue
@@ -140,7 +142,7 @@ def _parse(note: str) -> Iterator[Block]:
             yield from _split_off_tables("text", _lines_between(texts, start, end - 1))
         elif token.type == "heading_open":
             title = _QUOTE_MARKS.sub("", texts[start]).strip("# \t")
-            yield Block("heading", [Line(start + 1, title)], level=int(token.tag[1]))
+            yield Block("heading", [SourceLine(start + 1, title)], level=int(token.tag[1]))
 
 
 def _is_text_above_a_rule(texts: Sequence[str]) -> bool:
@@ -148,13 +150,15 @@ def _is_text_above_a_rule(texts: Sequence[str]) -> bool:
     return len(texts) > 2 or (len(texts) == 2 and texts[0].count("|") > 1)
 
 
-def _lines_between(texts: Sequence[str], start: int, end: int) -> list[Line]:
+def _lines_between(texts: Sequence[str], start: int, end: int) -> list[SourceLine]:
     """Return the lines that are not empty, without their quote marks."""
-    lines = [Line(index + 1, _QUOTE_MARKS.sub("", texts[index]).rstrip()) for index in range(start, end)]
+    lines = [
+        SourceLine(index + 1, _QUOTE_MARKS.sub("", texts[index]).rstrip()) for index in range(start, end)
+    ]
     return [line for line in lines if line.text]
 
 
-def _split_off_tables(kind: BlockKind, lines: Sequence[Line]) -> list[Block]:
+def _split_off_tables(kind: BlockKind, lines: Sequence[SourceLine]) -> list[Block]:
     """Return the tables in some lines, and the words that touch them as blocks of `kind`.
 
     The parser's own tables are not used, because it drops a cell that the header has no column for,

@@ -12,9 +12,9 @@ from engine.importing.markup import one_line
 from engine.importing.values import as_record
 from engine.log.replies import Reply
 from engine.model.creatures import Creature
-from engine.model.tables import Table
+from engine.model.tables import TableRecord
 
-R = TypeVar("R", Table, Creature)
+R = TypeVar("R", TableRecord, Creature)
 
 _NAMES_SHOWN = 12
 _RECORDS_SAMPLED = 2
@@ -27,13 +27,14 @@ class Imported(NamedTuple):
 
     source: str
     target: Path
-    tables: Mapping[str, Table]
+    tables: Mapping[str, TableRecord]
     creatures: Mapping[str, Creature]
     warnings: Sequence[str]
     contents: bytes
 
 
 def import_reply(imports: Sequence[Imported], dry_run: bool) -> Reply:
+    """Return the answer to an import, in lines and as the details of its JSON."""
     verb = "Would import" if dry_run else "Imported"
     lines = [line for imported in imports for line in _describe(imported, verb)]
     details = {
@@ -67,7 +68,7 @@ def _names_and_samples(
         yield (Span(f"    {_shortened(line)}", "dim"),)
 
 
-def _table_sample(table: Table) -> list[str]:
+def _table_sample(table: TableRecord) -> list[str]:
     """Return a table's die and its first rows."""
     entries = table.get("entries")
     if entries:

@@ -26,6 +26,11 @@ def as_list(value: object) -> Sequence[object]:
     return []
 
 
+def one_or_more(value: object) -> Sequence[object]:
+    """Return the items of a list that has some, and any other value as a list of one."""
+    return as_list(value) or [value]
+
+
 def as_text(value: object) -> str:
     """Return words or a number as text, and any other value as nothing."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):

@@ -34,7 +34,7 @@ _TENS_AND_UNITS = re.compile(r"1?d(666?)", re.IGNORECASE)
 Run = tuple[int, int]
 
 
-class Table(TypedDict, total=False):
+class TableRecord(TypedDict, total=False):
     """A table as a file has it: `entries` that are equally likely, or `dice` and `rows` by their rolls."""
 
     about: str
@@ -141,7 +141,7 @@ def reads_as_digits(runs: Iterable[Run], digits: int) -> bool:
 class RandomTable:
     """A table that is ready to roll on. Where rows overlap, the earlier one has the roll."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TableRecord) -> None:
         self.about = table.get("about")
         entries = table.get("entries")
         if entries:

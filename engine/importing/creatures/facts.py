@@ -1,4 +1,4 @@
-"""Reads from a stat block the facts that rules can use. Every format is in a book's words by now, so this is done once."""
+"""Reads the facts that rules can use from a stat block, which every format has put in a book's words."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -65,15 +65,15 @@ class Facts:
     immunities: Sequence[str]
     vulnerabilities: Sequence[str]
     attacks: Sequence[Attack]
-    unread_attacks: Sequence[
-        str
-    ]  # The names of those that lack a bonus against armor class, or plain damage.
+    # The names of those that lack a bonus against armor class, or plain damage.
+    unread_attacks: Sequence[str]
     save_actions: Sequence[SaveAction]
     legendary_actions: int  # How many it may take in a round.
     legendary_resistances: int  # How many it has in a day.
 
 
 def facts_of(block: StatBlock) -> Facts:
+    """Return all that can be read from a stat block's lines and features."""
     text = with_plain_minuses("\n".join(block.lines))
     attacks, unread_attacks = [], []
     save_actions: list[SaveAction] = []

@@ -13,9 +13,16 @@ from engine.importing.creatures.hit_points import average, read_hit_points
 from engine.importing.creatures.keyed_features import heading_of, take_sections
 from engine.importing.creatures.sheet import add_stat_block
 from engine.importing.creatures.stat_block import ABILITIES, StatBlock, modifier, scores_line
-from engine.importing.creatures.wording import Unused, bracketed, joined, label_of, paragraphs_of, words_of
+from engine.importing.creatures.wording import (
+    UnusedKeys,
+    bracketed,
+    joined,
+    label_of,
+    paragraphs_of,
+    words_of,
+)
 from engine.importing.findings import Findings, Inheritance, Location
-from engine.importing.values import Record, as_list, as_record, as_text, leading_number
+from engine.importing.values import Record, as_list, as_record, as_text, leading_number, one_or_more
 
 # Addresses, layout, and figures that repeat others.
 _BOOKKEEPING = re.compile(
@@ -30,7 +37,7 @@ def add_keyed_creature(
     record: Record, location: Location, found: Findings, headings: Sequence[str] = ()
 ) -> None:
     """Add a creature. Keys that mean nothing to us are written in its notes as they stand."""
-    unused = Unused(record)
+    unused = UnusedKeys(record)
     name = unused.take_words("name")
     if not name:
         found.warn(location, "Passed over a creature that has no name.")
@@ -76,11 +83,11 @@ def bases_of(record: Record) -> list[str]:
 
 def only_refers(record: Record) -> bool:
     """Say whether a record does no more than show another creature."""
-    own_keys = [key for key in Unused(record).values if not _BOOKKEEPING.fullmatch(key)]
+    own_keys = [key for key in UnusedKeys(record).values if not _BOOKKEEPING.fullmatch(key)]
     return bool(bases_of(record)) and set(own_keys) <= set(_BASE_KEYS)
 
 
-def _take_inheritance(unused: Unused) -> Inheritance | None:
+def _take_inheritance(unused: UnusedKeys) -> Inheritance | None:
     """Use up the keys that name a base, and those such as `actions-` that take features from it."""
     bases = bases_of(unused.values)
     if not bases:
@@ -94,20 +101,20 @@ def _take_inheritance(unused: Unused) -> Inheritance | None:
     return Inheritance(bases, extended, removed)
 
 
-def _take_kind(unused: Unused) -> str:
+def _take_kind(unused: UnusedKeys) -> str:
     """Return a line such as "Small humanoid (goblinoid), neutral evil"."""
     size, kind, subtype, alignment = map(unused.take_words, ("size", "type", "subtype", "alignment"))
     size = size[:1].upper() + size[1:]
     return joined(", ", [joined(" ", [size, kind, bracketed(subtype.strip("(),"))]), alignment])
 
 
-def _take_scores(unused: Unused) -> dict[str, int]:
+def _take_scores(unused: UnusedKeys) -> dict[str, int]:
     """Use up the ability scores, which are a list of six, a record, or keys of their own."""
     values = unused.values
     if len(as_list(values.get("stats"))) == len(ABILITIES):
         values.update(zip(ABILITIES, as_list(unused.take("stats")), strict=True))
     if as_record(values.get("ability_scores")):
-        values.update(Unused(as_record(unused.take("ability_scores"))).values)
+        values.update(UnusedKeys(as_record(unused.take("ability_scores"))).values)
     scores = {}
     for short, long in ABILITIES.items():
         score = leading_number(values.get(short, values.get(long)))
@@ -117,11 +124,11 @@ def _take_scores(unused: Unused) -> dict[str, int]:
     return scores
 
 
-def _take_armor(unused: Unused) -> tuple[int | None, str]:
+def _take_armor(unused: UnusedKeys) -> tuple[int | None, str]:
     """Return the armor class, and its line. Of several, the first is the everyday one, unless another is worn."""
     given = unused.take("armor_class", "ac")
     detail = unused.take_words("armor_desc", "armor_detail", "ac_class").strip("()")
-    options = [as_record(option) or {"value": option, "desc": detail} for option in as_list(given) or [given]]
+    options = [as_record(option) or {"value": option, "desc": detail} for option in one_or_more(given)]
     worn = next((option for option in options if option.get("type") == "armor"), options[0])
     return leading_number(worn.get("value")), joined(", ", map(_armor_words, options))
 
@@ -133,7 +140,7 @@ def _armor_words(option: Record) -> str:
     return joined(" ", [words_of(option.get("value")), bracketed(cause)])
 
 
-def _take_hit_points(unused: Unused, block: StatBlock, found: Findings) -> str:
+def _take_hit_points(unused: UnusedKeys, block: StatBlock, found: Findings) -> str:
     """Return hit points as a book prints them: "22 (3d10+6)"."""
     points = unused.take_words("hit_points", "hp")
     dice = unused.take_words("hit_points_roll", "hit_dice")
@@ -160,7 +167,7 @@ def _missing_bonus(points: int, dice: str, block: StatBlock, found: Findings) ->
     return f"{bonus:+}"
 
 
-def _take_challenge(unused: Unused) -> str:
+def _take_challenge(unused: UnusedKeys) -> str:
     """Return words such as "1/4 (50 XP)"."""
     rating = unused.take_words("challenge_rating", "challenge_rating_text", "cr", "challenge_rating_decimal")
     if re.fullmatch(r"[0-9]{1,2}\.[0-9]{1,3}", rating):
@@ -168,7 +175,9 @@ def _take_challenge(unused: Unused) -> str:
     experience = unused.take_words("xp", "experience_points", "experience_points_integer")
     if re.fullmatch(r"[0-9]{1,9}", experience):
         experience = f"{int(experience):,}"
-    return joined(" ", [rating, experience and f"({experience} XP)"])
+    if not experience:
+        return rating
+    return joined(" ", [rating, f"({experience} XP)"])
 
 
 def _speed(speed: object) -> str:
@@ -182,7 +191,7 @@ def _speed(speed: object) -> str:
     return words_of(distances).removeprefix("walk ")
 
 
-def _take_saves_and_skills(unused: Unused) -> tuple[str, str]:
+def _take_saves_and_skills(unused: UnusedKeys) -> tuple[str, str]:
     """Return the lines of saving throws and of skills."""
     saves = {ability: unused.take(f"{ability}_save") for ability in ABILITIES.values()}
     save_words = list(_bonuses({ability: bonus for ability, bonus in saves.items() if bonus is not None}))
@@ -200,7 +209,7 @@ def _take_saves_and_skills(unused: Unused) -> tuple[str, str]:
 
 def _bonuses(value: object) -> Iterator[str]:
     """Yield words such as "Stealth +3", from a record of bonuses, a list of records, or text."""
-    for item in as_list(value) or [value]:
+    for item in one_or_more(value):
         record = as_record(item)
         if not record:
             yield words_of(item)
@@ -217,11 +226,11 @@ def _signed(bonus: object) -> str:
     return f"+{words}" if words[:1].isdecimal() else words
 
 
-def _other_properties(unused: Unused) -> dict[str, str]:
+def _other_properties(unused: UnusedKeys) -> dict[str, str]:
     """Return the words of the keys that are left, by their labels."""
     values = unused.values
     if as_record(values.get("resistances_and_immunities")):
-        values.update(Unused(as_record(unused.take("resistances_and_immunities"))).values)
+        values.update(UnusedKeys(as_record(unused.take("resistances_and_immunities"))).values)
     # Open5e has `damage_immunities` as a list, and `damage_immunities_display` as the book has it.
     for key in [key for key in values if key.endswith("_display")]:
         values[key.removesuffix("_display")] = values.pop(key)

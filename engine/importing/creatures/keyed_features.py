@@ -5,8 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.importing.creatures.stat_block import Feature
-from engine.importing.creatures.wording import Unused, bracketed, joined, label_of, paragraphs_of, words_of
-from engine.importing.values import Record, as_list, as_record, as_text, leading_number
+from engine.importing.creatures.wording import (
+    UnusedKeys,
+    bracketed,
+    joined,
+    label_of,
+    paragraphs_of,
+    words_of,
+)
+from engine.importing.values import Record, as_list, as_record, as_text, leading_number, one_or_more
 
 _USUAL_HEADINGS = (
     *("Traits", "Actions", "Bonus Actions", "Reactions"),
@@ -36,7 +43,7 @@ def heading_of(key: str) -> str:
     return label_of(key.rstrip("+-")).replace("Special Abilities", "Traits")
 
 
-def take_sections(unused: Unused) -> Sections:
+def take_sections(unused: UnusedKeys) -> Sections:
     """Use up every key that lists features, under whatever name."""
     sections = Sections()
     sections.add("Legendary Actions", paragraphs_of(unused.take("legendary_desc", "legendary_description")))
@@ -44,7 +51,7 @@ def take_sections(unused: Unused) -> Sections:
         heading = heading_of(key)
         if heading in _USUAL_HEADINGS or _are_features(value):
             unused.take(key)
-            for item in as_list(value) or [value]:
+            for item in one_or_more(value):
                 _add_feature(item, heading, sections)
     return sections
 
@@ -55,7 +62,7 @@ def _are_features(value: object) -> bool:
 
 
 def _add_feature(item: object, heading: str, sections: Sections) -> None:
-    unused = Unused(_as_a_record(item))
+    unused = UnusedKeys(_as_a_record(item))
     # Open5e's second version has one list of actions, each with its type.
     action_type = unused.take_words("action_type")
     if action_type:
@@ -85,11 +92,11 @@ def _as_a_record(item: object) -> Record:
     return {"desc": item}
 
 
-def _take_text(unused: Unused) -> object:
+def _take_text(unused: UnusedKeys) -> object:
     return unused.take("desc") or unused.take("description")
 
 
-def _take_name(unused: Unused) -> str:
+def _take_name(unused: UnusedKeys) -> str:
     """Return a feature's name, with how often it can be used and what it costs, unless the name says so already."""
     name = unused.take_words("name").rstrip(".")
     remarks = [_usage(unused.take("usage", "usage_limits"))]
@@ -115,7 +122,7 @@ def _usage(usage: object) -> str:
     return joined(" ", [kind, number])
 
 
-def _feature_lines(name: str, unused: Unused, depth: int) -> list[str]:
+def _feature_lines(name: str, unused: UnusedKeys, depth: int) -> list[str]:
     """Return a feature's name and text, and indented beneath them whatever else its record holds."""
     paragraphs = paragraphs_of(_take_text(unused))
     text = "\n".join(paragraphs)
@@ -123,7 +130,7 @@ def _feature_lines(name: str, unused: Unused, depth: int) -> list[str]:
     for key, value in unused.values.items():
         if _are_features(value) and depth < _DEEPEST:
             for item in as_list(value):
-                inner = Unused(as_record(item) or {"desc": item})
+                inner = UnusedKeys(as_record(item) or {"desc": item})
                 beneath += _feature_lines(_take_name(inner), inner, depth + 1)
         elif key not in _BOOKKEEPING and not _repeats(key, value, text):
             beneath.append(f"{label_of(key)} {words_of(value)}")

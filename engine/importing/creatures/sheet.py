@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.base import limits
 from engine.base.text import cite, find, fold, listing, slug
-from engine.importing.creatures.actions import Damage, recharge_of, total_dice
+from engine.importing.creatures.actions import Damage, SaveAction, recharge_of, total_dice
 from engine.importing.creatures.facts import DAMAGE_KINDS, Facts, facts_of
 from engine.importing.creatures.hit_points import read_hit_points
 from engine.importing.creatures.stat_block import ABILITIES, StatBlock
@@ -17,7 +17,7 @@ from engine.model.creatures import Creature, Npc, sheet_of, with_sheet
 from engine.storage.toml.decoding import read_toml
 
 
-class _Play(NamedTuple):
+class _SheetSettings(NamedTuple):
     """The keys of `sheet.toml`."""
 
     rules: str
@@ -27,8 +27,8 @@ class _Play(NamedTuple):
 
 
 @cache
-def _play() -> _Play:
-    return _Play(**read_toml(Path(__file__).with_suffix(".toml")))
+def _settings() -> _SheetSettings:
+    return _SheetSettings(**read_toml(Path(__file__).with_suffix(".toml")))
 
 
 def add_stat_block(block: StatBlock, found: Findings) -> None:
@@ -54,7 +54,7 @@ def add_stat_block(block: StatBlock, found: Findings) -> None:
         fields["notes"] = notes
     if block.stats:
         fields["stats"] = block.stats
-    fields = with_sheet(fields, _play().rules, _sheet(facts, is_partial))
+    fields = with_sheet(fields, _settings().rules, _sheet(facts, is_partial))
     if moves.actions:
         fields["actions"] = moves.actions
     if moves.counters:
@@ -64,10 +64,10 @@ def add_stat_block(block: StatBlock, found: Findings) -> None:
 
 def facts_on(rules: str, creature: Npc) -> dict[str, object]:
     """Return the facts that a creature's sheet for these rules holds, if they are those that imports fill."""
-    if rules != _play().rules:
+    if rules != _settings().rules:
         return {}
     sheet = sheet_of(creature, rules)
-    return {fact: sheet[field] for field, fact in _play().sheet.items() if field in sheet}
+    return {fact: sheet[field] for field, fact in _settings().sheet.items() if field in sheet}
 
 
 def _has_every_score(facts: Facts) -> bool:
@@ -87,7 +87,7 @@ def _sheet(facts: Facts, is_partial: bool) -> dict[str, object]:
             "immunities": list(facts.immunities),
             "vulnerabilities": list(facts.vulnerabilities),
         }
-    sheet = {field: values.get(fact) for field, fact in _play().sheet.items()}
+    sheet = {field: values.get(fact) for field, fact in _settings().sheet.items()}
     return {field: value for field, value in sheet.items() if value not in (None, [])}
 
 
@@ -103,19 +103,16 @@ class _Moves:
         self.counters: dict[str, dict[str, int | str]] = {}
         self.nameless_attacks = []
         for attack in facts.attacks:
-            command = _filled(_play().attack, bonus=attack.bonus, **_damage_words(attack.damage))
+            command = _filled_command(_settings().attack, bonus=attack.bonus, **_damage_words(attack.damage))
             if not self._add(attack.name, command, attack.name):
                 self.nameless_attacks.append(attack.name)
-        for save in facts.save_actions if has_saves else ():
-            words = {"half": "half" if save.half_on_success else "", **_damage_words(save.damage)}
-            command = _filled(
-                _play().save, ability=save.ability, dc=save.dc, condition=save.condition, **words
-            )
-            self._add(save.name, command, save.part_of or save.name)
+        if has_saves:
+            for save in facts.save_actions:
+                self._add(save.name, _save_command(save), save.part_of or save.name)
         if facts.legendary_actions:
-            self.counters["legendary"] = _full(facts.legendary_actions, refills="turn")
+            self.counters["legendary"] = _full_counter(facts.legendary_actions, refills="turn")
         if facts.legendary_resistances:
-            self.counters["legendary resistance"] = _full(facts.legendary_resistances, refills=True)
+            self.counters["legendary resistance"] = _full_counter(facts.legendary_resistances, refills=True)
 
     def _add(self, title: str, command: str, feature: str) -> bool:
         """Add an action, if a name is free. If its `feature` recharges, it costs a counter of that name."""
@@ -127,8 +124,19 @@ class _Moves:
         if recharge:
             counter = name if feature == title else _names(feature)[0]
             self.actions[name]["cost"] = counter
-            self.counters[counter] = _full(1, recharge=recharge)
+            self.counters[counter] = _full_counter(1, recharge=recharge)
         return True
+
+
+def _save_command(save: SaveAction) -> str:
+    return _filled_command(
+        _settings().save,
+        ability=save.ability,
+        dc=save.dc,
+        condition=save.condition,
+        half="half" if save.half_on_success else "",
+        **_damage_words(save.damage),
+    )
 
 
 def _names(title: str) -> list[str]:
@@ -137,7 +145,7 @@ def _names(title: str) -> list[str]:
     return [name for name in (whole.partition("(")[0].strip(), whole) if fold(name)]
 
 
-def _full(most: int, **settings: int | str) -> dict[str, int | str]:
+def _full_counter(most: int, **settings: int | str) -> dict[str, int | str]:
     return {"value": most, "max": most, **settings}
 
 
@@ -150,6 +158,6 @@ def _damage_words(parts: Sequence[Damage]) -> dict[str, str]:
     return {"damage": "+".join(labelled), "kind": ""}
 
 
-def _filled(command: str, **values: object) -> str:
+def _filled_command(command: str, **values: object) -> str:
     """Fill in a command, and leave out each word whose value is empty."""
     return " ".join(word for word in command.format(**values).split() if not word.endswith("="))

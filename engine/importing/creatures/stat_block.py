@@ -43,6 +43,7 @@ class StatBlock:
 
 
 def modifier(score: int) -> int:
+    """Return what an ability score adds to a roll."""
     return (score - 10) // 2
 
 

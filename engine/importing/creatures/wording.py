@@ -11,7 +11,7 @@ _DEEPEST = 12
 _ADDRESS_KEYS = {"url", "key", "index"}
 
 
-class Unused:
+class UnusedKeys:
     """The keys of a record that have not been used yet, in snake case and without those that are empty."""
 
     def __init__(self, record: Record) -> None:
@@ -23,6 +23,7 @@ class Unused:
         return next(iter(values), None)
 
     def take_words(self, *spellings: str) -> str:
+        """Use up a key as `take` does, and return its value in words."""
         return words_of(self.take(*spellings))
 
 
@@ -46,7 +47,7 @@ def joined(separator: str, texts: Iterable[str]) -> str:
 
 def bracketed(text: str) -> str:
     """Return text in brackets, unless it is empty."""
-    return text and f"({text})"
+    return f"({text})" if text else ""
 
 
 def words_of(value: object, depth: int = 0) -> str:

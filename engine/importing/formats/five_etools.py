@@ -10,7 +10,7 @@ from engine.importing.creatures.wording import bracketed, joined, words_of
 from engine.importing.findings import Findings
 from engine.importing.formats.five_etools_text import entry_text, without_tags
 from engine.importing.import_file import ImportFile
-from engine.importing.values import Record, as_list, as_record, as_text, leading_number
+from engine.importing.values import Record, as_list, as_record, as_text, leading_number, one_or_more
 
 LOOKS_FOR = "a bestiary of 5etools"
 
@@ -115,7 +115,7 @@ def _usual_value(key: str, value: object, creature: Record) -> object:
     record = as_record(value)
     match key:
         case "size":
-            return " or ".join(_SIZES.get(size, size) for size in map(words_of, as_list(value) or [value]))
+            return " or ".join(_SIZES.get(size, size) for size in map(words_of, one_or_more(value)))
         case "alignment" if isinstance(value, list):
             return " ".join(_ALIGNMENTS.get(word, word) for word in map(words_of, value))
         case "type" | "cr" if record:
@@ -166,7 +166,7 @@ def _initiative(initiative: Record, creature: Record) -> object:
 
 def _defence_words(value: object, key: str) -> str:
     """Write resistances or the like, with semicolons round each group that has a condition."""
-    items = as_list(value) or [value]
+    items = one_or_more(value)
     groups = [words_of([item for item in items if not isinstance(item, Mapping)])]
     for group in filter(None, map(as_record, items)):
         groups.append(
@@ -177,7 +177,7 @@ def _defence_words(value: object, key: str) -> str:
 
 def _features(value: object) -> list[Record]:
     features: list[Record] = []
-    for item in as_list(value) or [value]:
+    for item in one_or_more(value):
         record = as_record(item)
         if record:
             features.append({"name": record.get("name"), "desc": entry_text(record.get("entries"))})
@@ -200,7 +200,7 @@ def _spell_lists(casting: Record) -> Iterator[str]:
         elif key == "spells":
             for level, spells in as_record(value).items():
                 slots = words_of(as_record(spells).get("slots"))
-                label = joined(" ", [f"Level {level}", slots and f"({slots} slots)"])
+                label = f"Level {level} ({slots} slots)" if slots else f"Level {level}"
                 yield f"{label}: {words_of(as_record(spells).get('spells'))}"
         elif key in _SPELLS_PER:
             for times, spells in as_record(value).items():
@@ -217,7 +217,7 @@ def _apply_copy(creature: dict[str, object], cleared_keys: Sequence[str]) -> boo
     not_applied: list[object] = [copy[key] for key in ("_templates", "_trait") if key in copy]
     not_applied += [f"no {key}" for key in cleared_keys if not _BOOKKEEPING.fullmatch(key)]
     for key, changes in as_record(copy.get("_mod")).items():
-        for change in as_list(changes) or [changes]:
+        for change in one_or_more(changes):
             if key in _SECTIONS and as_record(change).get("mode") in _CHANGES_TO_A_LIST:
                 _apply_change(as_record(change), _SECTIONS[key], creature)
             else:
@@ -230,4 +230,4 @@ def _apply_change(change: Record, section: str, creature: dict[str, object]) -> 
     removed = change.get("names") or change.get("replace")
     creature[f"{section}+"] = [*as_list(creature.get(f"{section}+")), *_features(change.get("items"))]
     if removed:
-        creature[f"{section}-"] = [*as_list(creature.get(f"{section}-")), *(as_list(removed) or [removed])]
+        creature[f"{section}-"] = [*as_list(creature.get(f"{section}-")), *one_or_more(removed)]

@@ -102,7 +102,7 @@ def _draw_of(result: Record, keys: Mapping[str, str], found: Findings) -> str:
         return braced(keys[name])
     name = tidy_name(name)
     found.tables_elsewhere.add(name)
-    return name and braced(name)
+    return braced(name) if name else ""
 
 
 def _text_of(result: Record) -> str:

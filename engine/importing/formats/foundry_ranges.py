@@ -44,15 +44,25 @@ def roll_gaps_again(table: FoundTable) -> None:
     gaps = _gaps([row.runs[0] for row in table.rows], least, most)
     if not gaps or gaps == [(least, most)]:
         return
-    low, high = gaps[0]
-    if len(gaps) == 1 and re.fullmatch(r"1?d(?!666?$)[0-9]+", table.dice):
-        conditions = {f"{low}": low == high, f">{low - 1}": high == most, f"<{high + 1}": low == least}
-        for condition, covers_the_gap in conditions.items():
-            if covers_the_gap:
-                table.dice += f"rr{condition}"
-                return
+    is_one_die = re.fullmatch(r"1?d(?!666?$)[0-9]+", table.dice)
+    test = _test_for(gaps[0], least, most)
+    if is_one_die and len(gaps) == 1 and test:
+        table.dice += f"rr{test}"
+        return
     table.rows += [FoundRow(table.location, [gap], braced(table.key)) for gap in gaps]
     table.rows.sort(key=lambda row: row.runs[0])
+
+
+def _test_for(gap: Run, least: int, most: int) -> str:
+    """Return the test in dice notation that only a gap's faces pass, or nothing if no one test does."""
+    low, high = gap
+    if low == high:
+        return str(low)
+    if high == most:
+        return f">{low - 1}"
+    if low == least:
+        return f"<{high + 1}"
+    return ""
 
 
 def _gaps(runs: Sequence[Run], least: int, most: int) -> list[Run]:

@@ -18,7 +18,7 @@ from engine.importing.tables.cells import Cell
 from engine.importing.tables.dice import dice_in, is_die_of, with_title, without_dice
 from engine.importing.tables.grids import read_grid
 from engine.importing.tables.layouts import only_column
-from engine.importing.tables.lines import Line, are_numbered, are_prose, counts_on
+from engine.importing.tables.lines import SourceLine, are_numbered, are_prose, counts_on
 from engine.importing.tables.lists import read_list
 from engine.importing.tables.row_text import column_key, columns_drawn_on, row_from_markdown
 from engine.importing.tables.weights import heads_weights
@@ -186,7 +186,7 @@ def _read_list(block: Block, template: FoundTable, has_only_lists: bool, found: 
 
     Beside tables or creatures it has to show that: by ranges, a block's name, or a die that counts its items.
     """
-    lines = [Line(line.number, one_line(line.text)) for line in block.lines]
+    lines = [SourceLine(line.number, one_line(line.text)) for line in block.lines]
     is_numbered = are_numbered(lines)
     is_list = block.kind == "list" or is_numbered or (has_only_lists and _are_bare_items(lines))
     if len(lines) < 2 or not is_list:
@@ -201,6 +201,6 @@ def _read_list(block: Block, template: FoundTable, has_only_lists: bool, found: 
     return False
 
 
-def _are_bare_items(lines: Sequence[Line]) -> bool:
+def _are_bare_items(lines: Sequence[SourceLine]) -> bool:
     """Say whether a paragraph is a list without bullets, and not sentences or labelled values."""
     return not are_prose(lines) and not any(line.text.endswith(".") or ":" in line.text for line in lines)

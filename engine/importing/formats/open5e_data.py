@@ -11,7 +11,7 @@ from engine.base.text import cite
 from engine.importing.creatures.keyed import add_keyed_creature
 from engine.importing.findings import Findings
 from engine.importing.import_file import ImportFile
-from engine.importing.values import Record, as_list, as_record, as_text, leading_number
+from engine.importing.values import Record, as_record, as_text, leading_number, one_or_more
 
 LOOKS_FOR = "Open5e's data files"
 
@@ -57,7 +57,7 @@ def read(file: ImportFile, found: Findings) -> None:
 
 
 def _rows(file: ImportFile) -> list[Record]:
-    return [as_record(row) for row in as_list(file.data) or [file.data]]
+    return [as_record(row) for row in one_or_more(file.data)]
 
 
 def _model(row: Record) -> str:

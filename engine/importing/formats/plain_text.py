@@ -7,7 +7,7 @@ from itertools import pairwise
 from engine.importing.findings import Findings, FoundTable
 from engine.importing.import_file import ImportFile
 from engine.importing.markup import one_line
-from engine.importing.tables.lines import Line, are_bulleted, are_numbered, are_prose
+from engine.importing.tables.lines import SourceLine, are_bulleted, are_numbered, are_prose
 from engine.importing.tables.lists import read_list
 from engine.importing.tables.row_text import literal
 from engine.importing.values import as_list, as_text
@@ -33,7 +33,9 @@ def read(file: ImportFile, found: Findings) -> None:
         texts = file.text.split("\n")
     else:
         texts = [as_text(item) for item in as_list(file.data)]
-    lines = [Line(number, _unquoted(one_line(text))) for number, text in enumerate(texts, 1) if text.strip()]
+    lines = [
+        SourceLine(number, _unquoted(one_line(text))) for number, text in enumerate(texts, 1) if text.strip()
+    ]
     if are_prose(lines):
         return
     if file.data is None and _are_unmarked_prose(lines):
@@ -42,20 +44,20 @@ def read(file: ImportFile, found: Findings) -> None:
     read_list(lines, FoundTable(lines[0].number, []), found, literal)
 
 
-def _are_unmarked_prose(lines: Sequence[Line]) -> bool:
+def _are_unmarked_prose(lines: Sequence[SourceLine]) -> bool:
     """Say whether lines read as prose, and nothing marks them as the items of a list."""
     if are_bulleted(lines) or are_numbered(lines):
         return False
     return _are_paragraphs(lines) or _are_wrapped_sentences(lines)
 
 
-def _are_paragraphs(lines: Sequence[Line]) -> bool:
+def _are_paragraphs(lines: Sequence[SourceLine]) -> bool:
     """Say whether most lines have several sentences."""
     long_count = sum(len(_SENTENCE_END.findall(line.text)) >= _SENTENCES_IN_A_PARAGRAPH for line in lines)
     return long_count > len(lines) / 2
 
 
-def _are_wrapped_sentences(lines: Sequence[Line]) -> bool:
+def _are_wrapped_sentences(lines: Sequence[SourceLine]) -> bool:
     """Say whether lines begin and end as sentences do, and at least half of the breaks fall inside one."""
     if not lines[0].text[:1].isupper() or not lines[-1].text.rstrip('"”').endswith((".", "!", "?")):
         return False

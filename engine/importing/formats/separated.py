@@ -33,7 +33,7 @@ _CHARACTERS_SAMPLED = 100_000
 _SURE = 2  # The least score of a separator that parts off rolls, weights or hit points.
 
 
-class _Row(NamedTuple):
+class _CsvRow(NamedTuple):
     line: int
     texts: list[str]
 
@@ -108,7 +108,7 @@ def _are_commas_in_numbers(rows: Sequence[Sequence[str]]) -> bool:
     return all(row[0].isdecimal() and row[1].startswith(f" {int(row[0][:9]) + 1} ") for row in rows)
 
 
-def _rows_in(text: str, separator: str, strict: bool = False) -> Iterator[_Row]:
+def _rows_in(text: str, separator: str, strict: bool = False) -> Iterator[_CsvRow]:
     """Yield each row that is not empty, with the line that it starts on."""
     reader = csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=separator, strict=strict)
     line = 1
@@ -116,13 +116,13 @@ def _rows_in(text: str, separator: str, strict: bool = False) -> Iterator[_Row]:
         for texts in reader:
             is_declaration = line == 1 and _SEPARATOR_LINE.match(text)
             if "".join(texts).strip() and not is_declaration:
-                yield _Row(line, texts)
+                yield _CsvRow(line, texts)
             line = reader.line_num + 1
     except csv.Error:
         raise Refusal(f"line {line}: A quote is not closed, or a cell is too long.") from None
 
 
-def _all_rows(file: ImportFile, separator: str) -> list[_Row]:
+def _all_rows(file: ImportFile, separator: str) -> list[_CsvRow]:
     """Return the file's rows. They are counted before any is kept, so that too many are refused at little cost."""
     try:
         top = islice(_rows_in(file.text, separator), _TOP_ROWS)
@@ -139,7 +139,7 @@ def _all_rows(file: ImportFile, separator: str) -> list[_Row]:
     raise file.too_many("rows")
 
 
-def _rejoin_phrases(rows: Sequence[_Row], separator: str) -> None:
+def _rejoin_phrases(rows: Sequence[_CsvRow], separator: str) -> None:
     """Put together again what a comma parted in a phrase that was not quoted, such as `5,Dwarf, hill`."""
     width = min((len(row.texts) for row in rows[:_TOP_ROWS] if len(row.texts) > 1), default=2)
     for _, texts in rows:

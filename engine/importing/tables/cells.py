@@ -51,6 +51,7 @@ Grid = Sequence[Cells]
 
 
 def filled(cells: Cells) -> Cells:
+    """Return the cells that have words."""
     return [cell for cell in cells if cell.words]
 
 

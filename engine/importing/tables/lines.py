@@ -21,7 +21,9 @@ _NUMBERED = re.compile(
 _SHORTEST_WRAPPED_LINE = 51
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
+    """A line of the imported file, with its number from 1."""
+
     number: int
     text: str
 
@@ -73,7 +75,7 @@ def counts_on(text: str, next_text: str) -> bool:
     return bool(first and second and second.low == first.high + 1)
 
 
-def numbered_items(lines: Sequence[Line]) -> dict[int, NumberedItem]:
+def numbered_items(lines: Sequence[SourceLine]) -> dict[int, NumberedItem]:
     """Return the items by their lines' numbers, without the wrapped lines that only happen to begin with a number."""
     candidates = [(position, numbered_item(line.text)) for position, line in enumerate(lines)]
     numbered = [(position, item) for position, item in candidates if item]
@@ -119,7 +121,7 @@ def _follows_on(earlier: NumberedItem, later: NumberedItem) -> bool:
     return later.low == earlier.high + 1 or is_step_of_d66
 
 
-def are_numbered(lines: Sequence[Line]) -> bool:
+def are_numbered(lines: Sequence[SourceLine]) -> bool:
     """Say whether the numbers that lines begin with are rolls, and not amounts as in "3 wolves"."""
     items = list(numbered_items(lines).values())
     if len(items) < 2 or len(items) < len(lines) / 4:
@@ -135,11 +137,11 @@ def are_numbered(lines: Sequence[Line]) -> bool:
     return len(items) >= len(lines) / 2 and 3 * sum(follows_on) >= 2 * len(follows_on)
 
 
-def are_bulleted(lines: Sequence[Line]) -> bool:
+def are_bulleted(lines: Sequence[SourceLine]) -> bool:
     return sum(has_bullet(line.text) for line in lines) >= len(lines) / 2
 
 
-def are_prose(lines: Sequence[Line]) -> bool:
+def are_prose(lines: Sequence[SourceLine]) -> bool:
     """Say whether lines are no list: there is only one, or sentences run on from one to the next."""
     if len(lines) < 2:
         return True

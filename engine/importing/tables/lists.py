@@ -9,7 +9,7 @@ from engine.importing.findings import Findings, FoundRow, FoundTable
 from engine.importing.tables.cells import heads_results
 from engine.importing.tables.dice import dice_in, is_die_of, with_title, without_dice
 from engine.importing.tables.lines import (
-    Line,
+    SourceLine,
     are_bulleted,
     are_numbered,
     has_bullet,
@@ -27,14 +27,14 @@ _ROLL_AND_DASH = re.compile(
 
 
 @dataclass
-class _Section:
+class _TitledItems:
     """A run of items, and the lines above it."""
 
-    titles: list[Line] = field(default_factory=list)
-    items: list[Line] = field(default_factory=list)
+    titles: list[SourceLine] = field(default_factory=list)
+    items: list[SourceLine] = field(default_factory=list)
 
 
-def read_list(lines: Sequence[Line], template: FoundTable, found: Findings, row_text: RowText) -> None:
+def read_list(lines: Sequence[SourceLine], template: FoundTable, found: Findings, row_text: RowText) -> None:
     """Add the tables in some lines, each a copy of `template`. A title after rows begins another."""
     lines = _with_dashes_as_marks(lines, found)
     is_numbered = are_numbered(lines)
@@ -49,7 +49,7 @@ def read_list(lines: Sequence[Line], template: FoundTable, found: Findings, row_
         found.add_table(replace(table, rows=rows))
 
 
-def _with_dashes_as_marks(lines: Sequence[Line], found: Findings) -> Sequence[Line]:
+def _with_dashes_as_marks(lines: Sequence[SourceLine], found: Findings) -> Sequence[SourceLine]:
     """Respell "4 - 10 gold" as "4: 10 gold", where most rows are written like "3 - Fog"."""
     matches = [_ROLL_AND_DASH.match(line.text) for line in lines]
     dashed = list(filter(None, matches))
@@ -61,12 +61,12 @@ def _with_dashes_as_marks(lines: Sequence[Line], found: Findings) -> Sequence[Li
         if match and match["number"]:
             message = f"In {cite(line.text)}, the number after the dash was taken for part of the text."
             found.warn(line.number, message)
-            line = Line(line.number, f"{match['roll']}: {line.text[match.start('number') :]}")
+            line = SourceLine(line.number, f"{match['roll']}: {line.text[match.start('number') :]}")
         respelled.append(line)
     return respelled
 
 
-def _under_titles(titles: Sequence[Line], table: FoundTable, found: Findings) -> FoundTable:
+def _under_titles(titles: Sequence[SourceLine], table: FoundTable, found: Findings) -> FoundTable:
     """Return a table named by the first of the lines above it. Another may be a header that names its die."""
     if not titles:
         return table
@@ -90,7 +90,9 @@ def _under_title(title: str, table: FoundTable) -> FoundTable:
     return with_title(table, title)
 
 
-def _plain_list(lines: Sequence[Line], table: FoundTable, found: Findings, row_text: RowText) -> FoundTable:
+def _plain_list(
+    lines: Sequence[SourceLine], table: FoundTable, found: Findings, row_text: RowText
+) -> FoundTable:
     """Return the table of lines that have neither rolls nor bullets. The first may be a header or a title."""
     first, second = lines[:2]
     is_header = heads_results(first.text) or not without_dice(first.text)
@@ -103,7 +105,7 @@ def _plain_list(lines: Sequence[Line], table: FoundTable, found: Findings, row_t
     return replace(table, rows=[FoundRow(line.number, (), row_text(line.text)) for line in lines])
 
 
-def _begins_with_a_title(lines: Sequence[Line], found: Findings) -> bool:
+def _begins_with_a_title(lines: Sequence[SourceLine], found: Findings) -> bool:
     first, second, *rest = lines
     counts_the_rows = is_die_of(dice_in(first.text), len(lines) - 1)
     stands_apart = rest and second.number > first.number + 1 and rest[0].number == second.number + 1
@@ -111,20 +113,20 @@ def _begins_with_a_title(lines: Sequence[Line], found: Findings) -> bool:
     return bool(counts_the_rows or stands_apart or names_the_table or first.text.endswith(":"))
 
 
-def _sections(lines: Sequence[Line], is_numbered: bool, found: Findings) -> list[_Section]:
+def _sections(lines: Sequence[SourceLine], is_numbered: bool, found: Findings) -> list[_TitledItems]:
     """Part lines into runs of items under their titles. An item that was wrapped gets its further lines back."""
     item_lines = {line.number for line in lines if has_bullet(line.text)}
     if is_numbered:
         item_lines = set(numbered_items(lines))
-    sections: list[_Section] = []
-    between: list[Line] = []
+    sections: list[_TitledItems] = []
+    between: list[SourceLine] = []
     for line in lines:
         if line.number not in item_lines:
             if any(map(str.isalnum, line.text)):
                 between.append(line)
             continue
         if not sections or _starts_again(sections[-1].items[-1], between, line, is_numbered):
-            sections.append(_Section(titles=between))
+            sections.append(_TitledItems(titles=between))
         else:
             _join_wrapped(sections[-1].items, between, found)
         sections[-1].items.append(line)
@@ -133,7 +135,9 @@ def _sections(lines: Sequence[Line], is_numbered: bool, found: Findings) -> list
     return sections
 
 
-def _starts_again(last_item: Line, between: Sequence[Line], item: Line, is_numbered: bool) -> bool:
+def _starts_again(
+    last_item: SourceLine, between: Sequence[SourceLine], item: SourceLine, is_numbered: bool
+) -> bool:
     """Say whether the lines between two items are the titles of another table."""
     if not between:
         return False
@@ -143,18 +147,18 @@ def _starts_again(last_item: Line, between: Sequence[Line], item: Line, is_numbe
     return between[0].number > last_item.number + 1
 
 
-def _join_wrapped(items: list[Line], lines_below: Sequence[Line], found: Findings) -> None:
+def _join_wrapped(items: list[SourceLine], lines_below: Sequence[SourceLine], found: Findings) -> None:
     """Add to the last item the lines straight below it. Those after an empty line are passed over."""
     for distance, line in enumerate(lines_below, 1):
         item = items[-1]
         if line.number == item.number + distance:
             found.warn(line.number, f"{cite(line.text)} was taken for more of the row above.")
-            items[-1] = Line(item.number, f"{item.text} {line.text}")
+            items[-1] = SourceLine(item.number, f"{item.text} {line.text}")
         else:
             found.warn(line.number, f"Passed over {cite(line.text)}, which is not one of the rows.")
 
 
-def _row(line: Line, is_numbered: bool, row_text: RowText) -> FoundRow:
+def _row(line: SourceLine, is_numbered: bool, row_text: RowText) -> FoundRow:
     item = numbered_item(line.text)
     if is_numbered and item:
         return FoundRow(line.number, item.runs, row_text(item.text))

@@ -12,10 +12,10 @@ from engine.importing.names import distinct_names
 from engine.importing.tables.dice import choose_dice, is_die_of
 from engine.importing.tables.row_text import braced, literal
 from engine.importing.values import rollable
-from engine.model.tables import BRACES, RandomTable, Table, spell_runs
+from engine.model.tables import BRACES, RandomTable, TableRecord, spell_runs
 
 
-def table_records(found: Findings) -> dict[str, Table]:
+def table_records(found: Findings) -> dict[str, TableRecord]:
     """Return a file's tables by name, as the library keeps them."""
     if found.table_name and len(found.tables) == 1:
         found.tables[0].name = found.table_name
@@ -68,7 +68,7 @@ def _draw_on(key: str, row: FoundRow, names_by_key: Mapping[str, str], found: Fi
     return literal(key)
 
 
-def _record_of(table: FoundTable, found: Findings) -> Table | None:
+def _record_of(table: FoundTable, found: Findings) -> TableRecord | None:
     """Return a table's dice and rows, or its entries if they are equally likely."""
     if table.rows[0].runs:
         return _record_with_rolls(table, found)
@@ -79,7 +79,7 @@ def _record_of(table: FoundTable, found: Findings) -> Table | None:
     return {"entries": [row.text for row in table.rows]}
 
 
-def _record_with_rolls(table: FoundTable, found: Findings) -> Table | None:
+def _record_with_rolls(table: FoundTable, found: Findings) -> TableRecord | None:
     """Return the record of a table whose rows have rolls, or None if it cannot be rolled on."""
     _join_faces_of_d66(table)
     _drop_backward_rows(table, found)

@@ -58,7 +58,7 @@ def _roll_of_span(formula: str, own_note: str) -> str:
     roll = _table_roll(formula, own_note)
     if not roll:
         dice = rollable(formula.partition("|")[0])
-        return dice and braced(dice)
+        return braced(dice) if dice else ""
     table = f"{roll.note}/{roll.block}" if roll.note else roll.block.lower()
     if roll.column:
         table = column_key(table, roll.column)
@@ -88,7 +88,9 @@ def columns_drawn_on(markdown: str, own_note: str) -> dict[str, list[str]]:
     columns: dict[str, list[str]] = {}
     for code in dict.fromkeys(_CODE.findall(markdown)):
         span = DICE_SPAN.fullmatch(code)
-        roll = span and _table_roll(span[1], own_note)
+        if not span:
+            continue
+        roll = _table_roll(span[1], own_note)
         if roll and roll.column and not roll.note:
             labels = columns.setdefault(roll.block.lower(), [])
             if roll.column not in labels:

@@ -22,10 +22,12 @@ _DRAWN_HEADER = re.compile(r"results?|outcomes?|encounters?|events?|entry")
 
 
 def heads_weights(header: str) -> bool:
+    """Say whether a header names weights, as "Chance" and "Weight" do."""
     return bool(_WEIGHT_HEADER.fullmatch(fold(header)))
 
 
 def may_head_weights(header: str) -> bool:
+    """Say whether a header names weights, or percentages that may be."""
     return heads_weights(header) or fold(header) in _PERCENT_HEADERS
 
 
@@ -70,6 +72,7 @@ def are_bare_weights(column: Cells) -> bool:
 
 
 def weight_in(cell: Cell) -> Fraction | None:
+    """Return the weight that a cell holds, as "3", "0.5" and "25%" do, or None."""
     match = _WEIGHT.fullmatch(cell.words)
     if not match:
         return None

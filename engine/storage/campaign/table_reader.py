@@ -7,13 +7,13 @@ from engine.api.kinds import Text
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.dice.budget import Budget
-from engine.model.tables import RandomTable, Table
+from engine.model.tables import RandomTable, TableRecord
 from engine.storage.campaign.faults import Faults, Keys, table_at
 
 _line = Text(limits.LINE).read
 
 
-def read_table(value: object, where: str, faults: Faults, budget: Budget | None = None) -> Table | None:
+def read_table(value: object, where: str, faults: Faults, budget: Budget | None = None) -> TableRecord | None:
     """Read a table as `read_rows` does, and warn of its overlaps and gaps. A file's tables share a `budget`."""
     table = read_rows(value, where, faults)
     if table and "rows" in table:
@@ -22,10 +22,10 @@ def read_table(value: object, where: str, faults: Faults, budget: Budget | None 
     return table
 
 
-def read_rows(value: object, where: str, faults: Faults) -> Table | None:
+def read_rows(value: object, where: str, faults: Faults) -> TableRecord | None:
     """Return a table that can be rolled on, or None if it has an error."""
     errors = len(faults.errors)
-    table = cast(Table, _read_keys(Keys(value, where, ("dice", "rows", "entries"), faults)))
+    table = cast(TableRecord, _read_keys(Keys(value, where, ("dice", "rows", "entries"), faults)))
     if len(faults.errors) > errors or not faults.read(where, RandomTable, table):
         return None
     return table

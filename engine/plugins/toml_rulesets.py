@@ -9,7 +9,7 @@ from engine.base.text import find
 from engine.model.campaign import Tree
 from engine.plugins.entry_points import installed_rulesets
 from engine.plugins.ruleset_names import name_in
-from engine.plugins.toml_games.ruleset_file import PastLimit, RulesetFile
+from engine.plugins.toml_games.ruleset_file import ReadingStopped, RulesetFile
 from engine.plugins.toml_games.ruleset_reader import RULESET_KEYS, RulesetReader
 from engine.plugins.toml_games.trials import try_outcomes
 from engine.storage.campaign.faults import Faults
@@ -43,7 +43,7 @@ def check_file(path: Path) -> Faults:
     name = name_in(path)
     for installed in installed_rulesets():
         if installed.name == name:
-            with suppress(PastLimit):
+            with suppress(ReadingStopped):
                 faults.error("name", f"The name {name} is taken ({installed.origin}). Choose another.")
     return faults
 
@@ -56,6 +56,6 @@ def _read(path: Path, thorough: bool) -> tuple[Ruleset | None, Faults]:
         ruleset = reader.read()
         if thorough:
             try_outcomes(file, reader.commands)
-    except PastLimit:
+    except ReadingStopped:
         return None, file
     return ruleset, file

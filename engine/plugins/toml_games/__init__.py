@@ -6,6 +6,6 @@
   `verbs` has what a step can do.
 - Reading a file: `ruleset_reader` calls the other readers, which report their faults to a `ruleset_file`.
   `band_checks` and `trials` then try the rolls.
-- Playing: a command or one of the `hooks` makes a Moment (`moments`), from which `rolling`, `judge`,
+- Playing: a command or one of the `hooks` makes a PlayMoment (`moments`), from which `rolling`, `judge`,
   `headings` and `changes` take their values.
 """

@@ -12,13 +12,13 @@ from engine.base.text import cite, find
 from engine.dice.roller import calculate
 from engine.plugins.toml_games.evaluation import evaluate, number
 from engine.plugins.toml_games.formulas import FileFormula, Input, InputSource, Value
-from engine.plugins.toml_games.moments import Moment, Settled, private_to
+from engine.plugins.toml_games.moments import PlayMoment, Settled, private_to
 from engine.plugins.toml_games.values import DeclaredValue, ValueKind
 
 
-def change(moment: Moment, target: Input, sign: str, formula: FileFormula) -> None:
+def change(moment: PlayMoment, target: Input, sign: str, formula: FileFormula) -> None:
     """Carry out `set TARGET SIGN FORMULA`, and say what changed. The sign is `=`, `+=` or `-=`."""
-    assignment = _Assignment(moment, sign, formula)
+    assignment = _Setter(moment, sign, formula)
     if target.source is InputSource.SHARED:
         assignment.to_shared(target.name)
         return
@@ -31,8 +31,8 @@ def change(moment: Moment, target: Input, sign: str, formula: FileFormula) -> No
 
 
 @dataclass(frozen=True)
-class _Assignment:
-    moment: Moment
+class _Setter:
+    moment: PlayMoment
     sign: str
     formula: FileFormula
 

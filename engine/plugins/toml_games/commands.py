@@ -13,11 +13,11 @@ from engine.parsing.common_kinds import FlagAfterCharacters
 from engine.plugins.toml_games.evaluation import evaluate
 from engine.plugins.toml_games.formulas import FileFormula, Sort
 from engine.plugins.toml_games.headings import heading
-from engine.plugins.toml_games.moments import Moment, is_secret
+from engine.plugins.toml_games.moments import PlayMoment, is_secret
 from engine.plugins.toml_games.names import WHO, Names
 from engine.plugins.toml_games.rolling import FIRST_THROW, Rethrow, make_roll
 from engine.plugins.toml_games.rolls import Roll
-from engine.plugins.toml_games.steps import Step, take_steps
+from engine.plugins.toml_games.steps import FileStep, take_steps
 from engine.plugins.toml_games.values import DeclaredValue, ValueKind
 
 _USUAL_HELP = {
@@ -39,8 +39,8 @@ class FileCommand:
     names: Names
     players: bool
     roll: Roll | None = None
-    before: Sequence[Step] = ()
-    after: Sequence[Step] = ()
+    before: Sequence[FileStep] = ()
+    after: Sequence[FileStep] = ()
     details: Mapping[str, FileFormula] = field(default_factory=dict)
 
     def declare(self) -> Command:
@@ -114,7 +114,7 @@ class FileCommand:
         return [name for name, value in {**who.sheet, **who.counters}.items() if type(value) is int]
 
     def run(self, scene: Scene, args: Args, rethrow: Rethrow = FIRST_THROW) -> None:
-        moment = Moment(scene, args, self.names)
+        moment = PlayMoment(scene, args, self.names)
         shows_mod = self.roll is not None and not self.roll.adds_mod
         together = self._together(args)
         if not together or moment.who == together[0]:
@@ -138,7 +138,7 @@ class FileCommand:
             return ()
         return everyone if any(argument.once for argument in arguments) else ()
 
-    def _record_details(self, moment: Moment) -> None:
+    def _record_details(self, moment: PlayMoment) -> None:
         for key, formula in self.details.items():
             if is_secret(moment.keepers(formula)):
                 moment.scene.use_secret()

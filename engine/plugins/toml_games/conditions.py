@@ -16,7 +16,7 @@ from engine.plugins.toml_games.evaluation import evaluate, number
 from engine.plugins.toml_games.formula_checks import NUMERIC, TESTABLE
 from engine.plugins.toml_games.formula_parser import IF
 from engine.plugins.toml_games.formulas import FileFormula, InputSource
-from engine.plugins.toml_games.moments import Moment
+from engine.plugins.toml_games.moments import PlayMoment
 from engine.plugins.toml_games.names import FileGame, Names
 from engine.plugins.toml_games.step_parser import StepParser
 from engine.plugins.toml_games.values import ValueKind, one_of, read_line
@@ -28,7 +28,7 @@ _ADD = re.compile(r"\s*([+-])=")
 _PUBLIC = (InputSource.ARGUMENT, InputSource.STATUS, InputSource.CONDITION)
 
 
-class _Gift(NamedTuple):
+class _GivenToRoll(NamedTuple):
     """One thing that a condition gives a roll, `when` that holds: a flag, or an `amount` added to a number."""
 
     when: FileFormula | None
@@ -80,7 +80,7 @@ def _read_gifts(
     return partial(_give, gifts, names)
 
 
-def _read_sentence(parser: StepParser) -> list[_Gift]:
+def _read_sentence(parser: StepParser) -> list[_GivenToRoll]:
     """Read `[if CONDITION:] FLAG` or `[if CONDITION:] NUMBER += AMOUNT`, with `;` between several."""
     when = None
     if parser.take(IF):
@@ -97,7 +97,7 @@ def _read_sentence(parser: StepParser) -> list[_Gift]:
     return gifts
 
 
-def _read_gift(parser: StepParser, when: FileFormula | None) -> _Gift:
+def _read_gift(parser: StepParser, when: FileFormula | None) -> _GivenToRoll:
     kinds = {name: argument.kind for name, argument in parser.names.arguments.items()}
     kinds["mod"] = ValueKind.NUMBER
     known = [name for name, kind in kinds.items() if kind in (ValueKind.FLAG, ValueKind.NUMBER)]
@@ -106,16 +106,16 @@ def _read_gift(parser: StepParser, when: FileFormula | None) -> _Gift:
     if not argument:
         parser.fail(f"That roll has no flag or number {cite(word)}. {advice(word, known)}")
     if kinds[argument] is ValueKind.FLAG:
-        return _Gift(when, argument)
+        return _GivenToRoll(when, argument)
     sign = parser.take(_ADD)
     if not sign:
         parser.fail(f"Say what is added or taken, as in: {argument} -= 2")
-    return _Gift(when, argument, parser.formula_of(NUMERIC), -1 if sign[1] == "-" else 1)
+    return _GivenToRoll(when, argument, parser.formula_of(NUMERIC), -1 if sign[1] == "-" else 1)
 
 
-def _give(gifts: Sequence[_Gift], names: Names, scene: Scene, args: Args) -> dict[str, int]:
+def _give(gifts: Sequence[_GivenToRoll], names: Names, scene: Scene, args: Args) -> dict[str, int]:
     """Return what these give to one roll: true for a flag, and for a number, what is added."""
-    moment = Moment(scene, args, names)
+    moment = PlayMoment(scene, args, names)
     given: dict[str, int] = {}
     for when, argument, amount, sign in gifts:
         if when and not evaluate(when, moment.read):

@@ -11,6 +11,7 @@ from engine.dice.roller import calculate
 from engine.dice.syntax import Chain, Number, Wrapped
 from engine.plugins.toml_games.formulas import (
     Compare,
+    Conditional,
     FaceQuestion,
     FileFormula,
     FunctionCall,
@@ -21,7 +22,6 @@ from engine.plugins.toml_games.formulas import (
     Sort,
     Term,
     Value,
-    When,
 )
 
 # Gives the value of an @name. That of a pool is its Hand.
@@ -56,7 +56,7 @@ def evaluate(term: Term, read: Read) -> Value:
             return _compare(term, read)
         case Logic():
             return _decide(term, read)
-        case When():
+        case Conditional():
             return evaluate(branch(term, read), read)
         case FaceQuestion():
             return _answer(term, read)
@@ -96,7 +96,7 @@ def missing(term: Term) -> Refusal:
     return Refusal("It needs a number for a formula, and there is none.")
 
 
-def branch(when: When, read: Read) -> Term:
+def branch(when: Conditional, read: Read) -> Term:
     """Return the term that follows the first condition that holds."""
     for condition, result in when.cases:
         if evaluate(condition, read):

@@ -8,10 +8,10 @@ from engine.api.actor import Actor
 from engine.api.ruleset import Damage
 from engine.api.scene import Scene
 from engine.plugins.toml_games.formulas import InputSource
-from engine.plugins.toml_games.moments import Moment, Settled
+from engine.plugins.toml_games.moments import PlayMoment, Settled
 from engine.plugins.toml_games.names import WHO, FileGame, Names
 from engine.plugins.toml_games.step_reader import read_steps
-from engine.plugins.toml_games.steps import Step, take_steps
+from engine.plugins.toml_games.steps import FileStep, take_steps
 from engine.plugins.toml_games.values import DeclaredValue, ValueKind
 from engine.storage.campaign.faults import Keys
 
@@ -22,11 +22,11 @@ Hook = Callable[..., Any]
 class _Steps(NamedTuple):
     """An event's steps. Each method is the body of a hook."""
 
-    steps: Sequence[Step]
+    steps: Sequence[FileStep]
     names: Names
 
     def take(self, scene: Scene, who: Actor | None, **arguments: object) -> None:
-        take_steps(self.steps, Moment(scene, {WHO: who, **arguments}, self.names))
+        take_steps(self.steps, PlayMoment(scene, {WHO: who, **arguments}, self.names))
 
     def on_heal(self, scene: Scene, who: Actor, by_gm: bool) -> None:
         self.take(scene, who)
@@ -53,7 +53,7 @@ class _Steps(NamedTuple):
     def on_damage(self, scene: Scene, who: Actor, damage: Damage) -> int:
         """Take the steps for some damage, and return its amount as they leave it."""
         facts = {"kind": damage.kind or None, "critical": damage.critical, "was-down": damage.was_down}
-        moment = Moment(scene, {WHO: who, **facts}, self.names)
+        moment = PlayMoment(scene, {WHO: who, **facts}, self.names)
         # What a blow comes to is the secret of whoever takes it.
         moment.settled[InputSource.ROLLED, "amount"] = Settled(damage.amount, [who])
         moment.settled[InputSource.ROLLED, "excess"] = Settled(damage.excess, [who])

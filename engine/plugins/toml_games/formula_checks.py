@@ -9,6 +9,8 @@ from engine.dice.syntax import Chain, Group, Wrapped
 from engine.plugins.toml_games import limits
 from engine.plugins.toml_games.formulas import (
     Compare,
+    Conditional,
+    DiceWithFormulas,
     FaceQuestion,
     FileFormula,
     FunctionCall,
@@ -17,8 +19,6 @@ from engine.plugins.toml_games.formulas import (
     Logic,
     Sort,
     Term,
-    Throw,
-    When,
     parts_of,
 )
 
@@ -37,7 +37,7 @@ class _Shape(NamedTuple):
     words: Sequence[str] = ()
 
 
-class _Part(NamedTuple):
+class _ShapedTerm(NamedTuple):
     """A term inside another, with its shape."""
 
     term: Term
@@ -54,7 +54,7 @@ def checked(term: Term, text: str, label: str = "") -> FileFormula:
 
 def require(formula: FileFormula, sorts: Sequence[Sort]) -> FileFormula:
     """Return the formula, or refuse it if it is not of one of these sorts."""
-    _require_sort(_Part(formula.term, _Shape(formula.sort)), sorts)
+    _require_sort(_ShapedTerm(formula.term, _Shape(formula.sort)), sorts)
     return formula
 
 
@@ -75,7 +75,7 @@ class _Checker:
     def shape(self, term: Term, depth: int) -> _Shape:
         """Check a term and all that is inside it, and return what it comes to."""
         self.measure(term, depth)
-        parts = [_Part(part, self.shape(part, depth + 1)) for part in parts_of(term)]
+        parts = [_ShapedTerm(part, self.shape(part, depth + 1)) for part in parts_of(term)]
         match term:
             case FileFormula():
                 return _Shape(term.sort, term.words)
@@ -105,7 +105,7 @@ class _Checker:
             case Group():
                 _require_all(parts, ROLLABLE)
                 return _Shape(Sort.DICE)
-            case Throw():
+            case DiceWithFormulas():
                 if term.size is not None and parts[0].shape.sort is Sort.DICE:
                     raise Refusal("The number of dice cannot itself be rolled.")
                 _require_all(parts, NUMERIC)
@@ -116,7 +116,7 @@ class _Checker:
             case Logic():
                 _require_all(parts, TESTABLE)
                 return _Shape(Sort.TRUTH)
-            case When():
+            case Conditional():
                 *cases, otherwise = parts
                 conditions, results = cases[::2], cases[1::2]
                 _require_all(conditions, TESTABLE)
@@ -126,7 +126,7 @@ class _Checker:
 
     def measure(self, term: Term, depth: int) -> None:
         """Add one term to the running totals, and refuse the formula if they pass the limits."""
-        if isinstance(term, Throw):
+        if isinstance(term, DiceWithFormulas):
             self.size += _TERMS_PER_THROW
         else:
             self.size += 1
@@ -147,12 +147,12 @@ class _Checker:
             )
 
 
-def _require_all(parts: Sequence[_Part], sorts: Sequence[Sort]) -> None:
+def _require_all(parts: Sequence[_ShapedTerm], sorts: Sequence[Sort]) -> None:
     for part in parts:
         _require_sort(part, sorts)
 
 
-def _require_sort(part: _Part, sorts: Sequence[Sort]) -> None:
+def _require_sort(part: _ShapedTerm, sorts: Sequence[Sort]) -> None:
     term, sort = part.term, part.shape.sort
     if sort in sorts:
         return
@@ -166,7 +166,7 @@ def _require_sort(part: _Part, sorts: Sequence[Sort]) -> None:
     raise Refusal(f"{subject} is {sort.value}, where {sorts[0].value} is needed.")
 
 
-def _check_comparison(sign: str, left: _Part, right: _Part) -> None:
+def _check_comparison(sign: str, left: _ShapedTerm, right: _ShapedTerm) -> None:
     """Refuse a comparison of things that cannot be compared, or with a word that never comes up."""
     is_equality = sign in ("=", "!=")
     tests_for_none = is_equality and Sort.NOTHING in (left.shape.sort, right.shape.sort)
@@ -182,7 +182,7 @@ def _check_comparison(sign: str, left: _Part, right: _Part) -> None:
         _require_among(left.shape.words, right.shape.words)
 
 
-def _check_member(members: _Part, word: _Part) -> None:
+def _check_member(members: _ShapedTerm, word: _ShapedTerm) -> None:
     """Refuse to look for a word in what is no list, or in one that can never have it."""
     _require_sort(members, [Sort.LIST])
     _require_sort(word, [Sort.WORD])
@@ -199,7 +199,7 @@ def _require_among(words: Sequence[str], known: Sequence[str]) -> None:
             raise Refusal(f"It is never {cite(word)}. {advice(word, known)}")
 
 
-def _arithmetic_shape(parts: Sequence[_Part]) -> _Shape:
+def _arithmetic_shape(parts: Sequence[_ShapedTerm]) -> _Shape:
     """Return the shape of arithmetic on these parts: dice if any of them is, and otherwise a number."""
     _require_all(parts, ROLLABLE)
     if any(part.shape.sort is Sort.DICE for part in parts):
@@ -207,7 +207,7 @@ def _arithmetic_shape(parts: Sequence[_Part]) -> _Shape:
     return _Shape(Sort.NUMBER)
 
 
-def _choice_shape(branches: Sequence[_Part]) -> _Shape:
+def _choice_shape(branches: Sequence[_ShapedTerm]) -> _Shape:
     """Return the shape of a choice between branches, any of which may be `none`."""
     with_value = [part for part in branches if part.shape.sort is not Sort.NOTHING]
     sorts = {part.shape.sort for part in with_value}

@@ -14,6 +14,8 @@ from engine.plugins.toml_games import limits
 from engine.plugins.toml_games.formula_checks import checked
 from engine.plugins.toml_games.formulas import (
     Compare,
+    Conditional,
+    DiceWithFormulas,
     FaceQuestion,
     FileFormula,
     FunctionCall,
@@ -23,8 +25,6 @@ from engine.plugins.toml_games.formulas import (
     Logic,
     Sort,
     Term,
-    Throw,
-    When,
 )
 from engine.plugins.toml_games.notation import plain_dice
 from engine.plugins.toml_games.ruleset_file import AlreadyReported
@@ -135,8 +135,8 @@ class FormulaParser(Grammar):
             while self.take(_ELSE_IF):
                 cases.append(self.case())
             if self.take(_ELSE):
-                return When(tuple(cases), self.disjunction())
-            return When(tuple(cases), Literal(None))
+                return Conditional(tuple(cases), self.disjunction())
+            return Conditional(tuple(cases), Literal(None))
 
     def case(self) -> tuple[Term, Term]:
         condition = self.disjunction()
@@ -294,7 +294,7 @@ class FormulaParser(Grammar):
         self.expect(")")
         return arguments
 
-    def throw(self, size: Term | None) -> Throw:
+    def throw(self, size: Term | None) -> DiceWithFormulas:
         """Read dice from their `d` onwards. `size` is what stood before it."""
         start = self.at
         pieces: list[str | Term] = []
@@ -304,11 +304,11 @@ class FormulaParser(Grammar):
                 pieces.append(self.bracket())
             elif self.is_at("@"):
                 pieces.append(self.name())
-        throw = Throw(size, tuple(pieces))
+        throw = DiceWithFormulas(size, tuple(pieces))
         self.check_notation(throw, start)
         return throw
 
-    def check_notation(self, throw: Throw, start: int) -> None:
+    def check_notation(self, throw: DiceWithFormulas, start: int) -> None:
         """Refuse dice that would not be notation, whatever their formulas came to."""
         count = throw.size.value if isinstance(throw.size, Number) else 1
         sample = "".join(piece if isinstance(piece, str) else "2" for piece in throw.pieces)

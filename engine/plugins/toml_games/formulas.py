@@ -101,7 +101,7 @@ class Logic(NamedTuple):
     parts: tuple["Term", ...]
 
 
-class When(NamedTuple):
+class Conditional(NamedTuple):
     """A run of `if … then … else`, flat so that a long one needs no deep recursion."""
 
     cases: tuple[tuple["Term", "Term"], ...]
@@ -125,7 +125,7 @@ class FaceQuestion:
     against: "FileFormula | None" = None
 
 
-class Throw(NamedTuple):
+class DiceWithFormulas(NamedTuple):
     """Dice, as pieces of notation with formulas among them: `(@pool)d6` or `1d@step!`."""
 
     size: "Term | None"
@@ -156,7 +156,18 @@ class FileFormula:
         return [input for input in self.all_inputs if input.source in sources]
 
 
-Term = Node | Input | Literal | Compare | Logic | When | FunctionCall | FaceQuestion | Throw | FileFormula
+Term = (
+    Node
+    | Input
+    | Literal
+    | Compare
+    | Logic
+    | Conditional
+    | FunctionCall
+    | FaceQuestion
+    | DiceWithFormulas
+    | FileFormula
+)
 
 
 def parts_of(term: Term) -> Iterable[Term]:
@@ -172,12 +183,12 @@ def parts_of(term: Term) -> Iterable[Term]:
             return term.left, term.right
         case Logic():
             return term.parts
-        case When():
+        case Conditional():
             return (*(part for case in term.cases for part in case), term.otherwise)
         case FunctionCall():
             return term.arguments
         case FaceQuestion() if term.against:
             return (term.against,)
-        case Throw():
+        case DiceWithFormulas():
             return [piece for piece in (term.size, *term.pieces) if not isinstance(piece, str | None)]
     return ()

@@ -7,12 +7,12 @@ from engine.api.scene import Part
 from engine.base.lines import Span
 from engine.plugins.toml_games.changes import show_value
 from engine.plugins.toml_games.formulas import Value
-from engine.plugins.toml_games.moments import Keeper, Moment, private_to
+from engine.plugins.toml_games.moments import Keeper, PlayMoment, private_to
 from engine.plugins.toml_games.values import DeclaredValue, ValueKind
 from engine.runtime.conditions import AS_TYPED
 
 
-def heading(command_name: str, moment: Moment, shows_mod: bool, together: Sequence[Actor] = ()) -> Part:
+def heading(command_name: str, moment: PlayMoment, shows_mod: bool, together: Sequence[Actor] = ()) -> Part:
     """Write the line. Of an NPC's arguments, players get only those that go by position.
 
     `shows_mod` is for a roll whose own line will not say where its `mod=` came from. If several roll
@@ -48,7 +48,7 @@ def _keepers(argument: DeclaredValue, rollers: Sequence[Actor]) -> list[Keeper]:
     return list(rollers)
 
 
-def _settings(argument: DeclaredValue, value: Value, moment: Moment) -> list[Part]:
+def _settings(argument: DeclaredValue, value: Value, moment: PlayMoment) -> list[Part]:
     """Write what a keyword was set to, and what effects add to it. One that is unset gives nothing."""
     name = argument.name
     if argument.is_modifier:

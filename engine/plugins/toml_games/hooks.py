@@ -12,7 +12,7 @@ from engine.base.lines import Span
 from engine.plugins.toml_games.changes import show_value
 from engine.plugins.toml_games.evaluation import evaluate
 from engine.plugins.toml_games.formulas import FileFormula, Sort, Value
-from engine.plugins.toml_games.moments import Moment
+from engine.plugins.toml_games.moments import PlayMoment
 from engine.plugins.toml_games.names import WHO, FileGame, Names
 from engine.plugins.toml_games.rolling import make_roll
 from engine.plugins.toml_games.rolls import Roll
@@ -38,7 +38,7 @@ def derived_field(name: str, formula: FileFormula) -> Field:
 
 def initiative(roll: Roll, names: Names, scene: Scene, who: Actor) -> int:
     """Roll a character's initiative, say the roll, and return its total."""
-    moment = Moment(scene, {WHO: who}, names)
+    moment = PlayMoment(scene, {WHO: who}, names)
     result, line = make_roll(roll, moment)
     scene.say(who, " · ", line)
     assert result.total is not None
@@ -47,7 +47,7 @@ def initiative(roll: Roll, names: Names, scene: Scene, who: Actor) -> int:
 
 def starting_hp(formula: FileFormula, names: Names, scene: Scene, who: Actor) -> int | None:
     """Return a new character's hit points, at least 1, or None if the formula gives none."""
-    moment = Moment(scene, {WHO: who}, names)
+    moment = PlayMoment(scene, {WHO: who}, names)
     if formula.sort is Sort.DICE:
         points = scene.throw(Formula(*moment.notation(formula), owner=who)).value
     else:
@@ -59,12 +59,12 @@ def starting_hp(formula: FileFormula, names: Names, scene: Scene, who: Actor) ->
 
 def holds(formula: FileFormula, names: Names, scene: Scene, who: Actor) -> bool:
     """Say whether a formula is true of a character, as that for being down or for showing a field."""
-    return bool(evaluate(formula, Moment(scene, {WHO: who}, names).read))
+    return bool(evaluate(formula, PlayMoment(scene, {WHO: who}, names).read))
 
 
 def badge(formula: FileFormula, names: Names, scene: Scene, who: Actor) -> str:
     """Return the text that stands beside a character's name."""
-    moment = Moment(scene, {WHO: who}, names)
+    moment = PlayMoment(scene, {WHO: who}, names)
     value = evaluate(formula, moment.read)
     if value is None:
         return ""

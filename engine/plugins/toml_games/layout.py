@@ -29,7 +29,7 @@ def is_section(value: object) -> bool:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FieldLayout:
     """The keys that were taken from a field's table. They are read once every field has been declared."""
 
     keys: Keys
@@ -38,7 +38,7 @@ class Layout:
     @classmethod
     def taken_from(
         cls, value: object, where: str, section: str, file: RulesetFile
-    ) -> tuple["Layout", object]:
+    ) -> tuple["FieldLayout", object]:
         """Return a field's layout, and what is left of its value."""
         taken: dict[str, object] = {}
         if isinstance(value, Mapping):

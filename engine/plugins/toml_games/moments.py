@@ -31,7 +31,7 @@ class Settled(NamedTuple):
     keepers: Sequence[Keeper] = ()
 
 
-class Moment:
+class PlayMoment:
     """One run of a command or a hook. It gives its formulas their values, and counts the work."""
 
     def __init__(self, scene: Scene, args: Args, names: Names) -> None:

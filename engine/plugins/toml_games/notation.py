@@ -14,13 +14,13 @@ from engine.dice.roller import settled
 from engine.dice.syntax import Chain, Dice, Expression, Group, Keep, Node, Number, Reference, Wrapped
 from engine.plugins.toml_games.evaluation import Read, branch, missing, number
 from engine.plugins.toml_games.formulas import (
+    Conditional,
+    DiceWithFormulas,
     FileFormula,
     FunctionCall,
     Input,
     Sort,
     Term,
-    Throw,
-    When,
     parts_of,
 )
 
@@ -37,7 +37,7 @@ def notation_of(formula: FileFormula, read: Read, label: Callable[[Input], str],
 
     `label` gives what the log calls an @name. If `tidy`, needless zeros and brackets are left out.
     """
-    writer = _Writer(read, label, tidy)
+    writer = _NotationWriter(read, label, tidy)
     root = writer.write(formula.term)
     if tidy:
         root = _unbracketed(root)
@@ -54,7 +54,7 @@ def plain_dice(text: str) -> Dice:
     return dice
 
 
-class _Writer:
+class _NotationWriter:
     """Writes the terms of a formula as nodes of dice notation, and gathers the values that they refer to."""
 
     def __init__(self, read: Read, label: Callable[[Input], str], tidy: bool) -> None:
@@ -77,7 +77,7 @@ class _Writer:
                 return _bracketed(self.write(term.term))
             case FileFormula():
                 return self.reference(term.label, number(term, self.read))
-            case Throw():
+            case DiceWithFormulas():
                 return self.dice(self.spelled_out(term))
             case Chain():
                 return self.chain(term)
@@ -87,7 +87,7 @@ class _Writer:
                 return term._replace(inner=self.write(term.inner))
             case Group():
                 return term._replace(members=tuple(map(self.write, term.members)))
-            case When():
+            case Conditional():
                 return self.write(branch(term, self.read))
             case FunctionCall("doubled"):
                 return self.doubled(term.arguments[0])
@@ -132,7 +132,7 @@ class _Writer:
             return is_plain and any(map(self.is_zero, node.terms))
         return node == Number(0)
 
-    def spelled_out(self, throw: Throw) -> Dice:
+    def spelled_out(self, throw: DiceWithFormulas) -> Dice:
         """Return a throw as plain dice, with a number in place of each formula."""
         text = ""
         if throw.size is not None:
@@ -230,4 +230,4 @@ def _unbracketed(node: Node) -> Node:
 def _has_dice(term: Term) -> bool:
     if isinstance(term, Input | FileFormula):
         return term.sort is Sort.DICE
-    return isinstance(term, Throw | Group) or any(map(_has_dice, parts_of(term)))
+    return isinstance(term, DiceWithFormulas | Group) or any(map(_has_dice, parts_of(term)))

@@ -13,7 +13,7 @@ from engine.base.text import advice, cite, find, fold
 from engine.plugins.toml_games.formula_checks import NUMERIC, ROLLABLE, TESTABLE, require
 from engine.plugins.toml_games.formulas import FileFormula, InputSource, Sort
 from engine.plugins.toml_games.names import MAIN_POOL, WHO, Names, RawValue
-from engine.plugins.toml_games.rolls import FilePool, Outcome, Roll
+from engine.plugins.toml_games.rolls import FileOutcome, FilePool, Roll
 from engine.plugins.toml_games.values import ValueKind, one_of, read_line
 from engine.storage.campaign.faults import Keys
 
@@ -95,9 +95,9 @@ class RollReader:
             raise Refusal('It lacks dice. Add: dice = "..."')
         return FilePool(self.dice(keys.values["dice"], where), holder)
 
-    def outcome(self, name: str, where: str, value: object) -> Outcome:
+    def outcome(self, name: str, where: str, value: object) -> FileOutcome:
         """Read an outcome: its test alone, or a table that also gives its tone and its help."""
-        outcome = Outcome(name, tone="")
+        outcome = FileOutcome(name, tone="")
         if isinstance(value, Mapping):
             keys = self.file.keys(value, where, ("if", "tone", "help"))
             tone = keys.get("tone", _read_tone) or ""
@@ -105,7 +105,7 @@ class RollReader:
             value = keys.values.get("if", "otherwise")
         return self.with_test(outcome, read_line(value), where)
 
-    def with_test(self, outcome: Outcome, text: str, where: str) -> Outcome:
+    def with_test(self, outcome: FileOutcome, text: str, where: str) -> FileOutcome:
         """Return the outcome with the test that `text` gives: a condition, one total or a band of them."""
         if _MISWRITTEN_BAND.fullmatch(text):
             raise Refusal(

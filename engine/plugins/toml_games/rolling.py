@@ -9,7 +9,7 @@ from engine.base.lines import Span
 from engine.dice.holding import Held
 from engine.plugins.toml_games.formulas import InputSource
 from engine.plugins.toml_games.judge import Judge, judged_pool
-from engine.plugins.toml_games.moments import Keeper, Moment, Settled, private_to
+from engine.plugins.toml_games.moments import Keeper, PlayMoment, Settled, private_to
 from engine.plugins.toml_games.names import MAIN_POOL
 from engine.plugins.toml_games.rolls import Roll
 
@@ -24,7 +24,7 @@ class Rethrow(NamedTuple):
 FIRST_THROW = Rethrow({}, None)
 
 
-def make_roll(roll: Roll, moment: Moment, rethrow: Rethrow = FIRST_THROW) -> tuple[Result, Part]:
+def make_roll(roll: Roll, moment: PlayMoment, rethrow: Rethrow = FIRST_THROW) -> tuple[Result, Part]:
     """Throw a roll, note in the moment what it settled, and return its result and its line."""
     args = moment.args
     pools = roll.pools_with([name for name in roll.variants if args[name]])
@@ -66,7 +66,7 @@ def make_roll(roll: Roll, moment: Moment, rethrow: Rethrow = FIRST_THROW) -> tup
 class _RollLine:
     """Gathers a roll's line: the dice that make the total, the total, the dice against it, and the outcome."""
 
-    def __init__(self, roll: Roll, moment: Moment) -> None:
+    def __init__(self, roll: Roll, moment: PlayMoment) -> None:
         self.roll = roll
         self.counted: list[Part] = []
         self.against: list[Part] = []

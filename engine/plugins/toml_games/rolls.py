@@ -29,7 +29,7 @@ class FilePool(NamedTuple):
         return "dice" if self.by == WHO else "foe-dice"
 
 
-class Outcome(NamedTuple):
+class FileOutcome(NamedTuple):
     """A named result of a roll. It has a condition, or else is a band of totals, open at an end that is None."""
 
     name: str
@@ -67,7 +67,7 @@ class Roll:
     pools: Mapping[str, FilePool]
     variants: Mapping[str, FileFormula] = field(default_factory=dict)
     total: FileFormula | None = None
-    outcomes: Sequence[Outcome] = ()
+    outcomes: Sequence[FileOutcome] = ()
     no_outcome: FileFormula | None = None
 
     @cached_property

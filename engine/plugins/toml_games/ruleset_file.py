@@ -23,7 +23,7 @@ class AlreadyReported(Refusal):
     """Something cannot be read because of a fault that has been reported at its own line."""
 
 
-class PastLimit(Exception):
+class ReadingStopped(Exception):
     """The file is past a limit, and no more of it is read."""
 
 
@@ -66,7 +66,7 @@ class RulesetFile(Faults):
         super().add(where, message, is_warning)
         if self.failures > limits.FAULTS:
             self.found.append(Fault(f"{self.path.name}: Mend these faults, and then look for more.", False))
-            raise PastLimit
+            raise ReadingStopped
 
     def read(self, where: str, reader: Callable[[V], T], value: V) -> T | None:
         """Return what `reader` makes of a value. If it refuses, record the fault and return None."""
@@ -125,7 +125,7 @@ class RulesetFile(Faults):
         """Stop reading the file if `size` is more than `most`."""
         if size > most:
             self.error(where, f"This is past the limit of {count(most, noun)}.")
-            raise PastLimit
+            raise ReadingStopped
 
     def spend(self, where: str, terms: int) -> None:
         """Count work against the limit for the whole file."""

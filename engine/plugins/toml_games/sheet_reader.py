@@ -12,7 +12,7 @@ from engine.base.text import find, fold, listing
 from engine.model.campaign import Tree
 from engine.plugins.declaration_checks import field_problems
 from engine.plugins.toml_games import hooks, limits
-from engine.plugins.toml_games.layout import Layout, is_section
+from engine.plugins.toml_games.layout import FieldLayout, is_section
 from engine.plugins.toml_games.names import STAT, FileGame, RawValue
 from engine.plugins.toml_games.ruleset_file import RulesetFile
 from engine.plugins.toml_games.values import DeclaredValue, ValueKind, read_counter, read_field, read_words
@@ -30,7 +30,7 @@ class SheetReader:
         self.file = game.file
         self.top = top
         self._taken: set[str] = set()
-        self._layouts: dict[str, Layout] = {}
+        self._layouts: dict[str, FieldLayout] = {}
 
     def read_words(self) -> None:
         """Read the named lists of words, the kinds of damage, and the names of the conditions."""
@@ -108,13 +108,13 @@ class SheetReader:
     def _read_with_layout(
         self, reader: _ReadValue, section: str, file: RulesetFile, name: str, where: str, value: object
     ) -> DeclaredValue:
-        self._layouts[name], value = Layout.taken_from(value, where, section, file)
+        self._layouts[name], value = FieldLayout.taken_from(value, where, section, file)
         return reader(file, name, where, value)
 
     def _declare_derived(self, name: str, where: str, value: object) -> RawValue:
         """Declare a derived field. From format 3 it may be a table, with its `formula` and its layout."""
         if isinstance(value, Mapping) and self.file.format > 2:
-            self._layouts[name], rest = Layout.taken_from(value, where, "", self.file)
+            self._layouts[name], rest = FieldLayout.taken_from(value, where, "", self.file)
             value = self.file.keys(rest, where, ("formula",)).values.get("formula")
             if value is None:
                 raise Refusal('It lacks a formula. Add: formula = "..."')

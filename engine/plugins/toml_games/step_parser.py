@@ -17,7 +17,7 @@ from engine.plugins.toml_games.formula_checks import (
 )
 from engine.plugins.toml_games.formula_parser import FormulaParser
 from engine.plugins.toml_games.formulas import FileFormula, Input, Sort
-from engine.plugins.toml_games.moments import Moment, private_to
+from engine.plugins.toml_games.moments import PlayMoment, private_to
 from engine.plugins.toml_games.names import Names
 from engine.runtime.damage import Blow, blow_of
 from engine.runtime.draft import Draft
@@ -28,27 +28,27 @@ Template = Sequence[str | FileFormula]
 _SPOKEN = re.compile(r"(?:[^{]|\{\{)+")
 
 
-class Amount(NamedTuple):
+class StepAmount(NamedTuple):
     """A number or dice in a step. Dice are typed with `key`, and the log shows them after `title`."""
 
     formula: FileFormula
     key: str
     title: str
 
-    def work_out(self, moment: Moment) -> int:
+    def work_out(self, moment: PlayMoment) -> int:
         """Return the number, throwing and saying its dice if it has any."""
         if self.formula.sort is not Sort.DICE:
             return number(self.formula, moment.read)
         _, thrown = self._throw(moment)
         return int(thrown.value)
 
-    def as_damage(self, moment: Moment, kind: str) -> Blow:
+    def as_damage(self, moment: PlayMoment, kind: str) -> Blow:
         """Return the amount by kinds of damage. What no label in its dice claims is of this `kind`."""
         if self.formula.sort is not Sort.DICE:
             return {kind: max(0, min(self.work_out(moment), limits.NUMBER))}
         return blow_of(*self._throw(moment), cast(Draft, moment.scene).ruleset, kind)
 
-    def _throw(self, moment: Moment) -> tuple[Formula, Thrown]:
+    def _throw(self, moment: PlayMoment) -> tuple[Formula, Thrown]:
         notation = moment.notation(self.formula)
         dice = Formula(*notation, owner=moment.who, key=self.key)
         thrown = moment.scene.throw(dice)
@@ -75,11 +75,11 @@ class StepParser(FormulaParser):
         self.formulas.append(formula)
         return formula
 
-    def amount(self, key: str, title: str) -> Amount:
+    def amount(self, key: str, title: str) -> StepAmount:
         formula = self.formula_of(ROLLABLE)
         if formula.sort is Sort.DICE:
             self.dice_keys.append(key)
-        return Amount(formula, key, title)
+        return StepAmount(formula, key, title)
 
     def character(self) -> str:
         """Read a character's @name, and return the argument that holds them."""

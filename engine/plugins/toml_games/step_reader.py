@@ -7,12 +7,12 @@ from engine.plugins.toml_games import limits
 from engine.plugins.toml_games.names import Names
 from engine.plugins.toml_games.roll_reader import Stage, require_known
 from engine.plugins.toml_games.ruleset_file import RulesetFile
-from engine.plugins.toml_games.steps import Step
+from engine.plugins.toml_games.steps import FileStep
 from engine.plugins.toml_games.verbs import read_step
 from engine.storage.campaign.faults import Keys
 
 
-def read_steps(keys: Keys, section: str, names: Names, forbidden: Collection[str] = ()) -> list[Step]:
+def read_steps(keys: Keys, section: str, names: Names, forbidden: Collection[str] = ()) -> list[FileStep]:
     """Read one step, or a list of them. `forbidden` are the verbs that cannot be used here."""
     file = names.game.file
     where = keys.at(section)
@@ -35,7 +35,7 @@ def read_steps(keys: Keys, section: str, names: Names, forbidden: Collection[str
     return steps
 
 
-def _check_before_roll(file: RulesetFile, step: Step, place: str) -> None:
+def _check_before_roll(file: RulesetFile, step: FileStep, place: str) -> None:
     if step.dice_keys:
         file.error(place, "Further dice come after the roll, so that its odds stay exact.")
     for formula in step.formulas:

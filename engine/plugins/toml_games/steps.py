@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from engine.plugins.toml_games.evaluation import evaluate
 from engine.plugins.toml_games.formulas import FileFormula
-from engine.plugins.toml_games.moments import Moment
+from engine.plugins.toml_games.moments import PlayMoment
 
-Action = Callable[[Moment], None]
+Action = Callable[[PlayMoment], None]
 
 _TERMS_PER_ACTION = 300
 
 
-class Step(NamedTuple):
+class FileStep(NamedTuple):
     """One sentence: its condition, and an action for each verb. `dice_keys` are the keywords that type its dice."""
 
     condition: FileFormula | None
@@ -22,7 +22,7 @@ class Step(NamedTuple):
     dice_keys: Sequence[str]
 
 
-def take_steps(steps: Sequence[Step], moment: Moment) -> None:
+def take_steps(steps: Sequence[FileStep], moment: PlayMoment) -> None:
     """Carry out, in order, each step whose condition holds when its turn comes."""
     for step in steps:
         if step.condition and not evaluate(step.condition, moment.read):

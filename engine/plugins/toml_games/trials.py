@@ -14,7 +14,7 @@ from engine.plugins.toml_games.commands import FileCommand
 from engine.plugins.toml_games.evaluation import Read, evaluate
 from engine.plugins.toml_games.formulas import FileFormula, InputSource
 from engine.plugins.toml_games.judge import Judge, judged_pool
-from engine.plugins.toml_games.rolls import FROM_THE_DICE, Outcome, Roll
+from engine.plugins.toml_games.rolls import FROM_THE_DICE, FileOutcome, Roll
 from engine.plugins.toml_games.ruleset_file import RulesetFile
 from engine.plugins.toml_games.trial_cases import Case, varied_cases
 
@@ -61,7 +61,7 @@ def _try_roll(file: RulesetFile, command: FileCommand, where: str, microseconds_
         _report_unseen(file, where, unseen, cases_tried)
 
 
-def _report_unseen(file: RulesetFile, where: str, unseen: Iterable[Outcome], cases_tried: int) -> None:
+def _report_unseen(file: RulesetFile, where: str, unseen: Iterable[FileOutcome], cases_tried: int) -> None:
     """Report outcomes that never came up: as errors if they hang on the dice alone, or else as warnings."""
     for outcome in unseen:
         place = f"{where}.{outcome.name}"
@@ -72,14 +72,14 @@ def _report_unseen(file: RulesetFile, where: str, unseen: Iterable[Outcome], cas
             file.warn(place, f"Can this happen? It did not, with any of {cases_tried} sheets and arguments.")
 
 
-class _Trial(NamedTuple):
+class _CaseOdds(NamedTuple):
     """The odds in one case, and a total that was left with no outcome, if there was one."""
 
     odds: Odds
     gap: int | None
 
 
-def _try_case(roll: Roll, refusals: Sequence[FileFormula], case: Case, budget: Budget) -> _Trial | None:
+def _try_case(roll: Roll, refusals: Sequence[FileFormula], case: Case, budget: Budget) -> _CaseOdds | None:
     """Count the odds in one case. Return None if one of the conditions in `refusals` holds."""
     if any(evaluate(condition, case.read) for condition in refusals):
         return None
@@ -89,7 +89,7 @@ def _try_case(roll: Roll, refusals: Sequence[FileFormula], case: Case, budget: B
         for name, pool in roll.pools_with(case.variants).items()
     ]
     odds = odds_of(pools, judge, budget)
-    return _Trial(odds, judge.gap)
+    return _CaseOdds(odds, judge.gap)
 
 
 def _describe(roll: Roll, case: Case, total: int) -> str:

@@ -22,10 +22,10 @@ from engine.plugins.toml_games.formula_checks import (
 )
 from engine.plugins.toml_games.formula_parser import IF
 from engine.plugins.toml_games.formulas import FileFormula, Input, InputSource, Sort
-from engine.plugins.toml_games.moments import Keeper, Moment, Settled, is_secret, private_to
+from engine.plugins.toml_games.moments import Keeper, PlayMoment, Settled, is_secret, private_to
 from engine.plugins.toml_games.names import Names
 from engine.plugins.toml_games.step_parser import StepParser, Template
-from engine.plugins.toml_games.steps import Action, Step
+from engine.plugins.toml_games.steps import Action, FileStep
 from engine.plugins.toml_games.values import one_of, read_line
 
 _EFFECT_KEYWORDS = ("rounds", "until", "of", "hurt", "heal", "mod")
@@ -40,7 +40,7 @@ _CRITICAL = re.compile(r"\s+critical\b", re.IGNORECASE)
 _TERMS_PER_SETTING = 3
 
 
-def read_step(value: object, names: Names, where: str) -> Step:
+def read_step(value: object, names: Names, where: str) -> FileStep:
     """Read `[if CONDITION:] VERB ...[; VERB ...]`."""
     parser = StepParser(read_line(value), names, where)
     condition = None
@@ -55,7 +55,7 @@ def read_step(value: object, names: Names, where: str) -> Step:
         actions.append(_VERBS[verb](parser))
     parser.expect_end()
     names.game.file.spend(where, len(actions))
-    return Step(condition, actions, verbs, parser.formulas, parser.dice_keys)
+    return FileStep(condition, actions, verbs, parser.formulas, parser.dice_keys)
 
 
 def _read_verb(parser: StepParser) -> str:
@@ -103,7 +103,7 @@ def _hurt(parser: StepParser) -> Action:
             one_of("kind of damage", parser.game.damage_kinds, kind[0])
     critical = bool(parser.take(_CRITICAL))
 
-    def hurt(moment: Moment, who: Actor) -> None:
+    def hurt(moment: PlayMoment, who: Actor) -> None:
         usual_kind = find(str(_fill_setting(kind, moment)), parser.game.damage_kinds) or ""
         blow = amount.as_damage(moment, usual_kind)
         moment.scene.hurt(who, blow, critical=critical)
@@ -136,7 +136,7 @@ def _effect(parser: StepParser) -> Action:
         parser.game.file.spend(parser.where, _TERMS_PER_SETTING)
         settings[key] = parser.template(_ONE_WORD)
 
-    def add_effect(moment: Moment, who: Actor) -> None:
+    def add_effect(moment: PlayMoment, who: Actor) -> None:
         values = {key: _fill_setting(template, moment) for key, template in settings.items()}
         if parser.game.file.format > 2:
             values = {key: value for key, value in values.items() if value != show_value(None)}
@@ -165,7 +165,7 @@ def _ask(parser: StepParser) -> Action:
     roll = parser.one_of("roll", parser.game.rolls)
     template = parser.template(_ARGUMENTS)
 
-    def ask(moment: Moment, who: Actor) -> None:
+    def ask(moment: PlayMoment, who: Actor) -> None:
         arguments = ""
         for piece in template:
             filled = _fill(piece, moment)
@@ -187,7 +187,7 @@ def _tick(parser: StepParser) -> Action:
         parser.fail(f'@{clock.label} is not an argument of the kind "clock".')
     amount = parser.amount("tick-dice", "segments")
 
-    def tick(moment: Moment) -> None:
+    def tick(moment: PlayMoment) -> None:
         name = moment.args[clock.holder]
         if name:
             segments = max(-limits.SEGMENTS, min(amount.work_out(moment), limits.SEGMENTS))
@@ -205,7 +205,7 @@ def _roll(parser: StepParser) -> Action:
     amount = parser.amount(f"{name}-dice", name)
     names.rolled.append(name)
 
-    def roll(moment: Moment) -> None:
+    def roll(moment: PlayMoment) -> None:
         value = amount.work_out(moment)
         moment.settled[InputSource.ROLLED, name] = Settled(value, moment.keepers(amount.formula, moment.who))
 
@@ -216,7 +216,7 @@ def _draw(parser: StepParser) -> Action:
     table = parser.one_of("table", parser.game.tables)
     parser.dice_keys.append("table-dice")
 
-    def draw(moment: Moment) -> None:
+    def draw(moment: PlayMoment) -> None:
         moment.scene.draw(table)
 
     return draw
@@ -225,13 +225,13 @@ def _draw(parser: StepParser) -> Action:
 def _say(parser: StepParser) -> Action:
     template = parser.sentence()
 
-    def say(moment: Moment) -> None:
+    def say(moment: PlayMoment) -> None:
         moment.scene.say(_line(template, moment))
 
     return say
 
 
-def _line(template: Template, moment: Moment) -> Part:
+def _line(template: Template, moment: PlayMoment) -> Part:
     """Fill in a sentence, with "?" for each value that a reader may not know."""
     return [private_to(_fill(piece, moment), _keepers(piece, moment), "?") for piece in template]
 
@@ -239,7 +239,7 @@ def _line(template: Template, moment: Moment) -> Part:
 def _refuse(parser: StepParser) -> Action:
     template = parser.sentence()
 
-    def refuse(moment: Moment) -> None:
+    def refuse(moment: PlayMoment) -> None:
         whole, public = "", ""
         for piece in template:
             filled = _fill(piece, moment)
@@ -270,10 +270,10 @@ _VERBS: Mapping[str, Callable[[StepParser], Action]] = {
 }
 
 
-def _upon(holder: str, act: Callable[[Moment, Actor], None]) -> Action:
+def _upon(holder: str, act: Callable[[PlayMoment, Actor], None]) -> Action:
     """Return an action on the character whom an argument holds. It does nothing if they were left out."""
 
-    def action(moment: Moment) -> None:
+    def action(moment: PlayMoment) -> None:
         who = moment.args.get(holder)
         if who:
             act(moment, who)
@@ -281,7 +281,7 @@ def _upon(holder: str, act: Callable[[Moment, Actor], None]) -> Action:
     return action
 
 
-def _fill(piece: str | FileFormula, moment: Moment) -> str | Actor:
+def _fill(piece: str | FileFormula, moment: PlayMoment) -> str | Actor:
     """Return one piece of a template as text, or as the character that it names."""
     if isinstance(piece, str):
         return piece
@@ -291,7 +291,7 @@ def _fill(piece: str | FileFormula, moment: Moment) -> str | Actor:
     return show_value(value)
 
 
-def _fill_setting(template: Template, moment: Moment) -> str | Actor:
+def _fill_setting(template: Template, moment: PlayMoment) -> str | Actor:
     """Return the value of an effect's setting. A character who stands alone in it stays a character."""
     pieces = [_fill(piece, moment) for piece in template]
     if len(pieces) == 1:
@@ -299,7 +299,7 @@ def _fill_setting(template: Template, moment: Moment) -> str | Actor:
     return "".join(map(str, pieces))
 
 
-def _keepers(piece: str | FileFormula, moment: Moment) -> list[Keeper]:
+def _keepers(piece: str | FileFormula, moment: PlayMoment) -> list[Keeper]:
     if isinstance(piece, str):
         return []
     return moment.keepers(piece)

@@ -36,6 +36,7 @@ _IN_EVERY_ROLL = ("who", "mod", "dice", "note", "secret")
 
 
 def roll_keys(file: RulesetFile, table: object, where: str) -> Keys:
+    """Sort the keys of a roll's table, by the file's format."""
     return file.keys(table, where, _ROLL_KEYS, _LATER_ROLL_KEYS, ("follows",))
 
 
@@ -85,6 +86,7 @@ class CommandReader:
         return RawValue(value, where)
 
     def argument(self, name: str, where: str, value: object) -> DeclaredValue:
+        """Read an argument, or refuse it if its name is taken."""
         argument = read_argument(self.file, name, where, value)
         is_stat = argument.kind is ValueKind.STAT
         if find(name, _IN_EVERY_ROLL) or (fold(name) == STAT and not is_stat):
@@ -109,6 +111,7 @@ class CommandReader:
         return argument
 
     def sheet_field(self, word: str) -> str:
+        """Return a field's name as the sheet spells it, or refuse a word that names none."""
         name = self.game.field_named(word)
         if not name:
             raise Refusal(f"The sheet has no {cite(word)}. {advice(word, self.game.field_names)}")
@@ -155,6 +158,7 @@ class CommandReader:
         return FileCommand(name, help, names, players, roll, before, after, details)
 
     def roll(self) -> Roll | None:
+        """Read the roll, whose variants become flags of the command."""
         for name, raw in self.variants.items():
             self.names.arguments[name] = DeclaredValue(name, ValueKind.FLAG, False, help=f"Roll {raw.value}")
         return RollReader(self.names, self.keys).read(bool(self.variants), self.outcomes)

@@ -114,6 +114,7 @@ class FileCommand:
         return [name for name, value in {**who.sheet, **who.counters}.items() if type(value) is int]
 
     def run(self, scene: Scene, args: Args, rethrow: Rethrow = FIRST_THROW) -> None:
+        """Say the heading, take the steps before, make any roll, and take the steps after."""
         moment = PlayMoment(scene, args, self.names)
         shows_mod = self.roll is not None and not self.roll.adds_mod
         together = self._together(args)

@@ -13,13 +13,12 @@ from engine.base.text import advice, cite, find, slug
 from engine.plugins.toml_games import limits
 from engine.plugins.toml_games.commands import FileCommand
 from engine.plugins.toml_games.evaluation import evaluate, number
-from engine.plugins.toml_games.formula_checks import NUMERIC, TESTABLE
-from engine.plugins.toml_games.formula_parser import IF
+from engine.plugins.toml_games.formula_checks import NUMERIC
 from engine.plugins.toml_games.formulas import FileFormula, InputSource
 from engine.plugins.toml_games.moments import PlayMoment
 from engine.plugins.toml_games.names import FileGame, Names
 from engine.plugins.toml_games.step_parser import StepParser
-from engine.plugins.toml_games.values import ValueKind, one_of, read_line
+from engine.plugins.toml_games.values import ValueKind, as_several, one_of, read_line
 from engine.storage.campaign.faults import Keys
 
 _KEYS = ("help", "max", "falls", "by", "against", "acts")
@@ -56,13 +55,19 @@ def _read_condition(
     falls = keys.get("falls", partial(one_of, "moment", ("turn", "rest"))) or ""
     if falls and not most:
         raise Refusal("Only a value can fall. Give it one with a max, such as: max = 4")
-    by, against = (
-        {slug(roll): gifts for roll, gifts in file.each(keys, key, partial(_read_gifts, game, rolls)).items()}
-        for key in ("by", "against")
-    )
+    by = _read_influences(game, rolls, keys, "by")
+    against = _read_influences(game, rolls, keys, "against")
     help = keys.get("help", read_line, required=True) or ""
     acts = keys.get("acts", Flag().read) is not False
     return Condition(name, help, most=most, falls=falls, by=by, against=against, acts=acts)
+
+
+def _read_influences(
+    game: FileGame, rolls: Mapping[str, Names], keys: Keys, key: str
+) -> dict[str, Influence]:
+    """Read a condition's `by` or `against`: what it gives each roll, by the name of that roll's command."""
+    influences = game.file.each(keys, key, partial(_read_gifts, game, rolls))
+    return {slug(roll): influence for roll, influence in influences.items()}
 
 
 def _read_gifts(
@@ -74,24 +79,23 @@ def _read_gifts(
     names = rolls.get(slug(roll))
     if names is None:
         return None
-    sentences = value if isinstance(value, list) else [value]
+    sentences = as_several(value)
     game.file.limit(where, len(sentences), limits.MEMBERS, "step")
-    gifts = [gift for text in sentences for gift in _read_sentence(StepParser(read_line(text), names, where))]
+    gifts = []
+    for sentence in sentences:
+        gifts += _read_sentence(StepParser(read_line(sentence), names, where))
     return partial(_give, gifts, names)
 
 
 def _read_sentence(parser: StepParser) -> list[_GivenToRoll]:
     """Read `[if CONDITION:] FLAG` or `[if CONDITION:] NUMBER += AMOUNT`, with `;` between several."""
-    when = None
-    if parser.take(IF):
-        when = parser.formula_of(TESTABLE)
-        parser.expect(":")
+    when = parser.condition()
     gifts = [_read_gift(parser, when)]
     while parser.skip(";"):
         gifts.append(_read_gift(parser, when))
     parser.expect_end()
     for formula in parser.formulas:
-        for input in formula.reads(*InputSource):
+        for input in formula.all_inputs:
             if input.source not in _PUBLIC or input.secret or input.name in ("hp", "max_hp"):
                 raise Refusal(f"Everyone is told what a condition does, so it cannot read @{input.label}.")
     return gifts

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.api.actor import Actor
 from engine.api.ruleset import Damage
@@ -16,7 +16,7 @@ from engine.plugins.toml_games.values import DeclaredValue, ValueKind
 from engine.storage.campaign.faults import Keys
 
 # Each hook has a signature of its own, which Ruleset states.
-Hook = Callable[..., Any]
+Hook = Callable[..., object]
 
 
 class _Steps(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from engine.api.declarations import Arg, Command, command
+from engine.api.declarations import Arg, Command, Keyword, command
 from engine.api.kinds import Args, Flag, Who
 from engine.api.pools import Earlier
 from engine.api.scene import Scene
@@ -21,7 +21,14 @@ from engine.plugins.toml_games.names import WHO, FileGame
 from engine.plugins.toml_games.rolling import Rethrow
 from engine.plugins.toml_games.rolls import Roll
 from engine.plugins.toml_games.step_reader import read_steps
-from engine.plugins.toml_games.values import DeclaredValue, ValueKind, one_of, read_line, read_words
+from engine.plugins.toml_games.values import (
+    DeclaredValue,
+    ValueKind,
+    as_several,
+    one_of,
+    read_line,
+    read_words,
+)
 from engine.storage.campaign.faults import Keys
 
 _KEYS = ("follows", "again", "keep-higher", "help", "players", "before", "after")
@@ -61,9 +68,9 @@ class FollowingRoll:
 
     def declare(self) -> Command:
         """Return it as the Command that a plugin would have declared."""
-        dice_keywords = {
-            each.name: each for sequel in self.sequels.values() for each in sequel.command.dice_keywords()
-        }
+        dice_keywords: dict[str, Keyword] = {}
+        for sequel in self.sequels.values():
+            dice_keywords |= {keyword.name: keyword for keyword in sequel.command.dice_keywords()}
         declare_with = command(
             self.name,
             self.help,
@@ -98,7 +105,7 @@ def _given(name: str) -> str:
 
 def is_following(game: FileGame, table: object) -> bool:
     """Say whether a table under `[rolls]` follows another. Before format 3, that key is a person's own."""
-    return game.file.format > 2 and isinstance(table, Mapping) and find("follows", table) is not None
+    return game.file.format >= 3 and isinstance(table, Mapping) and find("follows", table) is not None
 
 
 def read_following(
@@ -135,21 +142,21 @@ def read_following(
 
 
 def _read_follows(game: FileGame, value: object) -> list[str]:
-    words = read_words(game.file, value if isinstance(value, list) else [value])
+    words = read_words(game.file, as_several(value))
     return [one_of("roll", game.rolls, word) for word in words]
 
 
 def _first_rolls(game: FileGame, follows: Sequence[str], tables: Mapping[str, object]) -> list[str]:
     """Return the keys of the rolls with dice of their own that these are, or that they follow in their turn."""
-    found, waiting = {}, list(follows)
+    found = {}
+    waiting: list[object] = list(follows)
     while waiting:
         key = find(str(waiting.pop(0)), tables)
         if key is None or key in found:
             continue
         table = found[key] = tables[key]
         if isinstance(table, Mapping) and is_following(game, table):
-            further = table[find("follows", table)]
-            waiting += further if isinstance(further, list) else [further]
+            waiting += as_several(table[find("follows", table)])
     return [key for key, table in found.items() if not is_following(game, table)]
 
 

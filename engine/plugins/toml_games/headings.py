@@ -13,14 +13,18 @@ from engine.runtime.conditions import AS_TYPED
 
 
 def heading(command_name: str, moment: PlayMoment, shows_mod: bool, together: Sequence[Actor] = ()) -> Part:
-    """Write the line. Of an NPC's arguments, players get only those that go by position.
+    """Write the heading of a command's entry. Of an NPC's arguments, players get only those that go by position.
 
     `shows_mod` is for a roll whose own line will not say where its `mod=` came from. If several roll
     `together`, it names none of them. What conditions gave the roll has lines of its own.
     """
     who = None if together else moment.who
     args = moment.args.get(AS_TYPED, moment.args)
-    parts: list[Part] = [who, f" · {command_name}"] if who else [Span(command_name, "name")]
+    rollers = together
+    parts: list[Part] = [Span(command_name, "name")]
+    if who:
+        rollers = [who]
+        parts = [who, f" · {command_name}"]
     keywords = []
     for argument in moment.names.arguments.values():
         value = args[argument.name]
@@ -34,11 +38,9 @@ def heading(command_name: str, moment: PlayMoment, shows_mod: bool, together: Se
         keywords.append(DeclaredValue("mod", ValueKind.NUMBER, 0))
     flags_first = sorted(keywords, key=lambda argument: argument.kind is not ValueKind.FLAG)
     for argument in flags_first:
-        keepers = _keepers(argument, [who] if who else together)
-        parts += [
-            private_to((", ", setting), keepers)
-            for setting in _settings(argument, args[argument.name], moment)
-        ]
+        keepers = _keepers(argument, rollers)
+        for setting in _settings(argument, args[argument.name], moment):
+            parts.append(private_to((", ", setting), keepers))
     return parts
 
 

@@ -45,7 +45,7 @@ def _read_down(game: FileGame, top: Keys) -> Hook | None:
     formula = top.get("down", partial(names.read, where="down", sorts=TESTABLE))
     if formula is None:
         return None
-    for input in formula.reads(*InputSource):
+    for input in formula.all_inputs:
         if input.source is InputSource.SHARED or input.name == "card":
             game.file.error("down", f"This can read only the character, and not @{input.label}.")
     return partial(hooks.holds, formula, names)

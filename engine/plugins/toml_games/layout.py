@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeGuard
 
 from engine.api.declarations import Field
 from engine.api.kinds import Flag, Text
@@ -21,7 +22,7 @@ LAYOUT_KEYS = ("section", "shown", "boxes", "in-order")
 _MOST_STANDS_IN = 10  # For `start = "max"`, while a roll is checked.
 
 
-def is_section(value: object) -> bool:
+def is_section(value: object) -> TypeGuard[Mapping[str, object]]:
     """Say whether a table of the sheet holds fields, and is not itself the long form of one."""
     if not isinstance(value, Mapping) or not value:
         return False
@@ -70,7 +71,8 @@ class FieldLayout:
             field = replace(field, shown=partial(holds, shown, names))
         elif field.derive and self.is_given:
             field = replace(field, shown=lambda scene, who: True)
-        least, most = (keys.get(key, partial(_read_bound, names, keys.at(key))) for key in ("min", "max"))
+        least = keys.get("min", partial(_read_bound, names, keys.at("min")))
+        most = keys.get("max", partial(_read_bound, names, keys.at("max")))
         declared = game.fields.get(field.name)
         if least or most:
             if not declared or declared.kind.sort is not Sort.NUMBER:
@@ -95,7 +97,7 @@ def _is_layout(key: str, value: object) -> bool:
 
 def _read_bound(names: Names, where: str, value: object) -> FileFormula:
     formula = names.read(value, where, NUMERIC)
-    for input in formula.reads(*InputSource):
+    for input in formula.all_inputs:
         if input.source is not InputSource.SHEET:
             raise Refusal(f"A bound reads only the sheet, and @{input.label} is not on it.")
     return formula

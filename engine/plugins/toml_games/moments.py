@@ -70,7 +70,7 @@ class PlayMoment:
             sheet = who.sheet
             self._sheets[who] = sheet
             game = self.names.game
-            if game.file.format > 1:
+            if game.file.format >= 2:
                 self.charge(_cost_of_reading(sheet) + sum(formula.size for formula in game.derived.values()))
         return self._sheets[who]
 
@@ -166,7 +166,7 @@ class PlayMoment:
 
     def notation(self, formula: FileFormula) -> Notation:
         """Return a formula's dice as they stand now."""
-        return notation_of(formula, self.read, self.label, tidy=self.names.game.file.format > 1)
+        return notation_of(formula, self.read, self.label, tidy=self.names.game.file.format >= 2)
 
     def keepers(self, formula: FileFormula, roller: Actor | None = None) -> list[Keeper]:
         """Return those whose secrets go into a formula, with whoever throws its dice."""

@@ -131,7 +131,7 @@ class FileGame:
 
 def _check_derivable(formula: FileFormula) -> None:
     require(formula, (*NUMERIC, Sort.WORD))
-    for input in formula.reads(*InputSource):
+    for input in formula.all_inputs:
         if input.source is not InputSource.SHEET:
             raise Refusal(f"A derived field reads only the sheet, and @{input.label} is not on it.")
 
@@ -288,8 +288,8 @@ class Names:
 
     def _add_stat(self) -> None:
         """Give the command the argument `stat`. In format 1 it can name only the sheet's own numbers."""
-        stat = DeclaredValue(STAT, ValueKind.STAT, help="The field of the sheet that is used")
-        if self.game.file.format > 1:
+        stat = DeclaredValue(STAT, ValueKind.STAT)
+        if self.game.file.format >= 2:
             self.arguments[STAT] = stat
         elif self.game.stats:
             self.arguments[STAT] = replace(stat, words=self.game.stats)

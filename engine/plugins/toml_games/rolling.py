@@ -52,7 +52,7 @@ def make_roll(roll: Roll, moment: PlayMoment, rethrow: Rethrow = FIRST_THROW) ->
         keepers = moment.keepers(pool.dice, args.get(pool.by))
         moment.settled[InputSource.POOL, name] = Settled(landed.value, keepers)
         is_empty = not landed.faces and not landed.value.total
-        if not (is_empty and len(pools) > 1 and moment.names.game.file.format > 1):
+        if not (is_empty and len(pools) > 1 and moment.names.game.file.format >= 2):
             line.add_pool(name, landed.shown, landed.value.total, keepers)
     moment.settled[InputSource.TOTAL, ""] = Settled(result.total)
     moment.settled[InputSource.OUTCOME, ""] = Settled(result.outcome)

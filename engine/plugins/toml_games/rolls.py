@@ -49,6 +49,7 @@ class FileOutcome(NamedTuple):
         return self.condition is not None and self.condition.text == "true"
 
     def band(self, read: Read) -> Band:
+        """Return its totals as they stand now, with an open end at the limit."""
         low = number(self.low, read) if self.low else -limits.TOTAL
         high = number(self.high, read) if self.high else limits.TOTAL
         return Band(low, high, self.name)
@@ -92,10 +93,8 @@ class Roll:
     @cached_property
     def adds_mod(self) -> bool:
         """Whether `mod=` is added to the total. It is, unless a formula uses @mod in some other way."""
-        formulas = [*self.dice, self.total]
-        arguments = (
-            input for formula in formulas if formula for input in formula.reads(InputSource.ARGUMENT)
-        )
+        formulas = filter(None, [*self.dice, self.total])
+        arguments = (input for formula in formulas for input in formula.reads(InputSource.ARGUMENT))
         return all(input.holder != "mod" for input in arguments)
 
     def pools_with(self, variants: Sequence[str]) -> dict[str, FilePool]:

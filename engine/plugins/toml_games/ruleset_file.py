@@ -90,9 +90,9 @@ class RulesetFile(Faults):
 
         The `later` ones came with format 2 and the `latest` with format 3. Before that, they are a person's own.
         """
-        if self.format > 1:
+        if self.format >= 2:
             known += later
-        if self.format > 2:
+        if self.format >= 3:
             known += latest
         keys = Keys(table, where, known, self)
         room_for_faults = max(0, limits.FAULTS - len(self.found))

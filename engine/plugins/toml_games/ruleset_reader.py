@@ -1,14 +1,16 @@
 """Reads a whole ruleset file, section by section, and makes a Ruleset of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from engine.api.actor import Actor
 from engine.api.declarations import Command
 from engine.api.kinds import Text
 from engine.api.ruleset import INTERFACE, Ruleset
+from engine.api.scene import Scene
 from engine.base.text import find, listing, slug
 from engine.dice.budget import Budget
-from engine.model.campaign import Tree
+from engine.model.tables import TableRecord
 from engine.plugins.declaration_checks import command_problems, name_problems
 from engine.plugins.ruleset_names import name_of
 from engine.plugins.state_commands import state_command
@@ -17,7 +19,6 @@ from engine.plugins.toml_games.band_checks import check_at_defaults
 from engine.plugins.toml_games.command_reader import read_command
 from engine.plugins.toml_games.commands import FileCommand
 from engine.plugins.toml_games.conditions import read_conditions
-from engine.plugins.toml_games.events import Hook
 from engine.plugins.toml_games.following import is_following, read_following
 from engine.plugins.toml_games.hook_reader import read_hooks
 from engine.plugins.toml_games.names import FileGame, Names
@@ -98,14 +99,14 @@ class RulesetReader:
         self._check_unused_formulas()
         return ruleset
 
-    def _read_plain_attack(self, top: Keys) -> Hook | None:
+    def _read_plain_attack(self, top: Keys) -> Callable[[Scene, Actor], str] | None:
         if self.file.failures:  # Its command may be the one at fault.
             return None
         return top.get("plain-attack", partial(read_plain_attack, self._declared))
 
-    def _read_tables(self, top: Keys) -> dict[str, Tree]:
+    def _read_tables(self, top: Keys) -> dict[str, TableRecord]:
         budget = Budget()  # For finding the gaps in all of them.
-        tables: dict[str, Tree] = self.file.each(
+        tables: dict[str, TableRecord] = self.file.each(
             top, "tables", lambda name, where, table: read_table(table, where, self.file, budget)
         )
         self.game.tables = list(top.table("tables"))
@@ -135,7 +136,7 @@ class RulesetReader:
             return
         self.commands[where] = command
         # A roll that can be refused need not be possible at the defaults.
-        can_be_refused = any("refuse" in step.verbs for step in command.before)
+        can_be_refused = any(step.refuses for step in command.before)
         if command.roll and not can_be_refused:
             check_at_defaults(self.file, command.roll, where)
         self._add_command(command.declare(), where)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 from engine.api.declarations import Field
 from engine.api.kinds import Flag
@@ -45,6 +44,7 @@ class SheetReader:
         self.file.spend(where, len(words) // _WORDS_PER_TERM)
 
     def read_sheet(self) -> None:
+        """Read the stored fields, the counters, and the kind of any other field."""
         game, top = self.game, self.top
         game.fields = self._read_fields("sheet", read_field)
         game.stats = [name for name, field in game.fields.items() if field.kind is ValueKind.NUMBER]
@@ -86,23 +86,22 @@ class SheetReader:
             return self._read_values(values, key, reader, on_sheet=True)
         fields: dict[str, DeclaredValue] = {}
         for name, value in table.items():
-            section, where, members = "", key, {name: value}
             if is_section(value):
-                section, where, members = name.strip(), f"{key}.{name}", value
-            fields |= self._read_values(
-                members, where, partial(self._read_with_layout, reader, section), True
-            )
+                read = partial(self._read_with_layout, reader, name.strip())
+                fields |= self._read_values(value, f"{key}.{name}", read, on_sheet=True)
+            else:
+                read = partial(self._read_with_layout, reader, "")
+                fields |= self._read_values({name: value}, key, read, on_sheet=True)
         return fields
 
     def _without_section(self, value: object, where: str) -> object:
         """Report a section in a file that is too old to have them. As it always has, it plays as one number."""
         if not is_section(value):
             return value
-        lost = listing(cast(Tree, value), "and")
+        lost = listing(value, "and")
         mend = "For a section of the sheet, begin the file with: format = 3"
-        self.file.add(
-            where, f"This is read as one number, so {lost} would be lost. {mend}", not self.file.thorough
-        )
+        message = f"This is read as one number, so {lost} would be lost. {mend}"
+        self.file.add(where, message, is_warning=not self.file.thorough)
         return {}
 
     def _read_with_layout(
@@ -113,7 +112,7 @@ class SheetReader:
 
     def _declare_derived(self, name: str, where: str, value: object) -> RawValue:
         """Declare a derived field. From format 3 it may be a table, with its `formula` and its layout."""
-        if isinstance(value, Mapping) and self.file.format > 2:
+        if isinstance(value, Mapping) and self.file.format >= 3:
             self._layouts[name], rest = FieldLayout.taken_from(value, where, "", self.file)
             value = self.file.keys(rest, where, ("formula",)).values.get("formula")
             if value is None:

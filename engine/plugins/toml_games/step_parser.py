@@ -10,12 +10,8 @@ from engine.base import limits
 from engine.base.lines import Span
 from engine.base.text import advice, cite, find
 from engine.plugins.toml_games.evaluation import number
-from engine.plugins.toml_games.formula_checks import (
-    ROLLABLE,
-    SHOWABLE,
-    require,
-)
-from engine.plugins.toml_games.formula_parser import FormulaParser
+from engine.plugins.toml_games.formula_checks import ROLLABLE, SHOWABLE, TESTABLE, require
+from engine.plugins.toml_games.formula_parser import IF, FormulaParser
 from engine.plugins.toml_games.formulas import FileFormula, Input, Sort
 from engine.plugins.toml_games.moments import PlayMoment, private_to
 from engine.plugins.toml_games.names import Names
@@ -75,7 +71,16 @@ class StepParser(FormulaParser):
         self.formulas.append(formula)
         return formula
 
+    def condition(self) -> FileFormula | None:
+        """Read the `if CONDITION:` that a step may begin with."""
+        if not self.take(IF):
+            return None
+        condition = self.formula_of(TESTABLE)
+        self.expect(":")
+        return condition
+
     def amount(self, key: str, title: str) -> StepAmount:
+        """Read a number or dice, which are typed with `key` and shown after `title`."""
         formula = self.formula_of(ROLLABLE)
         if formula.sort is Sort.DICE:
             self.dice_keys.append(key)

@@ -8,6 +8,7 @@ from engine.plugins.toml_games.names import Names
 from engine.plugins.toml_games.roll_reader import Stage, require_known
 from engine.plugins.toml_games.ruleset_file import RulesetFile
 from engine.plugins.toml_games.steps import FileStep
+from engine.plugins.toml_games.values import as_several
 from engine.plugins.toml_games.verbs import read_step
 from engine.storage.campaign.faults import Keys
 
@@ -16,9 +17,7 @@ def read_steps(keys: Keys, section: str, names: Names, forbidden: Collection[str
     """Read one step, or a list of them. `forbidden` are the verbs that cannot be used here."""
     file = names.game.file
     where = keys.at(section)
-    sentences = keys.values.get(section, [])
-    if not isinstance(sentences, list):
-        sentences = [sentences]
+    sentences = as_several(keys.values.get(section, []))
     file.limit(where, len(sentences), limits.MEMBERS, "step")
     steps = []
     for position, sentence in enumerate(sentences, 1):

@@ -21,6 +21,10 @@ class FileStep(NamedTuple):
     formulas: Sequence[FileFormula]
     dice_keys: Sequence[str]
 
+    @property
+    def refuses(self) -> bool:
+        return "refuse" in self.verbs
+
 
 def take_steps(steps: Sequence[FileStep], moment: PlayMoment) -> None:
     """Carry out, in order, each step whose condition holds when its turn comes."""

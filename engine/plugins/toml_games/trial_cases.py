@@ -53,9 +53,8 @@ class Case:
 def varied_cases(roll: Roll, guards: Sequence[FileFormula]) -> Iterator[Case]:
     """Yield the usual case, and then others at and round the numbers and words that the formulas name."""
     formulas = [*roll.dice, *roll.judging, *guards]
-    inputs = {
-        input.key: input for each in formulas for input in each.inputs if input.source not in FROM_THE_DICE
-    }
+    all_inputs = [input for formula in formulas for input in formula.inputs]
+    inputs = {input.key: input for input in all_inputs if input.source not in FROM_THE_DICE}
     constants = {value for formula in formulas for value in _constants(formula)}
     words = sorted(value for value in constants if isinstance(value, str))
     numbers = _numbers_near(value for value in constants if isinstance(value, int))

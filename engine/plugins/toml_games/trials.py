@@ -12,7 +12,7 @@ from engine.dice.budget import Budget
 from engine.plugins.toml_games.changes import show_value
 from engine.plugins.toml_games.commands import FileCommand
 from engine.plugins.toml_games.evaluation import Read, evaluate
-from engine.plugins.toml_games.formulas import FileFormula, InputSource
+from engine.plugins.toml_games.formulas import FileFormula
 from engine.plugins.toml_games.judge import Judge, judged_pool
 from engine.plugins.toml_games.rolls import FROM_THE_DICE, FileOutcome, Roll
 from engine.plugins.toml_games.ruleset_file import RulesetFile
@@ -38,7 +38,7 @@ def _try_roll(file: RulesetFile, command: FileCommand, where: str, microseconds_
     assert roll is not None
     unseen = list(roll.outcomes)
     cases_tried = 0
-    refusals = [step.condition for step in command.before if "refuse" in step.verbs and step.condition]
+    refusals = [step.condition for step in command.before if step.refuses and step.condition]
     for case in varied_cases(roll, refusals):
         budget = _Allowance(min(microseconds_left, _MOST_MICROSECONDS_PER_CASE))
         try:
@@ -65,7 +65,7 @@ def _report_unseen(file: RulesetFile, where: str, unseen: Iterable[FileOutcome],
     """Report outcomes that never came up: as errors if they hang on the dice alone, or else as warnings."""
     for outcome in unseen:
         place = f"{where}.{outcome.name}"
-        inputs = [input for formula in outcome.formulas for input in formula.reads(*InputSource)]
+        inputs = [input for formula in outcome.formulas for input in formula.all_inputs]
         if all(input.source in FROM_THE_DICE for input in inputs):
             file.error(place, "This cannot happen: no roll gives it, or an earlier outcome takes it.")
         else:
@@ -94,9 +94,8 @@ def _try_case(roll: Roll, refusals: Sequence[FileFormula], case: Case, budget: B
 
 def _describe(roll: Roll, case: Case, total: int) -> str:
     """Return a total, and the values that led to it, as the subject of a sentence."""
-    varied = {
-        input.key: input for formula in roll.judging for input in formula.inputs if input.key in case.given
-    }
+    inputs = [input for formula in roll.judging for input in formula.inputs]
+    varied = {input.key: input for input in inputs if input.key in case.given}
     values = [f"@{input.label} is {show_value(case.given[key])}" for key, input in varied.items()]
     if not values:
         return f"A total of {total}"

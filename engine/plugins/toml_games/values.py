@@ -168,6 +168,7 @@ class DeclaredValue:
         return self.stands_for.get(word, word)
 
     def clamp(self, number: int) -> int:
+        """Return the nearest number that is within its bounds."""
         return max(self.least, min(number, self.most))
 
     def as_field(self) -> Field:
@@ -183,7 +184,7 @@ def read_field(file: RulesetFile, name: str, where: str, value: object) -> Decla
     """Read a field of the sheet, or a shared value."""
     kinds: Sequence[ValueKind] = _FIELD_KINDS
     keys: tuple[str, ...] = _FIELD_KEYS
-    if file.format > 2:
+    if file.format >= 3:
         kinds, keys = (*kinds, ValueKind.LIST), (*keys, "optional")
     declared: DeclaredValue | None
     if isinstance(value, Mapping):
@@ -349,6 +350,11 @@ def _with_implied_default(declared: DeclaredValue) -> DeclaredValue:
     if declared.kind is ValueKind.WORDS and declared.words and not declared.optional:
         return replace(declared, default=declared.words[0])
     return declared
+
+
+def as_several(value: object) -> list[object]:
+    """Return a list as it is, and any other value as a list of one."""
+    return value if isinstance(value, list) else [value]
 
 
 def one_of(noun: str, words: Sequence[str], value: object) -> str:

@@ -17,10 +17,8 @@ from engine.plugins.toml_games.changes import change, show_value
 from engine.plugins.toml_games.evaluation import evaluate
 from engine.plugins.toml_games.formula_checks import (
     NUMERIC,
-    TESTABLE,
     require_word,
 )
-from engine.plugins.toml_games.formula_parser import IF
 from engine.plugins.toml_games.formulas import FileFormula, Input, InputSource, Sort
 from engine.plugins.toml_games.moments import Keeper, PlayMoment, Settled, is_secret, private_to
 from engine.plugins.toml_games.names import Names
@@ -43,10 +41,7 @@ _TERMS_PER_SETTING = 3
 def read_step(value: object, names: Names, where: str) -> FileStep:
     """Read `[if CONDITION:] VERB ...[; VERB ...]`."""
     parser = StepParser(read_line(value), names, where)
-    condition = None
-    if parser.take(IF):
-        condition = parser.formula_of(TESTABLE)
-        parser.expect(":")
+    condition = parser.condition()
     verbs: list[str] = []
     actions: list[Action] = []
     while not actions or parser.skip(";"):
@@ -70,12 +65,9 @@ def _read_verb(parser: StepParser) -> str:
 
 def _set(parser: StepParser) -> Action:
     target = parser.name()
-    settable = (*_SETTABLE, InputSource.ROLLED) if parser.game.file.format > 2 else _SETTABLE
-    if (
-        not isinstance(target, Input)
-        or target.source not in settable
-        or target.name in parser.game.raw_derived
-    ):
+    settable = (*_SETTABLE, InputSource.ROLLED) if parser.game.file.format >= 3 else _SETTABLE
+    derived = parser.game.raw_derived
+    if not isinstance(target, Input) or target.source not in settable or target.name in derived:
         parser.fail(f"@{target.label} cannot be set. Only a field of a sheet, or a shared value, can be.")
     match = parser.take(_ASSIGN)
     if not match:
@@ -83,14 +75,19 @@ def _set(parser: StepParser) -> Action:
     sign = match[1]
     if target.sort is Sort.DICE or (sign != "=" and target.sort not in (Sort.NUMBER, Sort.LIST)):
         parser.fail(f"@{target.label} is {target.sort.value}, so a step cannot change it with {sign}.")
-    sorts = list(NUMERIC) if target.sort in NUMERIC else [target.sort]
-    if sign == "=":
-        sorts.append(Sort.NOTHING)
-    elif target.sort is Sort.LIST:
-        sorts = [Sort.WORD]
-    value = parser.formula_of(sorts)
+    value = parser.formula_of(_sorts_assignable(target.sort, sign))
     require_word(value, target.domain.words)
     return lambda moment: change(moment, target, sign, value)
+
+
+def _sorts_assignable(sort: Sort, sign: str) -> list[Sort]:
+    """Return what may follow the sign. `= none` puts a value back to its start, and a list changes by one word."""
+    sorts = list(NUMERIC) if sort in NUMERIC else [sort]
+    if sign == "=":
+        return [*sorts, Sort.NOTHING]
+    if sort is Sort.LIST:
+        return [Sort.WORD]
+    return sorts
 
 
 def _hurt(parser: StepParser) -> Action:
@@ -138,7 +135,7 @@ def _effect(parser: StepParser) -> Action:
 
     def add_effect(moment: PlayMoment, who: Actor) -> None:
         values = {key: _fill_setting(template, moment) for key, template in settings.items()}
-        if parser.game.file.format > 2:
+        if parser.game.file.format >= 3:
             values = {key: value for key, value in values.items() if value != show_value(None)}
         moment.scene.add_effect(who, str(_fill_setting(name, moment)), values)
 

@@ -1,7 +1,7 @@
 """The opposed roll: a colour and a d3 each, with the attacker free to try again."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypedDict
 
 from tableside import (
     FOE_DICE,
@@ -35,8 +35,24 @@ _CIRCLE = ("black", "red", "orange", "yellow", "green", "blue", "purple", "white
 _ALIASES = {"violet": "purple"}
 _TONES: dict[str, Style] = {"attacker": "good", "tie": "mixed", "defender": "bad"}
 
-# A colour's place on its die, where each trumps the next, and the d3 with its modifiers.
-Hand = tuple[int, int]
+
+class _DuelHand(NamedTuple):
+    """What one duellist threw."""
+
+    colour: int  # Its place on the die, where each trumps the next.
+    number: int  # The d3 with its modifiers.
+
+
+class _OpenRound(TypedDict):
+    """A round that the attacker may still roll again, as `_ROUND` reads it. The duellists go by their ids."""
+
+    attacker: str
+    defender: str
+    colour: str
+    number: int
+    mod: int
+    rerolls: int
+    outcome: str
 
 
 def _in_circle_order(colours: list[str]) -> list[str]:
@@ -93,47 +109,45 @@ def _pool(scene: Scene, who: Actor, key: str, bonus: int) -> Pool:
         # The two d6 need different names, because it matters which shows what.
         dice = (Die("trump d6", range(1, 7)), Die.of(6))
 
-    def hand(faces: Sequence[Any]) -> Hand:
-        colour, number = faces
+    def hand(faces: Sequence[str | int]) -> _DuelHand:
+        colour, number = str(faces[0]), int(faces[1])
         if uses_d6:
             number = (number + 1) // 2
-        return order.index(str(colour)), number + bonus
+        return _DuelHand(order.index(colour), number + bonus)
 
     return Pool(dice, hand, owner=who, key=key)
 
 
-def _judge(colours: int) -> Callable[[Hand, Hand], Result]:
+def _judge(colours: int) -> Callable[[_DuelHand, _DuelHand], Result]:
     """Return the judge for a die of that many colours. A trump wins, and otherwise the higher number."""
 
-    def judge(attack: Hand, defence: Hand) -> Result:
-        attack_colour, attack_number = attack
-        defence_colour, defence_number = defence
-        gap = (defence_colour - attack_colour) % colours
+    def judge(attack: _DuelHand, defence: _DuelHand) -> Result:
+        gap = (defence.colour - attack.colour) % colours
         if gap == 1:
             return Result(None, "attacker", {"trump": True})
         if gap == colours - 1:
             return Result(None, "defender", {"trump": True})
-        if attack_number > defence_number:
+        if attack.number > defence.number:
             return Result(None, "attacker", {"trump": False})
-        if attack_number < defence_number:
+        if attack.number < defence.number:
             return Result(None, "defender", {"trump": False})
         return Result(None, "tie", {"trump": False})
 
     return judge
 
 
-def _open_round(scene: Scene) -> Mapping[str, Any] | None:
+def _open_round(scene: Scene) -> _OpenRound | None:
     """Return the open round, unless a duellist or the standing colour is no longer in the game."""
-    round = scene.state["round"]
+    round: _OpenRound | None = scene.state["round"]
     if not round:
         return None
     both_are_here = round["attacker"] in scene.actors and round["defender"] in scene.actors
     if both_are_here and round["colour"] in _trump_order(scene):
-        return dict(round)
+        return round
     return None
 
 
-def _round_to_play(scene: Scene) -> tuple[Mapping[str, Any], Actor, Actor]:
+def _round_to_play(scene: Scene) -> tuple[_OpenRound, Actor, Actor]:
     """Return the open round, its attacker and its defender. Refuse unless this seat plays the attacker."""
     round = _open_round(scene)
     if not round or not scene.actors[round["attacker"]].controlled:
@@ -167,7 +181,7 @@ def duel(scene: Scene, args: Args) -> None:
     order = _trump_order(scene)
     result, (attack, defence) = scene.roll(pools, _judge(len(order)))
     scene.say(attacker, " duels ", defender)
-    standing = {"colour": order[defence.value[0]], "number": defence.value[1], "mod": args["mod"]}
+    standing = {"colour": order[defence.value.colour], "number": defence.value.number, "mod": args["mod"]}
     against = private(defender, Span(" vs ", "dim"), _shown(defence, theirs))
     dice = private(attacker, _shown(attack, mine)), against
     _settle(scene, attacker, defender, result, dice, standing, scene.options["rerolls"])
@@ -181,7 +195,8 @@ def reroll(scene: Scene, args: Args) -> None:
     mine = attacker.modifiers("mod", {"mod": args["mod"] + round["mod"]})
     order = _trump_order(scene)
     # A pool of no dice, so that the odds know whose secret the standing roll is.
-    standing = Pool((), lambda faces: (order.index(round["colour"]), round["number"]), owner=defender)
+    defence = _DuelHand(order.index(round["colour"]), round["number"])
+    standing = Pool((), lambda faces: defence, owner=defender)
     result, (attack, _) = scene.roll(
         [_pool(scene, attacker, "dice", _sum(mine)), standing], _judge(len(order))
     )
@@ -206,8 +221,8 @@ def _settle(
     outcome = str(result.outcome)
     still_open = outcome != "attacker" and rerolls > 0
     score = [
-        _add_points(scene, attacker, defender, int(outcome == "attacker")),
-        _add_points(scene, defender, attacker, int(outcome == "defender" and not still_open)),
+        _keep_score(scene, attacker, defender, scored=outcome == "attacker"),
+        _keep_score(scene, defender, attacker, scored=outcome == "defender" and not still_open),
     ]
     scene.record({"open": still_open, "score": score})
 
@@ -259,9 +274,11 @@ def _end_if_won(scene: Scene, one: Actor, other: Actor) -> None:
         _keep_between(scene, "goals", who, rival, None)
 
 
-def _add_points(scene: Scene, who: Actor, rival: Actor, gained: int) -> int:
-    """Add to one duellist's points against a rival, and return the new score."""
-    score = _between(scene, "points", who, rival) + gained
+def _keep_score(scene: Scene, who: Actor, rival: Actor, scored: bool) -> int:
+    """Keep one duellist's points against a rival, with one more if they `scored`, and return them."""
+    score = _between(scene, "points", who, rival)
+    if scored:
+        score += 1
     _keep_between(scene, "points", who, rival, score)
     return score
 
@@ -318,7 +335,7 @@ def _score_line(scene: Scene, one: Actor, other: Actor) -> Part:
 def _shown(thrown: Thrown, modifiers: Sequence[tuple[str, int]]) -> Part:
     """Return a duellist's dice and modifiers, as in `[red 5→3] +1 mod`."""
     colour, face = thrown.faces
-    counts_as = thrown.value[1] - _sum(modifiers)
+    counts_as = thrown.value.number - _sum(modifiers)
     number = str(face)
     if counts_as != face:
         number += f"→{counts_as}"

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import comb
-from typing import Any
 
 from engine.rulesets.myn.low import ROLL_LOW, SPEND, buy_ranks, say_spent
 from engine.rulesets.myn.ranks import Trait, ladder_of, level_of, traits_of
@@ -35,11 +34,14 @@ _MOST_DICE = 1000
 _SCALE_END = r"(-?[0-9]{1,9}(?:\.[0-9]{1,6})?)"
 
 
-class _TraitOrNumber(Trait):
-    def read(self, value: object, scene: Scene, args: Args) -> Any:
+class _TraitOrNumber(Kind):
+    def read(self, value: object, scene: Scene, args: Args) -> str | int:
         if str(value).isdigit():
             return Number(1, _MOST_DICE).read(value)
-        return super().read(value, scene, args)
+        return Trait().read(value, scene, args)
+
+    def choices(self, scene: Scene, args: Args) -> Sequence[str]:
+        return Trait().choices(scene, args)
 
 
 class _Scale(Kind):
@@ -142,7 +144,9 @@ def _handful(scene: Scene, who: Actor | None, of: str | int, points: int | None)
 )
 def high(scene: Scene, args: Args) -> None:
     who, scale, unit = args["who"], args["scale"], args["unit"]
-    of = args["of"] or (who and scene.last_outcome(who, ROLL_LOW))
+    of = args["of"]
+    if who and not of:
+        of = scene.last_outcome(who, ROLL_LOW)
     if not of:
         whose = f"{who.name} has made no Roll Low yet. " if who else ""
         raise Refusal(f"{whose}Give a trait, a rank or a number of dice, as in: high 3")
@@ -159,7 +163,9 @@ def high(scene: Scene, args: Args) -> None:
     bonus = sum(number for _, number in modifiers)
 
     def judge(value: int) -> Result:
-        return Result(value + bonus, None, {"value": scale and on_scale(value + bonus, *scale), "unit": unit})
+        total = value + bonus
+        scaled = on_scale(total, *scale) if scale else None
+        return Result(total, None, {"value": scaled, "unit": unit})
 
     result, (thrown,) = scene.roll([_pool(dice, args["invert"], who)], judge)
     scene.say(roller, "Roll High", private(who, basis))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tableside import Actor, Args, Field, Kind, ListOf, Refusal, Scene, Text
 
@@ -11,6 +11,8 @@ _PAST_AN_END = re.compile(r"(.*?)\s*([+-])\s*([0-9]{1,12})")
 
 
 class Ladder(NamedTuple):
+    """The names of the ranks, lowest first."""
+
     names: Sequence[str]
 
     @property
@@ -66,6 +68,7 @@ def _starting_rank(options: Args) -> str:
 
 
 def level_of(scene: Scene, rank: object) -> int:
+    """Return a rank's distance from the middle of the ladder in play, or refuse one that is not on it."""
     ladder = ladder_of(scene)
     level = ladder.level(str(rank))
     if level is None:
@@ -81,13 +84,15 @@ def traits_of(who: Actor | None) -> dict[str, str]:
 
 
 class Rank(Kind):
+    """A rank of the ladder in play, or one past an end of it."""
+
     def read(self, value: object, scene: Scene, args: Args) -> str:
         return ladder_of(scene).rank(level_of(scene, value))
 
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return ladder_of(scene).names
 
-    def shift(self, value: Any, steps: int, scene: Scene) -> str:
+    def shift(self, value: str | None, steps: int, scene: Scene) -> str:
         level = level_of(scene, value or starting_rank(scene))
         return ladder_of(scene).rank(level + steps)
 
@@ -95,7 +100,7 @@ class Rank(Kind):
 class Trait(Kind):
     """One of the roller's traits, or a rank in its place."""
 
-    def read(self, value: object, scene: Scene, args: Args) -> Any:
+    def read(self, value: object, scene: Scene, args: Args) -> str:
         word, who, ladder = str(value), args["who"], ladder_of(scene)
         trait = Text.among(word, traits_of(who))
         if trait in traits_of(who):

@@ -106,7 +106,8 @@ def grant(scene: Scene, args: Args) -> None:
     who, category, amount, item = args["who"], args["category"], args["amount"], args["item"]
     if isinstance(who, str) and item:
         raise Refusal("An item needs someone to hold it. Name a character.")
-    item = item and Text.among(item, who.sheet["items"])
+    if item:
+        item = Text.among(item, who.sheet["items"])
     if item and item.lower() in ("own", *_SIDES):
         raise Refusal(f"spend={item} means something else, so an item cannot have that name.")
     purse = Purse(scene, who, item)

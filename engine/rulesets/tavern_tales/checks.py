@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from math import comb
-from typing import Any
 
 from engine.rulesets.tavern_tales.advantage import CATEGORY, purses, spend
 from tableside import (
@@ -103,18 +102,19 @@ KEYWORDS = (
     Keyword("vs", Who(), "The NPC that the roll is against", label="NPC"),
     Keyword("foe-spends", Flag(), "In Single Roll, the NPC spends 1 advantage for a step down", gm_only=True),
 )
-# What check, attack and contest all declare.
-DECLARED: dict[str, Any] = {
-    "players": True,
-    "rolls": True,
-    "shorthands": {
+# Declares a command that rolls 3d20, as check, attack and contest do.
+roll_command = partial(
+    command,
+    players=True,
+    rolls=True,
+    shorthands={
         "increased": "up=1",
         "decreased": "down=1",
         "greatly-increased": "up=2",
         "greatly-decreased": "down=2",
     },
-    "compare": {"decreased": "down=1", "plain": "", "increased": "up=1"},
-}
+    compare={"decreased": "down=1", "plain": "", "increased": "up=1"},
+)
 
 
 def _hands(step: int) -> list[tuple[Sequence[int], int]]:
@@ -141,6 +141,7 @@ class Attempt:
 
     @classmethod
     def by(cls, who: Actor, stat: str, args: Args | None = None, key: str = "dice") -> "Attempt":
+        """Return a character's attempt with a stat, and with what their effects and any `args` add."""
         steps = who.modifiers("up", args) + [(name, -number) for name, number in who.modifiers("down", args)]
         return cls(who, stat, key, steps, [(stat, who.sheet[stat]), *who.modifiers("mod", args)])
 
@@ -184,6 +185,7 @@ class Attempt:
         return private(self.who, parts)
 
     def working(self, thrown: Thrown) -> Part:
+        """Write the dice and what is added to them, up to the total."""
         dice: Part = thrown.shown
         if abs(self.step) == 2:
             gap = " " if thrown.faces else ""
@@ -203,6 +205,7 @@ def as_typed(who: Actor) -> str:
 
 
 def never_rolls(scene: Scene, who: Actor) -> bool:
+    """Say whether a character is an NPC in Single Roll, where only players roll."""
     return who.npc and scene.options["mode"] == "single"
 
 
@@ -278,9 +281,7 @@ def resolve(scene: Scene, attempt: Attempt, heading: Part) -> Result:
     return result
 
 
-@command(
-    "check", "Roll 3d20 and add a stat", Arg("who", Who(each=True), "Who rolls"), STAT, *KEYWORDS, **DECLARED
-)
+@roll_command("check", "Roll 3d20 and add a stat", Arg("who", Who(each=True), "Who rolls"), STAT, *KEYWORDS)
 def check(scene: Scene, args: Args) -> None:
     who, foe = args["who"], args["vs"]
     if never_rolls(scene, who):

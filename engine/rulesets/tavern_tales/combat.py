@@ -3,7 +3,6 @@
 import re
 
 from engine.rulesets.tavern_tales.checks import (
-    DECLARED,
     KEYWORDS,
     STAT,
     as_typed,
@@ -11,6 +10,7 @@ from engine.rulesets.tavern_tales.checks import (
     offer_return_blow,
     prepare,
     resolve,
+    roll_command,
 )
 from tableside import (
     FACES,
@@ -41,7 +41,7 @@ _RANGED = Keyword("ranged", Flag(), "The damage die is a d6, not a d8")
 _WEAPON = Keyword("damage", Dice(), "The weapon's own damage, in place of the d8 or d6", label="DICE")
 
 
-@command(
+@roll_command(
     "attack",
     "A combat check that deals damage on mixed or better",
     WHO,
@@ -51,7 +51,6 @@ _WEAPON = Keyword("damage", Dice(), "The weapon's own damage, in place of the d8
     _WEAPON,
     *KEYWORDS,
     Keyword("damage-dice", FACES, "The faces of physical damage dice", label="FACES"),
-    **DECLARED,
 )
 def attack(scene: Scene, args: Args) -> None:
     who, target, stat = args["who"], args["target"], args["stat"]

@@ -1,12 +1,12 @@
 """Contests: two rolls against each other, or in Single Roll, the player's roll alone."""
 
 from engine.rulesets.tavern_tales.checks import (
-    DECLARED,
     KEYWORDS,
     STAT,
     Attempt,
     never_rolls,
     prepare,
+    roll_command,
     tier_of,
 )
 from tableside import (
@@ -22,7 +22,6 @@ from tableside import (
     Style,
     Thrown,
     Who,
-    command,
     show_outcome,
 )
 
@@ -31,7 +30,7 @@ _TONES: dict[str | None, Style] = {"loss": "bad", "tie": "mixed", "win": "good"}
 _LEADS = {"very bad": -1, "bad": -1, "mixed": 0, "good": 1, "very good": 1}
 
 
-@command(
+@roll_command(
     "contest",
     "Two roll the same stat, and the higher total wins",
     WHO,
@@ -39,7 +38,6 @@ _LEADS = {"very bad": -1, "bad": -1, "mixed": 0, "good": 1, "very good": 1}
     STAT,
     *KEYWORDS,
     FOE_DICE,
-    **DECLARED,
 )
 def contest(scene: Scene, args: Args) -> None:
     who, rival, stat = args["who"], args["rival"], args["stat"]

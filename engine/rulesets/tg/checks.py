@@ -73,8 +73,10 @@ class Effort:
 
     @classmethod
     def by(cls, who: Actor, bonus: str | None = None, args: Args | None = None, gap: int = 0) -> "Effort":
-        names = [name for name in (bonus, args and args["training"]) if name]
-        points = [*((name, who.sheet[name]) for name in names), *who.modifiers("mod", args)]
+        """Return a character's effort with the points of a `bonus` field, and any training that `args` name."""
+        training = args["training"] if args else None
+        points = [(name, who.sheet[name]) for name in (bonus, training) if name]
+        points += who.modifiers("mod", args)
         return cls(who, points, [*who.modifiers("tiers", args), ("Tier gap", gap)])
 
     def __post_init__(self) -> None:
@@ -94,6 +96,7 @@ class Effort:
         return max(0, min(99, total))
 
     def working(self, thrown: Thrown) -> Part:
+        """Write the dice and what is added to them, up to the total."""
         roll = thrown.value
         dice = Span(f"{thrown.faces[0]} {thrown.faces[1]} ", "die"), Span(f"[{roll:02}]", "kept")
         if roll in _CRITICALS:

@@ -1,6 +1,8 @@
 """Attack against defence."""
 
 from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
 from engine.rulesets.tg.checks import TIERS, TRAINING, Effort, critical
 from tableside import (
@@ -59,19 +61,23 @@ def _tier_gap(who: Actor, other: Actor) -> int:
     return max(-1, min(1, int(who.sheet["tier"] - other.sheet["tier"])))
 
 
-class _Readings(dict[int, tuple[int, int, str | bool]]):
-    """For each natural roll, one side's total, the damage that it would deal, and whether it is a critical.
+class _SideRoll(NamedTuple):
+    """What one side's natural roll comes to, with the damage that it would deal."""
 
-    Each is worked out once, since the odds pair each of one side's rolls with each of the other's.
-    """
+    total: int
+    damage: int
+    critical: str | bool
 
-    def __init__(self, effort: Effort, points_harm: bool) -> None:
-        self._effort, self._points_harm = effort, points_harm
 
-    def __missing__(self, roll: int) -> tuple[int, int, str | bool]:
-        tens, units = divmod(self._effort.total(roll, with_points=self._points_harm), 10)
-        self[roll] = self._effort.total(roll), tens + units, critical(roll)
-        return self[roll]
+def _reader_for(effort: Effort, points_harm: bool) -> Callable[[int], _SideRoll]:
+    """Return what reads one side's natural rolls. It works each out once, since the odds ask again for every pair."""
+
+    @cache
+    def read(roll: int) -> _SideRoll:
+        tens, units = divmod(effort.total(roll, with_points=points_harm), 10)
+        return _SideRoll(effort.total(roll), tens + units, critical(roll))
+
+    return read
 
 
 def _judge(scene: Scene, blow: Effort, guard: Effort) -> Callable[[int, int], Result]:
@@ -81,11 +87,11 @@ def _judge(scene: Scene, blow: Effort, guard: Effort) -> Callable[[int, int], Re
     is_lethal = may_kill and defender.sheet["tier"] <= attacker.sheet["tier"]
     hp_left = defender.hp
     points_harm = options["damage"] == "total"
-    blows, guards = _Readings(blow, points_harm), _Readings(guard, points_harm)
+    read_blow, read_guard = _reader_for(blow, points_harm), _reader_for(guard, points_harm)
 
     def judge(struck: int, parried: int) -> Result:
-        total, my_damage, my_critical = blows[struck]
-        against, their_damage, their_critical = guards[parried]
+        total, my_damage, my_critical = read_blow(struck)
+        against, their_damage, their_critical = read_guard(parried)
         outcome, damage, riposte = "miss", 0, None
         if struck == _CRITICAL_STRIKE:
             outcome, damage = "hit", 2 * my_damage

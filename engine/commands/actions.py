@@ -210,9 +210,11 @@ def action(draft: Draft, args: Args) -> None:
         draft.charge_for_reading(line)
         actions = ACTIONS.of(who)
         key = _keys_in_play(draft, who, actions).get(fold(args["name"])) or free_key(args["name"], actions)
-        old = actions.get(key) or Action(command=line)
-        price = cost and (find(cost, who.counters) or held_as(draft, who, cost))
-        saved = cast(Action, with_key(with_key({**old, "command": line}, "cost", price), "rules", rules))
+        price = None
+        if cost:
+            price = find(cost, who.counters) or held_as(draft, who, cost)
+        fields = {**actions.get(key, {}), "command": line}  # Any keys of a person's own stay.
+        saved = cast(Action, with_key(with_key(fields, "cost", price), "rules", rules))
         draft.put_record(ACTIONS, key, saved, who)
         summary = Span(f": {_summary(saved)}", "dim")
         draft.say(Private(who, (who, " can use ", Span(unnumbered(key), "name"), summary)))

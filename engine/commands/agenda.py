@@ -12,7 +12,7 @@ from engine.base.text import cite, clean, plain, slug
 from engine.commands.catalogue import Catalogue, CatalogueName
 from engine.commands.dates import date_text, keep_time
 from engine.commands.schedule import AGENDA, Coming, Scheduled, coming, repeats, run_step
-from engine.commands.steps import Step, steps_of
+from engine.commands.steps import LineStep, steps_of
 from engine.commands.waiting import PASSING_TIME, refuse_if_scheduled
 from engine.dice.source import DiceSource
 from engine.log.replies import Reply
@@ -76,9 +76,8 @@ def _check(draft: Draft, line: Phrase) -> list[str]:
     trial = draft.scratch()
     trial.campaign, trial.dice, trial.is_scheduled = draft.campaign, DiceSource(Random()), True
     steps = list(steps_of(trial, line))
-    for step in steps:
-        if step.command.run in PASSING_TIME:
-            refuse_if_scheduled(trial)
+    if any(step.command.run in PASSING_TIME for step in steps):
+        refuse_if_scheduled(trial)
     doubts: list[str] = []
     for step in steps:
         if not doubts:  # A later command may name what an earlier one makes.
@@ -90,7 +89,7 @@ def _check(draft: Draft, line: Phrase) -> list[str]:
     return doubts
 
 
-def _check_names(draft: Draft, step: Step) -> None:
+def _check_names(draft: Draft, step: LineStep) -> None:
     """Refuse a command that cannot be read, or that names a table or a creature which there is not."""
     call = interpret(draft, step.line)
     for arg in call.command.positional:

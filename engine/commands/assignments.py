@@ -36,7 +36,7 @@ from engine.runtime.hit_points import before_healing, revive
 from engine.runtime.words import Assignment
 
 
-class _Outcome(NamedTuple):
+class _FieldChange(NamedTuple):
     """What came of one assignment, in words."""
 
     field: Field
@@ -54,21 +54,23 @@ def set_fields(draft: Draft, characters: Sequence[Character], assignments: Seque
     rolled: _Rolled = {}
     for before in characters:
         try:
-            outcomes = _assign(draft, before, assignments, rolled)
+            changes = _assign(draft, before, assignments, rolled)
         except UnknownField as unknown:
             raise Refusal(f"{unknown}{unknown.instead}") from None
         after = draft.now(before)
-        _report_outcomes(draft, before, after, outcomes)
+        _report_changes(draft, before, after, changes)
         _report_health(draft, before, after)
-        _explain_surprises(draft, after, outcomes)
+        _explain_surprises(draft, after, changes)
         _offer_hit_points(draft, before, after)
 
 
-def _report_outcomes(draft: Draft, before: Character, after: Character, outcomes: Sequence[_Outcome]) -> None:
+def _report_changes(
+    draft: Draft, before: Character, after: Character, changes: Sequence[_FieldChange]
+) -> None:
     """Say what was set. The place and the private notes have fewer readers, and so lines of their own."""
-    places = [outcome for outcome in outcomes if outcome.field == AT]
-    private_notes = [outcome for outcome in outcomes if outcome.field == PRIVATE_NOTES]
-    others = [outcome for outcome in outcomes if outcome.field not in (AT, PRIVATE_NOTES)]
+    places = [change for change in changes if change.field == AT]
+    private_notes = [change for change in changes if change.field == PRIVATE_NOTES]
+    others = [change for change in changes if change.field not in (AT, PRIVATE_NOTES)]
     if others:
         # The stricter of the two decides who reads it, so that turning an NPC into a player gives nothing away.
         stricter = before if before.npc or before.hidden else after
@@ -80,13 +82,13 @@ def _report_outcomes(draft: Draft, before: Character, after: Character, outcomes
         draft.report.say_to_gm(_line(after, private_notes), also=own_seat)
 
 
-def _line(character: Character, outcomes: Sequence[_Outcome]) -> Part:
+def _line(character: Character, changes: Sequence[_FieldChange]) -> Part:
     parts: list[Part] = [character]
     separator = ": "
-    for outcome in outcomes:
-        parts += [separator, outcome.text]
-        if outcome.working:
-            parts += [" (", outcome.working, ")"]
+    for change in changes:
+        parts += [separator, change.text]
+        if change.working:
+            parts += [" (", change.working, ")"]
         separator = ", "
     return parts
 
@@ -103,11 +105,9 @@ def _report_health(draft: Draft, before: Character, after: Character) -> None:
         draft.say(after, " has no hit points")
 
 
-def _explain_surprises(draft: Draft, who: Character, outcomes: Sequence[_Outcome]) -> None:
+def _explain_surprises(draft: Draft, who: Character, changes: Sequence[_FieldChange]) -> None:
     """Say so if hit points stopped at the maximum, or a seat was given to an NPC whom no player can run."""
-    asked_for = {
-        outcome.field.name: outcome.asked_for for outcome in outcomes if outcome.field in FIRST_FIELDS
-    }
+    asked_for = {change.field.name: change.asked_for for change in changes if change.field in FIRST_FIELDS}
     say_if_past_maximum(draft, who, asked_for.get("hp"))
     if asked_for.get("player") and not who.seat:
         reason = Span("a player can run an NPC only if it is an ally", "mixed")
@@ -129,8 +129,8 @@ def assign(draft: Draft, character: Character, assignments: Sequence[Assignment]
 
 def _assign(
     draft: Draft, character: Character, assignments: Sequence[Assignment], rolled: _Rolled
-) -> list[_Outcome]:
-    outcomes = []
+) -> list[_FieldChange]:
+    changes = []
     keys = [assignment.key for assignment in assignments]
     given: dict[str, Assignment] = {}
     # The maximum goes first, so that "hp=50 max_hp=50" does not stop at the old one.
@@ -145,8 +145,8 @@ def _assign(
             assignment, working = _with_dice_rolled(draft, character, assignment, rolled)
         asked_for = new_value(draft, setting, assignment)
         text = describe(setting.field, setting.value, _store(draft, character, setting.field, asked_for))
-        outcomes.append(_Outcome(setting.field, text, working, asked_for))
-    return outcomes
+        changes.append(_FieldChange(setting.field, text, working, asked_for))
+    return changes
 
 
 def _check_one_spelling(earlier: Assignment, later: Assignment) -> None:

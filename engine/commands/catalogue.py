@@ -41,6 +41,7 @@ class Listed(NamedTuple):
 
 
 def library_of(draft: Draft) -> "Library":
+    """Return the library that the campaign can read, which is opened once for the game."""
     from engine.importing.library import Library
 
     return draft.reader(Library)

@@ -50,6 +50,7 @@ PRIVATE_NOTES = Field("private", _Lines(LINE), "", "Notes for the game master an
 # Common fields that came after the first release. A field of the sheet wins over one of these.
 ADDED_FIELDS = (Field("neutral", Flag(), False, "An NPC on neither side"), AT, PRIVATE_NOTES)
 GM_ONLY = ("npc", "ally", "hidden", "away", "player", "neutral", "at")
+_BLANK = Character("", "")
 
 
 def is_open(draft: Draft) -> bool:
@@ -59,20 +60,20 @@ def is_open(draft: Draft) -> bool:
 
 def sheet_settings(draft: Draft, character: Character | None) -> dict[str, Setting]:
     """Return the fields of a sheet that can be set, with their present values."""
-    ruleset = draft.ruleset
-    sheet = draft.sheet_of(character or Character("", ""))
+    ruleset, character = draft.ruleset, character or _BLANK
+    sheet = draft.sheet_of(character)
     fields = {field.name: field for field in ruleset.sheet}
     if ruleset.other_fields:
         fields |= {name: Field(name, ruleset.other_fields) for name in sheet if name not in fields}
     if ruleset._bounded:
-        whole = draft.sheet_now(character or Character("", ""))
+        whole = draft.sheet_now(character)
         fields |= {field.name: as_bounded(field, whole) for field in ruleset._bounded}
     return {name: Setting(field, sheet[name]) for name, field in fields.items() if not field.managed}
 
 
 def character_settings(draft: Draft, character: Character | None) -> dict[str, Setting]:
     """Return all that this seat can set on a character, or on a blank one, with the present values."""
-    character = character or Character("", "")
+    character = character or _BLANK
     settings = sheet_settings(draft, character) | _common_settings(draft, character, FIRST_FIELDS)
     counters = {
         name: Setting(Field(name, Points(), 0, "A counter"), counter.value)

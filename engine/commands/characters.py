@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from engine.api.declarations import DICE, Arg, Keyword, common
 from engine.api.kinds import Args, Flag, Number, Text
@@ -17,7 +16,7 @@ from engine.commands.assignments import assign, say_if_past_maximum, set_fields
 from engine.commands.calls import drop_calls, rename_in_calls
 from engine.commands.character_fields import character_settings, is_open, new_character_settings
 from engine.commands.names import NewName
-from engine.commands.renaming import Renamed, rename_record
+from engine.commands.renaming import Renameable, rename_record
 from engine.commands.scheduled_names import rename_in_agenda
 from engine.commands.subjects import Subject
 from engine.commands.turns import withdraw
@@ -166,7 +165,7 @@ def _check_name(draft: Draft, name: str, owner: Character | None = None) -> None
     raise Refusal(message)
 
 
-def _settings_of_first(draft: Draft, who: Any) -> dict[str, Setting]:
+def _settings_of_first(draft: Draft, who: object) -> dict[str, Setting]:
     """Return the settings of the first character named, which are those that a form shows."""
     return character_settings(draft, next(iter(characters_of(who)), None))
 
@@ -191,18 +190,19 @@ def set_(draft: Draft, args: Args) -> None:
 @common(
     "rename",
     "Rename a character, who keeps their seat; or a page or a clock, whose links follow",
-    Arg("who", Renamed(), "A character, a page or a clock; with page: or clock: before it, if need be"),
+    Arg("who", Renameable(), "A character, a page or a clock; with page: or clock: before it, if need be"),
     Arg("name", Text(), "The new name"),
     synonyms="change name",
 )
 def rename(draft: Draft, args: Args) -> None:
-    if isinstance(args["who"], Subject):
-        rename_record(draft, args["who"], args["name"])
+    who, name = args["who"], args["name"]
+    if isinstance(who, Subject):
+        rename_record(draft, who, name)
         return
-    _check_name(draft, args["name"], args["who"])
-    draft.say(args["who"], " is now called ", draft.put(args["who"].renamed(args["name"])))
-    rename_in_calls(draft, args["who"].name, args["name"])
-    rename_in_agenda(draft, args["who"])
+    _check_name(draft, name, who)
+    draft.say(who, " is now called ", draft.put(who.renamed(name)))
+    rename_in_calls(draft, who.name, name)
+    rename_in_agenda(draft, who)
 
 
 @common(

@@ -58,6 +58,7 @@ def segments(clock: Clock) -> str:
 
 
 def show_clock(name: str, clock: Clock) -> Part:
+    """Write a clock's name and its segments, and say if it is full."""
     parts: list[Part] = [Span(name, "name"), " ", Span(segments(clock), "kept")]
     if _is_full(clock):
         parts.append(Span("  FULL", "bad"))

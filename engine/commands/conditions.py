@@ -39,7 +39,7 @@ class EffectName(_Name, Phrased):
             yield match
 
 
-class Named(NamedTuple):
+class TypedEffect(NamedTuple):
     """An effect's name, the value that was typed for it, and its other assignments."""
 
     name: str
@@ -54,14 +54,14 @@ class Named(NamedTuple):
         return min(condition.most, draft.actor(bearer).conditions.get(condition.name, 0) + 1)
 
 
-def read_name(draft: Draft, typed: str, assignments: Sequence[Assignment]) -> Named:
+def read_name(draft: Draft, typed: str, assignments: Sequence[Assignment]) -> TypedEffect:
     """Take a condition's value from after its name, or from `value=`."""
     name, _, number = typed.rpartition(" ")
     if not number.isdecimal() or draft.ruleset._condition(typed):
         name, number = typed, ""
     condition = draft.ruleset._condition(name)
     if not condition or not condition.most:
-        return Named(typed, None, assignments)
+        return TypedEffect(typed, None, assignments)
     bonuses = []
     for assignment in assignments:
         if fold(assignment.key) == "value" and assignment.operator == "=":
@@ -69,9 +69,9 @@ def read_name(draft: Draft, typed: str, assignments: Sequence[Assignment]) -> Na
         else:
             bonuses.append(assignment)
     if not number:
-        return Named(name, None, bonuses)
+        return TypedEffect(name, None, bonuses)
     with refusals_about(condition.name):
-        return Named(name, Number(1, condition.most).read(number), bonuses)
+        return TypedEffect(name, Number(1, condition.most).read(number), bonuses)
 
 
 def warn_of_near_miss(draft: Draft, name: str) -> None:

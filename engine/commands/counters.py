@@ -26,7 +26,7 @@ from engine.storage.campaign.records import ReadingContext, RecordKind
 _AMOUNT = Number(0)
 
 
-class _When(Kind):
+class _RefillMoment(Kind):
     """What refills a counter: `turn`, `short`, or a flag for a long rest alone."""
 
     def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> Refills:
@@ -48,7 +48,7 @@ def _read(value: object, where: str, context: ReadingContext) -> CounterRecord |
     keys = Keys(value, where, ("value", "max", "refills"), context.faults)
     most = keys.get("max", _AMOUNT.read)
     number = keys.get("value", _AMOUNT.read, required=most is None)
-    refills = keys.get("refills", _When().read) or False
+    refills = keys.get("refills", _RefillMoment().read) or False
     extra, recharge = keys.extra, None
     written = find("recharge", extra)
     if written and is_recharge(extra[written]):
@@ -117,7 +117,7 @@ class _AmountOrNone(Number):
     Keyword("max", _AMOUNT, "The most that it can be"),
     Keyword(
         "refills",
-        _When(),
+        _RefillMoment(),
         "A rest brings it back to its max; so may its owner's turn, or a short rest",
         bare=True,
         label="turn|short",

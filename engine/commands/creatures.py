@@ -150,7 +150,8 @@ def creature_lines(draft: Draft, listed: Listed) -> list[Spans]:
     """Write out a creature's stat block."""
     creature = _checked(draft, listed)
     summary = CREATURES.describe(creature)
-    lines: list[Spans] = [(Span(listed.name, "name"), Span(summary and f" · {summary}", "dim"))]
+    aside = f" · {summary}" if summary else ""
+    lines: list[Spans] = [(Span(listed.name, "name"), Span(aside, "dim"))]
     stats = [f"{label}: {value}" for label, value in creature.get("stats", {}).items()]
     return lines + [(Span(clean(line)),) for line in (*stats, *creature.get("notes", "").splitlines())]
 

@@ -115,6 +115,7 @@ CALENDAR = _CalendarKind(
 
 
 def set_now(draft: Draft, moment: int) -> None:
+    """Make this the present moment. Nothing that is due by then happens."""
     draft.put_record(TIME, NOW, spell_moment(moment))
 
 

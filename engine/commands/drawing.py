@@ -35,6 +35,7 @@ class Deck:
         self.drawn: set[int] = set()
 
     def text_at(self, total: int, or_nearest: bool) -> str | None:
+        """Return the text of the row for a total, or None if there is no such row."""
         row = self.table.row_at(total, or_nearest)
         if row is None:
             return None
@@ -66,6 +67,7 @@ class Drawing:
         self._length = 0
 
     def deck(self, listed: Listed) -> Deck:
+        """Return this command's one deck for a table."""
         if (listed.file, listed.name) not in self._decks:
             self._decks[listed.file, listed.name] = Deck(listed)
         return self._decks[listed.file, listed.name]

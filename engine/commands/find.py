@@ -183,7 +183,8 @@ def _entry_detail(entry: EntryView, words: Sequence[str]) -> str:
     """Return the part of an entry that was found, after who rolled in it and with what result."""
     rolls = []
     for verdict in entry.verdicts[:_MOST_ROLLS_TOLD]:
-        parts = (verdict.name, "rolled", verdict.total, verdict.outcome and f"({verdict.outcome})")
+        outcome = f"({verdict.outcome})" if verdict.outcome else None
+        parts = (verdict.name, "rolled", verdict.total, outcome)
         rolls.append(" ".join(str(part) for part in parts if part is not None))
     return " · ".join([*map(clean, rolls), _excerpt(entry.text, words)])
 

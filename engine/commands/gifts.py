@@ -71,10 +71,8 @@ class _HowMany(Phrased):
         if first.quoted or not first.text.lstrip("+-−")[:1].isdigit():
             return
         names = _items_in_reach(draft, args)
-        starts = (
-            "".join(word.text for word in words[:size])
-            for size in range(2, min(len(words), MOST_WORDS_IN_A_NAME + 1))
-        )
+        sizes = range(2, min(len(words), MOST_WORDS_IN_A_NAME + 1))
+        starts = ("".join(word.text for word in words[:size]) for size in sizes)
         if not any(find(start, names) for start in starts):
             yield Match(Number(1).read(first.text), (Fit.EXACT,), first.raw)
 
@@ -83,7 +81,7 @@ def _is_all(word: Word, draft: Draft, args: Args) -> bool:
     return fold(word.raw) == "all" and not starting("all", _items_in_reach(draft, args))
 
 
-class _Gift(Phrased):
+class _ItemInReach(Phrased):
     """An item in reach, in either number. After `all` it may be left out, for everything."""
 
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
@@ -140,7 +138,7 @@ class _Receiver(OneHolder):
     "give",
     "Hand over items, or share them evenly among a group. give all WHO from=WHO hands over everything",
     Arg("amount", _HowMany(), "How many, or all", optional=True, default=1, label="N"),
-    Arg("item", _Gift(), "What is given"),
+    Arg("item", _ItemInReach(), "What is given"),
     Arg("to", _Receiver(), "Who gets it: a character, stash, or a group such as party", label="WHO"),
     Keyword("from", OneHolder(), "Who gives it, or stash, if several have one", label="WHO"),
     role="player",

@@ -33,6 +33,7 @@ class _Description(Text):
 
 
 def check_have_hp(characters: Sequence[Character]) -> None:
+    """Refuse unless each of these has hit points to lose."""
     for character in characters:
         if character.hp is None:
             raise Refusal(f"{character.name} has no hit points. Give some: set {quote(character.name)} hp=10")

@@ -52,6 +52,7 @@ def private_to(holder: Holder, line: Part) -> Part:
 
 
 def is_same(one: Holder, other: Holder) -> bool:
+    """Say whether two holders are one, even if a character has changed in between."""
     if isinstance(one, Character) and isinstance(other, Character):
         return one.id == other.id
     return one == other
@@ -70,10 +71,13 @@ def is_public(holder: Holder) -> bool:
 
 
 def is_stash(draft: Draft, text: str) -> bool:
+    """Say whether a word means the stash, and not a character of that name."""
     return fold(text) in ("stash", "/stash") and not draft.roster().exact(text)
 
 
 class OneHolder(Phrased):
+    """One character, or the stash."""
+
     def read(self, value: object, scene: Scene, args: Args) -> Holder:
         draft = cast(Draft, scene)
         if is_stash(draft, str(value)):

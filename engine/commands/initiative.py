@@ -22,6 +22,7 @@ _SIDES_IN_A_TIE = ("party", "foes", "neutral")
 
 
 def side_of(who: Character) -> str:
+    """Return the side that someone takes turns with. The neutral are one of their own."""
     return "neutral" if who.neutral else who.side
 
 
@@ -49,10 +50,12 @@ class Initiatives:
         return [Place(who.id, initiative) for who, initiative in rolled]
 
     def _place_in_a_tie(self, who: Character) -> int:
-        """Sides stay together. Otherwise, under a ruleset's own initiative, player characters win ties."""
+        """Return a rank, lowest first. Sides stay together, or else a ruleset's roll puts NPCs after players."""
         if self.ruleset.order.sides:
             return _SIDES_IN_A_TIE.index(side_of(who))
-        return who.npc and self.ruleset.has_initiative
+        if who.npc and self.ruleset.has_initiative:
+            return 1
+        return 0
 
     def bands(self, entrants: Entrants) -> list[Entrants]:
         """Part entrants into those who share an initiative: each alone, unless they are grouped."""
@@ -102,13 +105,13 @@ class Initiatives:
         if self._held.issuperset(range(1, len(deck) + 1)):
             self._held = set()
         left = {place: card for place, card in enumerate(deck, 1) if place not in self._held}
-        card = self.draft.dice.draw(_Deck("card", list(left.values())))
+        card = self.draft.dice.draw(_CardsLeft("card", list(left.values())))
         dealt = max(place for place in left if left[place] == card)
         self._held.add(dealt)
         return dealt
 
 
-class _Deck(Die):
+class _CardsLeft(Die):
     """The cards that are left, as a die that can show any of them."""
 
     def read(self, typed: str) -> str:

@@ -141,14 +141,14 @@ def _record(draft: Draft, holder: Holder, name: str, count: int) -> None:
         draft.put_record(STASH, name, count or None)
 
 
-class _Verbatim(str):
+class _QuotedName(str):
     """An item's name that was typed in quotes. It means itself, and not its singular or its plural."""
 
 
 def held_as(draft: Draft, holder: Holder, name: str) -> str:
     """Return the name under which a holder has an item, or else the name as it is."""
     held = holdings(draft, holder)
-    if isinstance(name, _Verbatim):
+    if isinstance(name, _QuotedName):
         return find(name, held) or str(name)
     return find_either_number(name, held) or name
 
@@ -179,7 +179,7 @@ class _ItemName(Phrased):
             _check_new_name(draft, words)
             match = Match(Text().read(words[0].text), (Fit.ANY_TEXT,), words[0].raw)
         if words[0].quoted and len(match.fits) == 1:
-            match = match._replace(value=_Verbatim(match.value), spelling=words[0].raw)
+            match = match._replace(value=_QuotedName(match.value), spelling=words[0].raw)
         yield match
 
 

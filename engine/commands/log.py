@@ -25,6 +25,7 @@ _SPANS = ("session", "campaign")
 
 
 def speaker(draft: Draft) -> Part:
+    """Write the name of the seat that is typing."""
     return Span(draft.seat.name, "name")
 
 

@@ -32,6 +32,7 @@ _MEASURES = frozenset({
 
 
 def offer_loot(draft: Draft, text: str) -> None:
+    """Offer to put in the stash each amount of something that a text names."""
     for name, amount in list(amounts_in(text, _party_items(draft)))[:_MOST_OFFERS]:
         line = f"{draft.verb('item')} {stash_word(draft)} {quote(name)} {amount}"
         draft.offer(line, label=f"Put {amount} {name} in the stash")

@@ -24,6 +24,7 @@ def check_notes(text: str) -> str:
 
 
 def rewrite_notes(draft: Draft, who: Character, field: NotesField, text: str) -> None:
+    """Replace a character's notes or private notes, and tell those who may read them."""
     if not draft.seat.may("player") or not draft.controls(who):
         raise Refusal(f"{draft.name_of(who)} is not your character.")
     check_notes(text)

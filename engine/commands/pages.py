@@ -26,6 +26,7 @@ __all__ = ["PAGES", "check_can_be_linked", "list_pages", "page_titles", "rewrite
 
 
 def page_titles(draft: Draft) -> list[str]:
+    """Return the names of the pages that this seat may read."""
     return Journal(draft).names()
 
 
@@ -46,10 +47,12 @@ def page(draft: Draft, args: Args) -> None:
     whole = f"{name} {text}".strip()
     if args["as"]:
         _show(draft, whole, partial(preview_page, draft, whole, seat_for(draft, args["as"])))
-    elif not journal.is_gm or (not args["kind"] and (not text or journal.named(whole))):
-        _show(draft, whole, partial(view_page, draft, journal, whole))
-    else:
+        return
+    has_paragraph = text and not journal.named(whole)  # The words may be the rest of a page's name.
+    if journal.is_gm and (args["kind"] or has_paragraph):
         _add_paragraph(draft, name, text, args["kind"])
+    else:
+        _show(draft, whole, partial(view_page, draft, journal, whole))
 
 
 def _show(draft: Draft, typed: str, view: Callable[[], PageView]) -> None:
@@ -79,7 +82,9 @@ def rewrite_page(draft: Draft, typed: str, text: str, kind: str) -> None:
     """Make a page, or replace its text. What was written under `secret` stays."""
     name, old = _own_page(draft, typed)
     draft.report.verb = "page"
-    _store_page(draft, name, _of_kind({**old, "text": text}, kind and Text().read(kind)), "")
+    if kind:
+        kind = Text().read(kind)
+    _store_page(draft, name, _of_kind({**old, "text": text}, kind), "")
 
 
 def _of_kind(page: PageRecord, kind: str | None) -> PageRecord:

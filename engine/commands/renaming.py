@@ -32,7 +32,7 @@ _MOST_WORDS = 8
 _MOST_SUGGESTED = 200
 
 
-class Renamed(Phrased, Who):
+class Renameable(Phrased, Who):
     """A character, or else a page or a clock as a Subject. `page:` or `clock:` before a name settles which."""
 
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:

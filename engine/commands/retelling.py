@@ -11,7 +11,7 @@ from engine.model.seats import GM, ONLOOKER
 _BETWEEN_DETAILS = Span(" · ", "dim")
 
 
-class Happening(NamedTuple):
+class TimedEvent(NamedTuple):
     """One thing that happened. Those of one `series` are the same thing, happening again."""
 
     series: Hashable
@@ -20,45 +20,45 @@ class Happening(NamedTuple):
     has_dice: bool = False
 
 
-def retold(happenings: Sequence[Happening], end: WorldDate) -> list[Line]:
+def retold(events: Sequence[TimedEvent], end: WorldDate) -> list[Line]:
     """Return the lines that tell of what happened up to a date, in as many versions as their readers need."""
-    lines = [line for happening in happenings for line in happening.lines]
+    lines = [line for event in events for line in event.lines]
     named = dict.fromkeys([GM, *(reader for line in lines for reader in (*line.only, *line.but))])
-    public = _told_to(ONLOOKER, happenings, end)
-    versions = {reader: _told_to(reader, happenings, end) for reader in named}
+    public = _told_to(ONLOOKER, events, end)
+    versions = {reader: _told_to(reader, events, end) for reader in named}
     own = {reader: version for reader, version in versions.items() if version != public}
     private = [Line(spans, only=(reader,)) for reader, version in own.items() for spans in version]
     return [*private, *(Line(spans, but=tuple(own)) for spans in public)]
 
 
-def _told_to(reader: str, happenings: Sequence[Happening], end: WorldDate) -> list[Spans]:
+def _told_to(reader: str, events: Sequence[TimedEvent], end: WorldDate) -> list[Spans]:
     """Tell one reader, in order of time. A series with no dice is one line, which stands where it ended."""
-    seen = [happening for happening in happenings if _lines_for(reader, happening)]
-    by_series: dict[Hashable, list[Happening]] = {}
-    for happening in seen:
-        by_series.setdefault(happening.series, []).append(happening)
-    with_dice = {happening.series for happening in seen if happening.has_dice}
-    needs_dates = any(happening.date != end for happening in seen)
-    needs_days = any(happening.date.day != end.day for happening in seen)
+    seen = [event for event in events if _lines_for(reader, event)]
+    by_series: dict[Hashable, list[TimedEvent]] = {}
+    for event in seen:
+        by_series.setdefault(event.series, []).append(event)
+    with_dice = {event.series for event in seen if event.has_dice}
+    needs_dates = any(event.date != end for event in seen)
+    needs_days = any(event.date.day != end.day for event in seen)
 
     told: list[Spans] = []
-    for happening in seen:
-        series = by_series[happening.series]
-        if len(series) > 1 and happening.series not in with_dice:
-            if happening is series[-1]:
+    for event in seen:
+        series = by_series[event.series]
+        if len(series) > 1 and event.series not in with_dice:
+            if event is series[-1]:
                 told.append(_summed_up(line for each in series for line in _lines_for(reader, each)))
             continue
-        lines = _lines_for(reader, happening)
+        lines = _lines_for(reader, event)
         if len(series) > 1:
             lines = [_joined(lines)]
         if needs_dates and lines[0][0].style != "rule":
-            lines[0] = (Span(f"{_short_date(happening.date, end, needs_days)}: ", "dim"), *lines[0])
+            lines[0] = (Span(f"{_short_date(event.date, end, needs_days)}: ", "dim"), *lines[0])
         told += lines
     return told
 
 
-def _lines_for(reader: str, happening: Happening) -> list[Spans]:
-    return [line.spans for line in happening.lines if line.is_for(reader)]
+def _lines_for(reader: str, event: TimedEvent) -> list[Spans]:
+    return [line.spans for line in event.lines if line.is_for(reader)]
 
 
 def _short_date(date: WorldDate, end: WorldDate, needs_day: bool) -> str:

@@ -114,6 +114,7 @@ def _entry_meant(draft: Draft, typed: str) -> Entry:
 
 def _latest_secret(draft: Draft) -> Entry:
     for entry in draft.history.standing(WRITTEN_IN_SECRET):
+        # A whisper is revealed only by its number, and a page's secret part never is.
         is_play = entry.undoable and not entry.link and entry.verb not in ("whisper", "page")
         if is_play and is_secret(entry, draft.history.index):
             return latest_entry(draft, entry)

@@ -55,8 +55,10 @@ def scene(draft: Draft, args: Args) -> None:
         raise Refusal("A scene needs a name.")
     _offer_to_leave_behind(draft, name)
     draft.update(scene=name)
-    here = [who for who in draft.campaign.characters.values() if who.npc and fold(who.at) == fold(name)]
-    here = [draft.put(replace(who, marked_away=False)) for who in here]
+    here = []
+    for who in draft.campaign.characters.values():
+        if who.npc and fold(who.at) == fold(name):
+            here.append(draft.put(replace(who, marked_away=False)))
     gone = [
         who for who in draft.campaign.characters.values() if who.off_stage and not before[who.id].off_stage
     ]

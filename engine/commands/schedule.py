@@ -7,7 +7,7 @@ from engine.api.kinds import Text
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.commands.dates import FAMILY, stored_moment
-from engine.commands.steps import Step
+from engine.commands.steps import LineStep
 from engine.model.calendar import now_in
 from engine.model.campaign import Campaign, Character
 from engine.model.moments import START, read_length, read_moment, spell_length
@@ -112,7 +112,7 @@ class Failure(NamedTuple):
     member: str | None = None
 
 
-def run_step(draft: Draft, step: Step) -> list[Failure]:
+def run_step(draft: Draft, step: LineStep) -> list[Failure]:
     """Run one scheduled command as a part of the entry. If it is refused for a group, run it for each."""
     draft.selected = None
     try:

@@ -13,7 +13,7 @@ from engine.runtime.parts import NotAPart
 from engine.runtime.words import Phrase
 
 
-class Step(NamedTuple):
+class LineStep(NamedTuple):
     """One command, and the line that runs it. It `is_secret` if it stood after `secret`."""
 
     command: Command
@@ -26,7 +26,7 @@ class Step(NamedTuple):
             raise NotAPart(f"{self.command.name} works only as a command by itself.")
 
 
-def steps_of(draft: Draft, line: Phrase, is_secret: bool = False, depth: int = 0) -> Iterator[Step]:
+def steps_of(draft: Draft, line: Phrase, is_secret: bool = False, depth: int = 0) -> Iterator[LineStep]:
     """Yield the commands that a line runs, in order. Their arguments are not read."""
     if depth > limits.NESTING:
         raise Refusal(f"Macros nest at most {limits.NESTING} deep. Does one call itself?")
@@ -40,4 +40,4 @@ def steps_of(draft: Draft, line: Phrase, is_secret: bool = False, depth: int = 0
     if command.run is secret.run:
         yield from steps_of(draft, rest, True, depth + 1)
     else:
-        yield Step(command, line, is_secret)
+        yield LineStep(command, line, is_secret)

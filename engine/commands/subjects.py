@@ -79,6 +79,8 @@ class SubjectSort:
 
 
 class Characters(SubjectSort):
+    """The characters, who can be revealed and hidden but not erased."""
+
     prefix, noun = "who", "character"
 
     def subjects(self, most: int | None = None) -> list[Subject]:

@@ -35,6 +35,7 @@ def running_fight(draft: Draft) -> Fight:
 
 
 def begin_fight(draft: Draft, places: Sequence[Place]) -> None:
+    """Begin a fight in this order, and give the turn to the first who can act."""
     fight = Fight(draft.ruleset.name, tuple(places), places[0].id)
     draft.update(fight=fight)
     draft.report.memo["fight"] = "start"
@@ -49,6 +50,7 @@ def begin_fight(draft: Draft, places: Sequence[Place]) -> None:
 
 
 def end_fight(draft: Draft) -> None:
+    """End the fight and the effects that count rounds, and tell every ruleset that has a part in the campaign."""
     draft.say(Span("The fight ends", "rule"))
     draft.update(fight=None)
     draft.report.memo["fight"] = "end"

@@ -98,7 +98,7 @@ def _aiming_user(draft: Draft, args: Args) -> Character | None:
     return who
 
 
-class _Target(Phrased):
+class _ActionTarget(Phrased):
     """The words for `{target}`, if the action has one. Its command makes what it will of them."""
 
     is_target = True
@@ -143,9 +143,11 @@ def _several_rollers(words: Sequence[Word], draft: Draft, args: Args) -> Match |
         return None
     switches = [*command.shorthands, *(keyword.name for keyword in command.keywords)]
     names = list(takewhile(lambda word: not word.assignment and not find(word.text, switches), words))
+    if len(names) < 2:
+        return None
     lists: list[Match] = []
-    with suppress(Refusal):
-        lists.extend(matches(Several(), names, draft, args) if names[1:] else ())
+    with suppress(Refusal):  # The lists that were read before a word that names nobody still count.
+        lists.extend(matches(Several(), names, draft, args))
     longest = max(lists, key=lambda match: len(match.fits), default=None)
     if longest is None or len(longest.fits) < 2:
         return None
@@ -250,7 +252,7 @@ def pay(draft: Draft, who: Character, cost: str) -> Part:
     "Use an action, or use up an item that has none. On the screen, an action's name alone will do",
     Arg("who", OneOrGroup(dead="left out"), "Who uses it: one character, or a group", label="WHO"),
     Arg("name", _Usable(), "An action or an item"),
-    Arg("target", _Target(), "Whom it is aimed at", optional=True),
+    Arg("target", _ActionTarget(), "Whom it is aimed at", optional=True),
     Arg("arguments", Nested(_line_so_far), "Added to its command", optional=True, label="ARGUMENT..."),
     role="player",
     rolls=True,

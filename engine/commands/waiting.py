@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
+from typing import NamedTuple
 
 from engine.api.declarations import DICE, Arg, common
 from engine.api.kinds import Args
@@ -14,7 +15,7 @@ from engine.base.lines import Span
 from engine.base.text import count
 from engine.commands.amounts import roll_amount
 from engine.commands.dates import TIME, date_text, set_now
-from engine.commands.retelling import Happening, retold
+from engine.commands.retelling import TimedEvent, retold
 from engine.commands.schedule import AGENDA, Coming, Failure, coming, count_runs, run_step, unless_too_much
 from engine.commands.steps import steps_of
 from engine.dice.parser import looks_like_dice
@@ -47,11 +48,12 @@ _TIME_AT_END = re.compile(r"(\S*:\S*( [ap]m)?|\b[0-9]+ ?[ap]m|\bnoon|\bmidnight)
 
 
 def refuse_if_scheduled(draft: Draft) -> None:
+    """Refuse to move the time from within a scheduled command."""
     if draft.is_scheduled:
         raise NotAPart("A scheduled command may not itself pass time, or set the date.")
 
 
-class _Amount(Notation, Phrased):
+class _AmountOfTime(Notation, Phrased):
     """A number or dice, which end where a plain word begins: that is meant for the unit."""
 
     def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
@@ -68,7 +70,7 @@ class _Amount(Notation, Phrased):
 @common(
     "wait",
     "Pass time. What is scheduled happens, and effects run out",
-    Arg("amount", _Amount(), "How many: a number, or dice"),
+    Arg("amount", _AmountOfTime(), "How many: a number, or dice"),
     Arg("unit", Unit(), "Minutes, hours, days or weeks"),
     DICE,
 )
@@ -114,11 +116,11 @@ def _pass_time(draft: Draft, length: int, working: Part = "") -> None:
 
     draft.is_scheduled = True
     try:
-        happenings = _Passing(draft).until(end)
+        events = _Passing(draft).until(end)
     except Refusal as past_a_limit:
         raise Refusal(f"{past_a_limit} {_LESS}") from None
     draft.is_scheduled = False
-    report.lines += retold(happenings, date)
+    report.lines += retold(events, date)
     # The results were the scheduled commands'. A handout stays, so that it opens on the players' screens.
     report.total, report.outcome = None, None
     handouts = [kind.noun for kind in draft.kinds if kind.is_handout]
@@ -138,15 +140,16 @@ class _Passing:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._calendar = calendar_of(draft.campaign)
-        self._happenings: list[Happening] = []
+        self._events: list[TimedEvent] = []
         self._runs = 0
 
-    def until(self, end: int) -> list[Happening]:
+    def until(self, end: int) -> list[TimedEvent]:
         """Pass the time up to a moment, and return what happened. Effects end before commands due with them."""
         draft = self._draft
         while True:
             items = coming(draft.campaign)
-            moments = [item.due for item in items] + [ends for _, _, ends in _timed_effects(draft.campaign)]
+            moments = [item.due for item in items]
+            moments += [effect.ends for effect in _timed_effects(draft.campaign)]
             moment = max(now_in(draft.campaign), min([end, *moments]))
             set_now(draft, moment)
             self._end_effects(moment)
@@ -154,14 +157,14 @@ class _Passing:
                 if item.due == moment and item.name in AGENDA.of(draft.campaign):
                     self._run(item)
             if moment == end:
-                return self._happenings
+                return self._events
 
     def _end_effects(self, moment: int) -> None:
         draft = self._draft
         for bearer, name, ends in _timed_effects(draft.campaign):
             if ends <= moment:
                 draft.put(draft.now(bearer).with_effect(name, None))
-                with self._happening(("ending", bearer.id, name)):
+                with self._event(("ending", bearer.id, name)):
                     draft.say(show_ending(bearer, name))
 
     def _run(self, due: Coming) -> None:
@@ -181,17 +184,17 @@ class _Passing:
         except Refusal as refusal:
             steps, failures = [], [Failure(unless_too_much(draft, refusal))]
         for number, step in enumerate(steps):
-            with self._happening(("step", due.name, number)):
+            with self._event(("step", due.name, number)):
                 failures += run_step(draft, step)
         deed = deed_between(before, draft.campaign)
         if deed:
             draft.report.memo.setdefault("once", {})[f"{due.name}, {spell_moment(due.due)}"] = deed
-        with self._happening(("failures", due.name)):
+        with self._event(("failures", due.name)):
             for failure in failures:
                 draft.report.say_to_gm(_show_failure(command, failure))
 
     @contextmanager
-    def _happening(self, series: Hashable) -> Iterator[None]:
+    def _event(self, series: Hashable) -> Iterator[None]:
         """Take the lines said meanwhile out of the entry, to be retold."""
         report = self._draft.report
         throw_count = len(report.throws)
@@ -199,13 +202,20 @@ class _Passing:
             yield
         date = self._calendar.date(now_in(self._draft.campaign))
         has_dice = len(report.throws) > throw_count
-        self._happenings.append(Happening(series, date, lines, has_dice))
+        self._events.append(TimedEvent(series, date, lines, has_dice))
 
 
-def _timed_effects(campaign: Campaign) -> list[tuple[Character, str, int]]:
-    """Return the bearer, the name and the end of each effect that lasts for a time."""
+class _TimedEffect(NamedTuple):
+    """An effect that lasts for a time, and the moment when it `ends`."""
+
+    bearer: Character
+    name: str
+    ends: int
+
+
+def _timed_effects(campaign: Campaign) -> list[_TimedEffect]:
     return [
-        (bearer, name, read_moment(effect.lasts_until))
+        _TimedEffect(bearer, name, read_moment(effect.lasts_until))
         for bearer in campaign.characters.values()
         for name, effect in bearer.effects.items()
         if effect.lasts_until
@@ -244,7 +254,7 @@ def date(draft: Draft, args: Args) -> None:
     set_now(draft, moment)
     draft.say(Span(date_text(draft, moment), "rule"))
     overdue = sum(item.due == moment for item in coming(draft.campaign))
-    overdue += sum(ends <= moment for _, _, ends in _timed_effects(draft.campaign))
+    overdue += sum(effect.ends <= moment for effect in _timed_effects(draft.campaign))
     if overdue:
         draft.report.say_to_gm(
             Span(f"Overdue, and left for the next wait: {count(overdue, 'event')}", "mixed")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, cast
 
-from engine.api.declarations import Arg, common
+from engine.api.declarations import Arg, Field, common
 from engine.api.kinds import Args, Flag
 from engine.api.scene import Scene
 from engine.base.errors import Refusal
@@ -25,7 +25,7 @@ from engine.runtime.draft import Draft
 from engine.runtime.words import Word
 
 
-class _Clock(NamedTuple):
+class _ClockName(NamedTuple):
     name: str
 
 
@@ -46,7 +46,7 @@ class _Owner(OneHolder):
         draft = cast(Draft, scene)
         clock = find(str(value).removeprefix("clock:"), draft.records(CLOCKS))
         if clock and not draft.roster().exact(str(value)):
-            return _Clock(clock)
+            return _ClockName(clock)
         return super().read(value, scene, args)
 
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
@@ -58,7 +58,7 @@ class _Owner(OneHolder):
         clocks = draft.records(CLOCKS)
         whole = find(typed.removeprefix("clock:"), clocks)
         if whole and not draft.roster().exact(typed):
-            yield Match(_Clock(whole), (Fit.EXACT,) * len(words), quote(whole))
+            yield Match(_ClockName(whole), (Fit.EXACT,) * len(words), quote(whole))
             return
         try:
             yield from super().matches(words, draft, args)
@@ -66,7 +66,7 @@ class _Owner(OneHolder):
             begun = starting(typed, clocks)
             if len(begun) != 1:
                 raise
-            yield Match(_Clock(begun[0]), (Fit.PREFIX,) * len(words), quote(begun[0]))
+            yield Match(_ClockName(begun[0]), (Fit.PREFIX,) * len(words), quote(begun[0]))
 
 
 class _ValueName(Words):
@@ -107,13 +107,13 @@ def why(draft: Draft, args: Args) -> None:
     if isinstance(owner, Character):
         value = _characters_value(draft, owner, args["field"] or "hp")
         title, name_if_seen = f"{owner.name}'s {value.name}", partial(_character_if_known, reader)
-    elif isinstance(owner, _Clock):
+    elif isinstance(owner, _ClockName):
         value = _Value(owner.name, (CLOCKS.key, owner.name, "filled"), lambda filled: filled or 0)
         title, name_if_seen = owner.name, partial(_clock_if_seen, reader)
     else:
         value = _stashed(draft, args["field"])
         title, name_if_seen = f"The stash's {value.name}", partial(_stash, reader)
-    holder = None if isinstance(owner, _Clock) else spell(draft, owner)
+    holder = None if isinstance(owner, _ClockName) else spell(draft, owner)
     stored = stored_at(value_at(draft.campaign, value.path[:2]), value.path[2:])
     traced = Traced(value.path, name_if_seen, value.read)
     trace = Trace(draft.history, draft.campaign, stored, traced, reader)
@@ -138,7 +138,7 @@ def _values_of(draft: Draft, who: Character) -> dict[str, _Value]:
         _Value("max_hp", (*own, "max_hp")),
         _Value("temp", (*own, "temp"), read=lambda temp: temp or 0),
     ]
-    values += [_field(draft, who, name) for name in sheet_settings(draft, who)]
+    values += [_field(draft, who, setting.field) for setting in sheet_settings(draft, who).values()]
     values += [_Value(name, (*own, COUNTERS, name, "value"), is_count=True) for name in who.counters]
     values += [_item(who, name) for name in holdings(draft, who)]
     by_name: dict[str, _Value] = {}
@@ -147,9 +147,9 @@ def _values_of(draft: Draft, who: Character) -> dict[str, _Value]:
     return by_name
 
 
-def _field(draft: Draft, who: Character, name: str) -> _Value:
+def _field(draft: Draft, who: Character, field: Field) -> _Value:
     """Return a field of the sheet in use, as it is stored: without what effects add."""
-    rules, kind = draft.ruleset.name, sheet_settings(draft, who)[name].field.kind
+    rules, name, kind = draft.ruleset.name, field.name, field.kind
 
     def read(stored: Any) -> Any:
         sheet = {} if stored is None else {name: stored}

@@ -8,7 +8,7 @@ from engine.base.errors import Refusal
 from engine.commands.forecasting.playthrough import Sandbox, Stopped
 from engine.commands.forecasting.report import TITLE, command_report, fight_report
 from engine.commands.forecasting.runs import Fights, play_command
-from engine.commands.forecasting.tally import Run, Tally
+from engine.commands.forecasting.tally import RunResult, RunTally
 from engine.log.replies import Job, Progress, Reply
 from engine.model.campaign import Character
 from engine.parsing.dispatch import interpret
@@ -41,11 +41,15 @@ class _Forecast:
     """The loop of runs. Another thread reads only `_so_far`, which is replaced whole."""
 
     def __init__(
-        self, sandbox: Sandbox, runs: int | None, play: Callable[[], Run], report: Callable[[Tally], Reply]
+        self,
+        sandbox: Sandbox,
+        runs: int | None,
+        play: Callable[[], RunResult],
+        report: Callable[[RunTally], Reply],
     ) -> None:
         self._sandbox, self._runs = sandbox, runs
         self._play, self._report = play, report
-        self._tally = Tally()
+        self._tally = RunTally()
         self._done = 0.0
         self._so_far: Reply | None = None
 

@@ -29,7 +29,7 @@ class Move(NamedTuple):
         return self.action or "plain attack"
 
 
-class _Blow(NamedTuple):
+class _AimedMove(NamedTuple):
     """A move at one target, spelled out in full as a called roll is."""
 
     line: str
@@ -51,7 +51,7 @@ class Policy:
     def __init__(self) -> None:
         self.moves: dict[str, Sequence[Move]] = {}
         self._moves_of_alike: dict[tuple[str, bool, str, str], Sequence[Move]] = {}
-        self._blows: dict[tuple[str, Move, str, str], _Blow] = {}
+        self._blows: dict[tuple[str, Move, str, str], _AimedMove] = {}
 
     def study(self, play: Playthrough, who: Character, opponents: Sequence[Character]) -> None:
         """Work out a combatant's moves, unless that has been done for them or for someone just like them."""
@@ -85,19 +85,19 @@ class Policy:
         if len(aimed) > 1 or not attacks:
             harms = {move: _harm(play, blows, opponents) for move, blows in aimed.items()}
             moves = [move for move, harm in harms.items() if harm.damage or harm.drops or move in attacks]
-            moves.sort(key=harms.__getitem__, reverse=True)
+            moves.sort(key=lambda move: harms[move], reverse=True)
         if draft.ruleset.plain_attack and self._aimed(play, who, Move(None), opponents):
             moves.append(Move(None))
         return moves
 
     def _aimed(
         self, play: Playthrough, who: Character, move: Move, opponents: Sequence[Character]
-    ) -> list[_Blow]:
+    ) -> list[_AimedMove]:
         """Return a move as it is made at each opponent against whom the rules allow it."""
         blows = (self._blow(play, who, move, target) for target in opponents[:_TRIALS])
         return [each for each in blows if each and _trial(play, each, seed=0)]
 
-    def _blow(self, play: Playthrough, who: Character, move: Move, target: Character) -> _Blow | None:
+    def _blow(self, play: Playthrough, who: Character, move: Move, target: Character) -> _AimedMove | None:
         """Return what `use` makes of a move at a target, or None if it cannot be aimed at them."""
         try:
             # The ruleset is asked each time, since its answer may change as the fight goes on.
@@ -112,7 +112,7 @@ class Policy:
         return self._blows[key]
 
 
-def _read(draft: Draft, who: Character, move: Move, plain_line: str, target: Character) -> _Blow:
+def _read(draft: Draft, who: Character, move: Move, plain_line: str, target: Character) -> _AimedMove:
     """Return a move as the command that it comes to, or refuse as `use` would."""
     if move.action:
         words = [draft.verb("use"), *map(quote, (who.name, move.action, target.name))]
@@ -127,7 +127,7 @@ def _read(draft: Draft, who: Character, move: Move, plain_line: str, target: Cha
     if call.command._rolls_amount:  # The words after an amount may be its kind of damage.
         line += f" {call.args['remark']}"
     price = Price(who, meant.cost) if meant.cost else None
-    return _Blow(line, price, call.command._is_attack)
+    return _AimedMove(line, price, call.command._is_attack)
 
 
 def _plain_line(draft: Draft, who: Character) -> str:
@@ -137,7 +137,7 @@ def _plain_line(draft: Draft, who: Character) -> str:
         return clean(draft.ruleset.plain_attack(draft, draft.actor(who)))
 
 
-def _trial(play: Playthrough, blow: _Blow, seed: int) -> Playthrough | None:
+def _trial(play: Playthrough, blow: _AimedMove, seed: int) -> Playthrough | None:
     """Make a move for nothing, apart from the fight. Return how that went, or None if it was refused."""
     sandbox = copy(play.sandbox)
     sandbox.random = Random(seed)
@@ -148,7 +148,7 @@ def _trial(play: Playthrough, blow: _Blow, seed: int) -> Playthrough | None:
     return trial
 
 
-def _harm(play: Playthrough, blows: Sequence[_Blow], opponents: Sequence[Character]) -> _Harm:
+def _harm(play: Playthrough, blows: Sequence[_AimedMove], opponents: Sequence[Character]) -> _Harm:
     """Try a move at each opponent in turn. Every move gets the same dice, so that luck does not choose the best."""
     ids = {opponent.id for opponent in opponents}
     damage = drops = 0

@@ -9,7 +9,7 @@ from engine.base import limits
 from engine.base.lines import Span, Spans, Style
 from engine.base.text import count, listing
 from engine.commands.forecasting.policy import Move
-from engine.commands.forecasting.tally import LOSES, UNDECIDED, WINS, Fates, Share, Tally, mean
+from engine.commands.forecasting.tally import LOSES, UNDECIDED, WINS, Fates, RunTally, Share, mean
 from engine.log.charts import bar, percent, sparkline
 from engine.log.replies import Reply
 
@@ -24,7 +24,7 @@ _SHARE_WIDTH = 9
 _BARS = 10
 
 
-def fight_report(tally: Tally, moves: Mapping[str, Sequence[Move]], hit_points_decide: bool) -> Reply:
+def fight_report(tally: RunTally, moves: Mapping[str, Sequence[Move]], hit_points_decide: bool) -> Reply:
     """Report on whole fights. `moves` has each combatant's, the best first."""
     everyone = sorted(tally.fates.values(), key=lambda fates: fates.who.is_foe)
     # The text leaves out those who can have no more part in it.
@@ -60,7 +60,7 @@ def fight_report(tally: Tally, moves: Mapping[str, Sequence[Move]], hit_points_d
     return Reply(title=TITLE, lines=lines, details=details)
 
 
-def command_report(tally: Tally, line: str) -> Reply:
+def command_report(tally: RunTally, line: str) -> Reply:
     """Report on one command: its outcomes, and what it does to those whom it names or hurts."""
     touched = [fates for fates in tally.fates.values() if fates.is_hurt.times or fates.drops.times]
     named = [fates for name, fates in tally.fates.items() if name in tally.named and fates not in touched]
@@ -86,7 +86,7 @@ def command_report(tally: Tally, line: str) -> Reply:
     return Reply(title=TITLE, lines=lines, details=details)
 
 
-def _details(tally: Tally, characters: Sequence[Fates], policy: str) -> dict[str, Any]:
+def _details(tally: RunTally, characters: Sequence[Fates], policy: str) -> dict[str, Any]:
     """Return the JSON that both kinds of forecast have."""
     by_name = {fates.who.name: fates for fates in characters}
     return {

@@ -11,7 +11,7 @@ from engine.base.text import quote
 from engine.commands.actions import TARGET
 from engine.commands.forecasting.playthrough import Playthrough, Sandbox
 from engine.commands.forecasting.policy import Policy
-from engine.commands.forecasting.tally import LOSES, UNDECIDED, WINS, Fate, Run
+from engine.commands.forecasting.tally import LOSES, UNDECIDED, WINS, Fate, RunResult
 from engine.model.campaign import Campaign, Character
 from engine.parsing.dispatch import perform
 from engine.parsing.usage import is_required, spelled
@@ -32,7 +32,7 @@ class Fights:
         self._campaign = replace(campaign, characters={**campaign.characters, **away})
         self._is_checked = False
 
-    def play(self) -> Run:
+    def play(self) -> RunResult:
         """Play one fight, until a side is down or the rounds run out."""
         play = self._begin()
         in_the_fight = {who.id for who in _combatants(play.campaign)}
@@ -40,7 +40,7 @@ class Fights:
         self._study(play, combatants)
         outcome, rounds = self._fight(play)
         fates = [_fate(play, who, dropped=who.down or who.id in play.fallen) for who in combatants]
-        return Run(outcome, fates, rounds)
+        return RunResult(outcome, fates, rounds)
 
     def _begin(self) -> Playthrough:
         """Bring in the encounter, and start the fight if there is none. Their dice are rolled anew each time."""
@@ -108,7 +108,9 @@ class Fights:
             self.policy.take_turn(play, who, _opponents(who, standing))
 
 
-def play_command(sandbox: Sandbox, campaign: Campaign, selected: Character | None, phrase: Phrase) -> Run:
+def play_command(
+    sandbox: Sandbox, campaign: Campaign, selected: Character | None, phrase: Phrase
+) -> RunResult:
     """Run a command, with the calls and the return blows that it brings on."""
     play = Playthrough(sandbox, campaign)
     with play.command() as draft:
@@ -122,7 +124,7 @@ def play_command(sandbox: Sandbox, campaign: Campaign, selected: Character | Non
     for who in campaign.characters.values():
         fates.append(_fate(play, who, dropped=who.id in play.fallen and not who.down))
     outcome = draft.report.outcome if len(draft.report.verdicts) == 1 else None
-    return Run(outcome, fates, named=[who.name for who in draft.report.about.values()])
+    return RunResult(outcome, fates, named=[who.name for who in draft.report.about.values()])
 
 
 def _fate(play: Playthrough, who: Character, dropped: bool) -> Fate:

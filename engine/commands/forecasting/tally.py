@@ -43,7 +43,7 @@ class Fate(NamedTuple):
     damage: int
 
 
-class Run(NamedTuple):
+class RunResult(NamedTuple):
     """How one run went. The `outcome` is a fight's for the party, or that of a command's roll."""
 
     outcome: str | None
@@ -84,7 +84,7 @@ class Fates:
             self.hp[fate.hp] += 1
 
 
-class Tally:
+class RunTally:
     """The runs so far. `fates` is by name."""
 
     def __init__(self) -> None:
@@ -94,7 +94,7 @@ class Tally:
         self.fates: dict[str, Fates] = {}
         self.named: set[str] = set()
 
-    def add(self, run: Run) -> None:
+    def add(self, run: RunResult) -> None:
         self.runs += 1
         self.rounds[run.rounds] += 1
         self.named.update(run.named)
@@ -106,6 +106,7 @@ class Tally:
             self.fates[fate.who.name].add(fate)
 
     def share(self, outcome: str) -> Share:
+        """Return how often the runs had this outcome."""
         return Share(self.outcomes[outcome], self.runs)
 
     @property
@@ -118,4 +119,5 @@ class Tally:
 
 
 def mean(counts: Counter[int]) -> float:
+    """Return the mean of some values, given how often each came."""
     return sum(value * times for value, times in counts.items()) / counts.total()

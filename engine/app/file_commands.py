@@ -20,9 +20,8 @@ _FORMAT_BY_ENDING = {"markdown": "md", "jsonl": "json"}
 
 def _save(game: Game, args: Args) -> Reply:
     if args["file"]:
-        return _reply(
-            f"Copied the campaign and its history to {game.store.copy_to(typed_path(args['file']))}"
-        )
+        copy = game.store.copy_to(typed_path(args["file"]))
+        return _reply(f"Copied the campaign and its history to {copy}")
     game.save_now()
     return _reply(f"Saved {game.path}")
 
@@ -42,7 +41,8 @@ def _export(game: Game, args: Args) -> Job:
     write = partial(export_file, path, format, game.title, game.history, query)
 
     def work(progress: Progress) -> Reply:
-        return _reply(f"Wrote {count(write(progress), 'entry', 'entries')} to {path}")
+        written = write(progress)
+        return _reply(f"Wrote {count(written, 'entry', 'entries')} to {path}")
 
     return Job("Export", work)
 

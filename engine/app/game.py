@@ -45,6 +45,8 @@ _NOT_SAVED = "Not done, because it could not be saved. Tell the game master."
 
 
 class Game:
+    """A campaign, with its store, its rulesets, its dice and whoever listens to it."""
+
     store: Store
     intake: Intake
     _indexer: Indexer
@@ -182,10 +184,14 @@ class Game:
         return self._listeners.add(listener)
 
     def announce(self, entry: Entry | None = None) -> None:
+        """Tell every listener of a new entry, or with None, that something else has changed."""
         self._listeners.tell(entry)
 
     def draft(self, seat: Seat, selected: Character | None = None) -> Draft:
-        return Draft(self, seat, self.campaign, selected and self.campaign.characters.get(selected.id))
+        """Return a new draft of the present campaign, in which WHO defaults to any `selected` character."""
+        if selected:
+            selected = self.campaign.characters.get(selected.id)
+        return Draft(self, seat, self.campaign, selected)
 
     def submit(
         self, line: str, seat: Seat, selected: Character | None = None, memo: Memo | None = None
@@ -225,8 +231,7 @@ class Game:
                 faults.check()
         if not draft.report.lines:
             draft.say(Span(draft.report.verb, "dim"))
-        if not self.store.writable:
-            raise Refusal("This campaign was opened only for reading.")
+        self.store.check_writable()
         if memo:
             draft.report.memo.update(memo)
         with kept_private(_NOT_SAVED):
@@ -239,12 +244,17 @@ class Game:
         When `watching`, wait for the history before treating a changed file as a hand edit.
         """
         store = self.store
-        has_news = self.registry.refresh() | self._indexer.poll()
+        rulesets_changed = self.registry.refresh()
+        index_grew = self._indexer.poll()
         before = store.trouble, store.history.generation, store.campaign
         self.intake.look(watching)
         if store.is_behind:
             store.save()
-        if has_news or before != (store.trouble, store.history.generation, store.campaign):
+        if (
+            rulesets_changed
+            or index_grew
+            or before != (store.trouble, store.history.generation, store.campaign)
+        ):
             self.announce()
 
     def snapshot(self) -> bytes:
@@ -260,8 +270,7 @@ class Game:
         """Merge a person's edits of a snapshot with what was played since. Return False if there are none."""
         if edited == original:
             return False
-        if not self.store.writable:
-            raise Refusal("This campaign was opened only for reading.")
+        self.store.check_writable()
         document = self.read(edited)
         before = self._mending.get(original) or self.read(original).campaign
         self.refresh()
@@ -273,6 +282,7 @@ class Game:
         return True
 
     def save_now(self) -> None:
+        """Write the file, even if it is missing or must lose its layout. Refuse if that fails."""
         self.store.save(force=True)
         self.announce()
         if self.store.trouble:
@@ -286,11 +296,12 @@ class Game:
             for own in self.store.document.renamings(changes):
                 notice = f"Your own {own.written} in {self.path.name} is now called {own.renamed}"
                 draft.report.say_to_gm(Span(notice, "mixed"))
+        session = draft.report.memo.get("session")
         entry = draft.report.entry(
             Entry(
                 id=self.history.index.last + 1,
                 time=self.clock(),
-                session=draft.report.memo.get("session", {}).get("number", self.history.index.session.number),
+                session=session["number"] if session else self.history.index.session.number,
                 seat=draft.seat.reader,
                 rules=draft.campaign.rules,
                 verb=draft.report.verb,

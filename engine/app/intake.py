@@ -12,7 +12,7 @@ from engine.model.entries import HAND_EDIT, Entry
 from engine.runtime import hand_edits, merge_report
 from engine.runtime.draft import Draft
 from engine.storage.campaign.document import Document
-from engine.storage.merging.rules import Remark, Rules
+from engine.storage.merging.rules import MergeRules, Remark
 from engine.storage.merging.three_way import with_nothing_unhidden
 from engine.storage.merging.versions import merged_version
 from engine.storage.recovery import HandEdit, Merge
@@ -91,7 +91,9 @@ class Intake:
         edited = hand_edits.merge(present, edit.before, edit.document)
         may_be_a_save = in_place and hand_edits.lacks_recent_play(edited, self._store.history)
         if is_another_version or may_be_a_save:
-            guarded, kept_hidden = with_nothing_unhidden(edited, present, Rules(edit.document.schema.kinds))
+            guarded, kept_hidden = with_nothing_unhidden(
+                edited, present, MergeRules(edit.document.schema.kinds)
+            )
             if is_another_version or diff(present, guarded):  # An edit that does nothing but unhide is meant.
                 return guarded, kept_hidden
         return edited, ()

@@ -27,7 +27,7 @@ from engine.model.seats import Role
 _ROLE_NAMES = {"gm": "game master", "player": "player", "watcher": "watcher"}
 
 
-class Link(NamedTuple):
+class SeatLink(NamedTuple):
     """A seat's address for a browser, and what to tell the game master about it."""
 
     seat: str
@@ -62,7 +62,7 @@ def invite(game: Game, name: str, gm: bool, watch: bool, key: str | None) -> str
     return "\n".join(lines).rstrip()
 
 
-def link(game: Game, name: str, watch: bool) -> Link:
+def link(game: Game, name: str, watch: bool) -> SeatLink:
     """Make a seat's link, which replaces its old one. A seat that is invited already keeps its role."""
     name, login, token = _seat_name(game, name), login_of(name), new_token()
     with changing_guests(game.path) as guests:
@@ -81,7 +81,7 @@ def link(game: Game, name: str, watch: bool) -> Link:
     remarks += _unplayed_warning(game, invitation)
     if urlsplit(guests.web_url).hostname == "localhost":
         remarks += ["It works on this machine only. For phones, serve with --web and --host, and link again."]
-    return Link(name, f"{guests.web_url}{quote(login)}/#{token}", remarks)
+    return SeatLink(name, f"{guests.web_url}{quote(login)}/#{token}", remarks)
 
 
 def seats(campaign: Path, revoke: str | None, connected: Collection[str] = ()) -> str:

@@ -21,6 +21,8 @@ from engine.runtime.draft import Draft
 
 
 class JournalClient:
+    """Reads, writes and searches for one seat."""
+
     def __init__(self, game: Game, seat: Seat) -> None:
         self._game, self._seat = game, seat
 

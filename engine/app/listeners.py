@@ -11,6 +11,8 @@ Listener = Callable[[Entry | None], None]
 
 
 class Listeners:
+    """Those who listen to one game."""
+
     def __init__(self) -> None:
         self._listeners: dict[object, Listener] = {}
         self._waiting: deque[tuple[object, Entry | None]] = deque()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from engine.app.game import Game
 from engine.app.past_table import PastTable
 from engine.log.past import Moment, Past
-from engine.log.replies import Job, Progress
+from engine.log.replies import Job, Progress, no_progress
 from engine.model.seats import Seat
 
 
@@ -18,7 +18,7 @@ class PastClient:
 
     def at(self, id: int) -> PastTable:
         """Return the table just after an entry. This may take a while."""
-        return self.finder(id)(lambda share: None)
+        return self.finder(id)(no_progress)
 
     def if_near(self, id: int) -> PastTable | None:
         """Return the table just after an entry, if that takes no time. It takes none for the last one found."""

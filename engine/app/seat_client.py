@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.api.declarations import Command
 from engine.app.file_commands import FILE_COMMANDS
@@ -17,7 +17,7 @@ from engine.commands.notes import NotesField, rewrite_notes
 from engine.log.entry_view import EntryView
 from engine.log.filters import Query
 from engine.log.headings import Heading, Headings
-from engine.log.replies import Job, Progress, Reply, Request
+from engine.log.replies import Job, Progress, Reply, Request, no_progress
 from engine.model.campaign import Character
 from engine.model.changes import Change
 from engine.model.entries import Entry
@@ -44,6 +44,14 @@ if TYPE_CHECKING:
     from engine.views.slips import Slip
 
 _ENTRIES_WHILE_NEW = 40
+
+
+class RulesetView(NamedTuple):
+    """A ruleset that can be chosen, with a few words `about` it."""
+
+    name: str
+    title: str
+    about: str
 
 
 class SeatClient:
@@ -119,6 +127,7 @@ class SeatClient:
         raise Refusal("That roll is no longer being called for.")
 
     def answer(self, call_id: str, arguments: str = "") -> Reply | Job | Request:
+        """Make a roll that was called for."""
         return self.submit(f"{self.call(call_id).answer} {arguments}")
 
     def run(self, line: str) -> Reply:
@@ -129,10 +138,11 @@ class SeatClient:
         if isinstance(answer, Request):
             raise Refusal(f"{answer.verb} works only on the screen.")
         if isinstance(answer, Job):
-            return self.work(answer, lambda share: None)
+            return self.work(answer, no_progress)
         return answer
 
     def work(self, job: Job, progress: Progress) -> Reply:
+        """Do a job, with any refusal as this seat may read it."""
         try:
             return job.work(progress)
         except Refusal as refusal:
@@ -268,38 +278,36 @@ class SeatClient:
 
     @property
     def commands(self) -> list[Command]:
-        return [
-            command
-            for command in self._game.draft(self.seat).commands.values()
-            if self.seat.may(command.role)
-        ]
+        """Return the commands that this seat may use."""
+        commands = self._game.draft(self.seat).commands.values()
+        return [command for command in commands if self.seat.may(command.role)]
 
     @property
     def first_words(self) -> list[str]:
         """Return the words with which this seat's verbs and macros begin, in lower case."""
-        return [
-            name.lower().partition(" ")[0] for name in (*(each.name for each in self.commands), *self.macros)
-        ]
+        names = [command.name for command in self.commands] + list(self.macros)
+        return [name.lower().partition(" ")[0] for name in names]
 
     @property
     def macros(self) -> Mapping[str, str]:
         """Return this seat's macros, each with its commands in words."""
         return {name: macro_text(macro) for name, macro in self._game.draft(self.seat).macros.items()}
 
-    def rulesets(self) -> list[tuple[str, str, str]]:
-        """Load every ruleset, and return the name, the title and a word about each."""
+    def rulesets(self) -> list[RulesetView]:
+        """Load every ruleset, and return what to show of each."""
         if not self.seat.is_gm:
             return []
         listed = []
         for name in self._game.registry.names:
             try:
                 ruleset = self._game.registry.load(name)
-                listed.append((name, ruleset.title, ruleset.help.partition(". ")[0]))
+                listed.append(RulesetView(name, ruleset.title, ruleset.help.partition(". ")[0]))
             except Refusal:
-                listed.append((name, name, "Failed to load; choose it to see why"))
+                listed.append(RulesetView(name, name, "Failed to load; choose it to see why"))
         return listed
 
     def describe(self, changes: Sequence[Change]) -> list[str]:
+        """Put each change into words."""
         visible = filter(self.seat.sees, self._game.campaign.characters.values())
         names = {character.id: character.name for character in visible}
         return [describe(change, names) for change in changes]

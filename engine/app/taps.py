@@ -1,7 +1,6 @@
 """A tap's id is kept with its entry, so that a tap that is sent again after a restart is not run again."""
 
 import hashlib
-from typing import cast
 
 from engine.model.entries import Entry
 from engine.model.memo import Memo
@@ -22,7 +21,7 @@ def tap_memo(seat: Seat, tap: str) -> Memo | None:
     """Return what a tap adds to its entry's memo."""
     if not tap:
         return None
-    return cast(Memo, {"tap": _digest(seat, tap)})
+    return Memo(tap=_digest(seat, tap))
 
 
 def entry_of_tap(history: History, seat: Seat, tap: str) -> Entry | None:

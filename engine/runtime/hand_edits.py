@@ -15,7 +15,7 @@ from engine.storage.campaign.document import Document
 from engine.storage.history.entry_reader import Saved
 from engine.storage.history.history import History
 from engine.storage.history.queries import WITH_CHANGES
-from engine.storage.merging.rules import Rules
+from engine.storage.merging.rules import MergeRules
 from engine.storage.merging.three_way import with_texts_merged
 from engine.storage.toml.toml_text import inline
 
@@ -34,7 +34,7 @@ def merge(present: Campaign, before: Campaign, edited: Document) -> Campaign:
     after = replace(after, characters=characters)
     if not diff(before, present):
         return after
-    merged = apply(present, with_texts_merged(diff(before, after), present, Rules(edited.schema.kinds)))
+    merged = apply(present, with_texts_merged(diff(before, after), present, MergeRules(edited.schema.kinds)))
     try:
         return Document.settled(edited.path, merged, edited.schema)
     except Refusal:

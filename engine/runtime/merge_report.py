@@ -16,9 +16,9 @@ from engine.storage.merging.names import Version
 from engine.storage.merging.rules import (
     CHARACTERS,
     KeptHidden,
+    MergeRules,
     Remark,
     Renamed,
-    Rules,
     campaign_of,
     whole_tree,
 )
@@ -34,7 +34,7 @@ class Wording:
     """Puts into words what differs between some states of a campaign. Characters go by their names in the last."""
 
     def __init__(self, draft: Draft, *states: Campaign) -> None:
-        self._rules = Rules(draft.kinds)
+        self._rules = MergeRules(draft.kinds)
         self._names = {id: character.name for state in states for id, character in state.characters.items()}
 
     def change(self, change: Change) -> str:

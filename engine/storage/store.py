@@ -114,10 +114,13 @@ class Store:
         """Return a character's part of the file, comments included."""
         return self._returning_blocks.get(id) or self.document.layout.blocks.get(id)
 
-    def commit(self, entry: Entry, campaign: Campaign, edited: Document | None = None) -> None:
-        """Make an entry permanent, or refuse. A hand edit to the file itself comes with that file."""
+    def check_writable(self) -> None:
         if not self.writable:
             raise Refusal("This campaign was opened only for reading.")
+
+    def commit(self, entry: Entry, campaign: Campaign, edited: Document | None = None) -> None:
+        """Make an entry permanent, or refuse. A hand edit to the file itself comes with that file."""
+        self.check_writable()
         if self._folder_fault:
             raise Refusal(f"Not done, because it could not be saved. {self._folder_fault}")
         if self.merge and not entry.is_merge:

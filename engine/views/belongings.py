@@ -29,6 +29,8 @@ class ItemView(NamedTuple):
 
 
 class CounterView(NamedTuple):
+    """A counter. `refilling` says in words what fills it. `gain` adds one and `spend` takes one away."""
+
     name: str
     value: int
     max: int | None

@@ -17,7 +17,7 @@ KINDS_BY_VERB: dict[str, AnyKind] = {"draw": TABLES, "spawn": CREATURES, "encoun
 _MOST_ROWS = 300
 
 
-class Choice(NamedTuple):
+class ChoiceView(NamedTuple):
     """A name to choose. Its `origin` is "campaign", a ruleset, or a file of the library."""
 
     name: str
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 class _Searchable(NamedTuple):
     plain_name: str
     plain_origin: str
-    choice: Choice
+    choice: ChoiceView
 
 
 class Choices:
@@ -39,10 +39,11 @@ class Choices:
         self._catalogue = Catalogue(draft, self.kind)
         origins = self._catalogue.origins if draft.seat.is_gm else {}
         self._all = [
-            _Searchable(plain(name), plain(origin), Choice(name, origin)) for name, origin in origins.items()
+            _Searchable(plain(name), plain(origin), ChoiceView(name, origin))
+            for name, origin in origins.items()
         ]
 
-    def matching(self, typed: str) -> list[Choice]:
+    def matching(self, typed: str) -> list[ChoiceView]:
         """Return those that have every word: the exact name, names that begin so, others, and then by origin."""
         words = plain(typed).split()
         typed_name = " ".join(words)

@@ -88,11 +88,11 @@ class _RecentEntries:
     """The entries that were read for the last view, so that each is parsed once and not for every view."""
 
     def __init__(self, folder: Path) -> None:
-        self._generation, self._most, self._first_offer = 0, 0, 0
+        self._generation = self._most = self._first_offer = 0
         self._entries: dict[int, Entry | None] = {}
 
     def this_round(self, history: History, most: int) -> list[Entry]:
-        """Return this round's standing commands, oldest first."""
+        """Return this round's standing commands among at `most` so many entries, oldest first."""
         known = self._entries
         if history.generation != self._generation:  # The entries may have been renumbered.
             known = {}
@@ -100,9 +100,8 @@ class _RecentEntries:
         after = max(0, index.last - most)
         if (history.generation, most) != (self._generation, self._most):
             # What precedes every offer is not read.
-            self._first_offer = next(
-                (entry.id for entry in history.entries(OFFERING, after=after)), index.last + 1
-            )
+            first = next(history.entries(OFFERING, after=after), None)
+            self._first_offer = first.id if first else index.last + 1
         self._generation, self._most, self._entries = history.generation, most, {}
         for id in range(index.last, max(after, self._first_offer - 1), -1):
             entry = known[id] if id in known else history.get(id)

@@ -47,8 +47,9 @@ def records_json(records: Records) -> dict[str, Any]:
 
 def records_text(records: Records) -> list[str]:
     """Return a line for each kind that has any."""
-    return [
-        f"{key.capitalize()}: {', '.join(f'{record.name} {record.summary}'.strip() for record in some)}"
-        for key, some in records.items()
-        if some
-    ]
+    lines = []
+    for key, some in records.items():
+        if some:
+            listed = ", ".join(f"{record.name} {record.summary}".strip() for record in some)
+            lines.append(f"{key.capitalize()}: {listed}")
+    return lines

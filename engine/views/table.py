@@ -79,6 +79,8 @@ class Combatant(NamedTuple):
 
 
 class FightView(NamedTuple):
+    """A fight, with whose `turn` it is and who is `next`, among those whom the seat sees."""
+
     round: int
     turn: CharacterView | None
     next: CharacterView | None
@@ -99,6 +101,8 @@ class CallView(NamedTuple):
 
 
 class TableView(NamedTuple):
+    """All that a main screen shows but the log. `title` and `panel` are the ruleset's; `present` lists seats."""
+
     name: str
     rules: str
     title: str
@@ -248,9 +252,6 @@ def _view_character(draft: Draft, character: Character) -> CharacterView:
     hp = max_hp = temp = None
     if known:
         hp, max_hp, temp = character.hp, character.max_hp, character.temp
-    crowd = None
-    if order.crowd_of(character):
-        crowd = character.name.rpartition(" ")[0]
     return CharacterView(
         key=key_of(character),
         name=character.name,
@@ -267,7 +268,7 @@ def _view_character(draft: Draft, character: Character) -> CharacterView:
         temp=temp,
         health=character.health,
         effects=[_view_effect(draft, name, effect, known) for name, effect in character.effects.items()],
-        crowd=crowd,
+        crowd=order.copied_name(character.name),
         state=_state_when_down(draft, character),
         dead=character.dead,
     )

@@ -8,7 +8,7 @@ from engine.pages.journal import linked
 from engine.runtime.draft import Draft
 from engine.views.agenda import time_json
 from engine.views.records import records_json
-from engine.views.table import CharacterView, EffectView, TableView, records_of
+from engine.views.table import CharacterView, EffectView, FightView, TableView, records_of
 
 _PLAIN_KEYS = (
     "name", "npc", "ally", "neutral", "at", "hidden", "away", "player", "hp", "max_hp", "temp", "health",
@@ -23,20 +23,23 @@ def show_json(draft: Draft, view: TableView) -> dict[str, Any]:
         _character_json(draft, character, seen)
         for character, seen in zip(visible, view.characters, strict=True)
     ]
-    fight = view.fight and {
-        "round": view.fight.round,
-        "turn": view.fight.turn and view.fight.turn.name,
-        "order": [combatant.character.name for combatant in view.fight.order],
-    }
     return {
         "name": view.name,
         "rules": view.rules,
         "session": view.session,
         "characters": characters,
-        "fight": fight,
+        "fight": _fight_json(view.fight) if view.fight else None,
         "scene": view.scene or None,
         **records_json(view.records),
         **time_json(draft),
+    }
+
+
+def _fight_json(fight: FightView) -> dict[str, Any]:
+    return {
+        "round": fight.round,
+        "turn": fight.turn.name if fight.turn else None,
+        "order": [combatant.character.name for combatant in fight.order],
     }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from engine.app.invite_commands import Link
+from engine.app.invite_commands import SeatLink
 from tui.dialogs.dialog import CLOSING_KEYS, Dialog
 from tui.rendering.frame import framed
 from tui.rendering.rows import Row, indented, wrap
@@ -20,7 +20,7 @@ class LinkDialog(Dialog):
 
     is_for_reading = True
 
-    def __init__(self, state: ScreenState, link: Link) -> None:
+    def __init__(self, state: ScreenState, link: SeatLink) -> None:
         super().__init__(state)
         self._link = link
         # A scanner makes do with half the standard margin, but not with half a code.

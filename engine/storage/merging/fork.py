@@ -21,7 +21,7 @@ from engine.storage.history.history import History
 from engine.storage.history.timeline import Extent
 from engine.storage.merging.names import made_anew, origins_after
 from engine.storage.merging.repeats import copied_by_hand, deeds_in, with_deed
-from engine.storage.merging.rules import Overwritten, Remark, Rules
+from engine.storage.merging.rules import MergeRules, Overwritten, Remark
 from engine.storage.merging.three_way import State, ThreeWay, Touches, rebased
 from engine.storage.typed_data import MALFORMED
 
@@ -37,7 +37,7 @@ class Fork:
         self, history: History, trunk: Extent, anchor: Campaign, file: Document, within: Extent | None = None
     ) -> None:
         self._history, self._anchor, self._file = history, anchor, file
-        self._rules = Rules(file.schema.kinds)
+        self._rules = MergeRules(file.schema.kinds)
         self._entries: list[Entry] = []
         self._knew: list[int] = []  # For each entry, those that its writer had, and itself.
         self._before_run: dict[str, int] = {}

@@ -13,7 +13,7 @@ from engine.model.entries import Entry
 from engine.model.seats import ONLOOKER
 from engine.model.trees import character_from, character_tree
 from engine.storage.campaign.records import AnyKind, is_renaming
-from engine.storage.merging.rules import CHARACTERS, Renamed, Rules, with_value
+from engine.storage.merging.rules import CHARACTERS, MergeRules, Renamed, with_value
 
 # The number of the entry that made a character or a record, and its path then. No merge or renaming changes
 # this. For one that is older than the fork, the number is 0 and the path is the one that it had at the fork.
@@ -115,7 +115,7 @@ def same_thing_in(other: Tree, thing: Path, tree: Tree) -> Path:
     return thing
 
 
-def set_apart(base: Version, one: Version, other: Version, rules: Rules) -> list[Renamed]:
+def set_apart(base: Version, one: Version, other: Version, rules: MergeRules) -> list[Renamed]:
     """Move things until each has one path in all three versions, and no two share one."""
     renamed = [*_follow_moves(base, other, one), *_follow_moves(base, one, other)]
     made_by_both = one.tree[CHARACTERS].keys() & other.tree[CHARACTERS].keys() - base.tree[CHARACTERS].keys()

@@ -8,7 +8,7 @@ from engine.model.changes import Change, Path, apply, as_stored, diff, value_at
 from engine.model.entries import Entry
 from engine.storage.history.history_format import change_tree, changes_from
 from engine.storage.merging.names import struck_by
-from engine.storage.merging.rules import Rules
+from engine.storage.merging.rules import MergeRules
 from engine.storage.merging.three_way import rebased
 from engine.storage.typed_data import MALFORMED
 
@@ -38,7 +38,7 @@ def deeds_in(entries: Sequence[Entry]) -> dict[Hashable, Sequence[Change]]:
     return deeds
 
 
-def with_deed(base: Campaign, changes: Sequence[Change], rules: Rules) -> Campaign:
+def with_deed(base: Campaign, changes: Sequence[Change], rules: MergeRules) -> Campaign:
     """Return the base of a merge with a deed done. A count may pass its bounds, as only differences from it matter."""
     others = []
     for change in changes:

@@ -85,7 +85,7 @@ _CHARACTER_RULES: Mapping[str, MergeRule] = {
 }
 
 
-class Rules:
+class MergeRules:
     """What characters, the fight and the kinds of record declare about merging."""
 
     def __init__(self, kinds: Sequence[AnyKind]) -> None:

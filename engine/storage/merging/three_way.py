@@ -11,9 +11,9 @@ from engine.storage.merging.names import Origin, Version, rename_namesakes, same
 from engine.storage.merging.rules import (
     CHARACTERS,
     KeptHidden,
+    MergeRules,
     Overwritten,
     Remark,
-    Rules,
     campaign_of,
     whole_tree,
     with_value,
@@ -39,7 +39,7 @@ class ThreeWay:
 
     def __init__(
         self,
-        rules: Rules,
+        rules: MergeRules,
         base: State,
         sides: tuple[State, State],
         touches: tuple[Touches, Touches] = ({}, {}),
@@ -124,7 +124,7 @@ class ThreeWay:
         return merged
 
 
-def rebased(campaign: Campaign, changes: Sequence[Change], rules: Rules) -> Campaign:
+def rebased(campaign: Campaign, changes: Sequence[Change], rules: MergeRules) -> Campaign:
     """Make an entry's changes in a campaign that may differ from the one that they were made to."""
     if not stale(campaign, changes):
         return apply(campaign, changes)
@@ -148,7 +148,9 @@ def with_edits_made(changes: Sequence[Change], campaign: Campaign) -> list[Chang
     return plain
 
 
-def with_nothing_unhidden(new: Campaign, old: Campaign, rules: Rules) -> tuple[Campaign, list[KeptHidden]]:
+def with_nothing_unhidden(
+    new: Campaign, old: Campaign, rules: MergeRules
+) -> tuple[Campaign, list[KeptHidden]]:
     """Return a campaign with all that was hidden in an `old` one still so, and say what that took."""
     tree, old_tree = whole_tree(new), whole_tree(old)
     hiding: dict[Path, Change] = {}
@@ -167,7 +169,7 @@ def with_nothing_unhidden(new: Campaign, old: Campaign, rules: Rules) -> tuple[C
     return apply(new, hiding.values()), list(map(KeptHidden, hiding))
 
 
-def with_texts_merged(changes: Sequence[Change], campaign: Campaign, rules: Rules) -> list[Change]:
+def with_texts_merged(changes: Sequence[Change], campaign: Campaign, rules: MergeRules) -> list[Change]:
     """Return changes for a campaign whose texts have been edited since, such that both edits stand."""
     merged = []
     for change in changes:

@@ -9,13 +9,13 @@ from engine.model.campaign import Campaign
 from engine.model.changes import ROSTER, apply, diff, value_at
 from engine.model.merge_rules import as_text
 from engine.storage.campaign.document import Document
-from engine.storage.merging.rules import Remark, Rules, whole_tree
+from engine.storage.merging.rules import MergeRules, Remark, whole_tree
 from engine.storage.merging.three_way import State, ThreeWay, with_nothing_unhidden
 
 
 def merged_version(present: Campaign, before: Campaign, version: Document) -> tuple[Campaign, list[Remark]]:
     """Merge the present with another version of the file, which was edited from `before`, as two copies' play."""
-    rules = Rules(version.schema.kinds)
+    rules = MergeRules(version.schema.kinds)
     edited, kept_hidden = with_nothing_unhidden(version.campaign, before, rules)  # `before` is only a guess.
     merge = ThreeWay(rules, State(before), (State(present), State(edited)))
     campaign = Document.settled(version.path, merge.state.campaign, version.schema)
@@ -42,7 +42,7 @@ def _distance(state: Campaign, found: Campaign) -> int:
 
 def without_hand_edits(file: Document, states: Sequence[Campaign]) -> Campaign:
     """Return a file's campaign, less each value that none of these states has, and that git did not make of them."""
-    found, rules = file.campaign, Rules(file.schema.kinds)
+    found, rules = file.campaign, MergeRules(file.schema.kinds)
     lines = {line for state in states for line in _lines_in(whole_tree(state))}
     known = nearest(found, states)
     for _ in range(2):  # First for whole characters and records, and then for what is in them.

@@ -10,13 +10,13 @@ class Budget:
     """The time left for counting, in estimated microseconds. By default it begins at about a second."""
 
     def __init__(self, microseconds: float = 1_000_000) -> None:
-        self._left = microseconds
+        self.left = microseconds
 
     def spend(self, microseconds: float) -> None:
         """Pay for a step before it starts, or refuse it."""
-        if microseconds > self._left:
+        if microseconds > self.left:
             raise Refusal(_TOO_MUCH)
-        self._left -= microseconds
+        self.left -= microseconds
 
     @staticmethod
     def check_length(denominator: int) -> None:

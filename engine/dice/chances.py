@@ -4,14 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import inf, lcm, log2, prod
+from math import inf, log2, prod
 from typing import cast
 
 import icepool
 from icepool.evaluator import SizeEvaluator, SumEvaluator
 
-from engine.base import limits
-from engine.base.errors import Refusal
 from engine.dice.budget import Budget
 from engine.dice.hands import HandCounter, Hands
 from engine.dice.roller import calculate, constant, score, settled
@@ -30,12 +28,7 @@ def chances(root: Node, values: Mapping[str, int], budget: Budget) -> tuple[dict
 
 
 class _TotalCounter(HandCounter):
-    """Counts totals with icepool. `covered` is the share of chance that is left after explosions are cut off."""
-
-    def __init__(self, values: Mapping[str, int], budget: Budget) -> None:
-        super().__init__(budget)
-        self.values = values
-        self.covered = Fraction(1)
+    """Counts totals with icepool."""
 
     def count(self, node: Node) -> icepool.Die[int]:
         """Return the weight of each total that a node can come to."""
@@ -66,9 +59,7 @@ class _TotalCounter(HandCounter):
 
     def dice(self, node: Dice) -> icepool.Die[int]:
         """Count one term of dice, in the quickest way that its modifiers allow."""
-        size = max(0, constant(node.size, self.values))
-        if size > limits.DICE:
-            raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
+        size = self.size_of(node)
         one, shared_modifiers = self.one_die(node.die, _simplified(node))
         if not shared_modifiers:
             return self.repeat(self.scored(one, node.success, size), size)
@@ -134,11 +125,9 @@ class _TotalCounter(HandCounter):
     def scored(self, hands: Hands, success: Test | None, copies: int) -> icepool.Die[int]:
         """Return a die of what the hands score. `copies` is how many such dice the roll has."""
         self.budget.spend(len(hands) * _PER_OUTCOME)
-        self.covered *= sum(hands.values(), Fraction(0)) ** copies
-        scale = lcm(*(chance.denominator for chance in hands.values()))
         weights: dict[int, int] = defaultdict(int)
-        for hand, chance in hands.items():
-            weights[score(hand, success)] += int(chance * scale)
+        for hand, weight in self.weights(hands, copies).items():
+            weights[score(hand, success)] += weight
         return icepool.Die(weights)
 
 

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import ceil, log
+from math import ceil, lcm, log
 
+from engine.base import limits
+from engine.base.errors import Refusal
 from engine.dice.budget import Budget
 from engine.dice.die import Die
-from engine.dice.syntax import Again, Bound, Keep, Modifier
+from engine.dice.roller import constant
+from engine.dice.syntax import Again, Bound, Dice, Keep, Modifier
 
 # A hand is the sorted values of some kept dice. Where explosions were cut off, the chances sum to less than 1.
 Hand = tuple[int, ...]
@@ -19,10 +22,28 @@ _PER_FRACTION = 6  # In the budget's microseconds.
 
 
 class HandCounter:
-    """Works out the chances of hands, and pays the budget for each step."""
+    """Works out the chances of hands, and pays the budget for each step.
 
-    def __init__(self, budget: Budget) -> None:
+    `values` fill the @references. `covered` is the share of chance that is left after explosions are cut off.
+    """
+
+    def __init__(self, values: Mapping[str, int], budget: Budget) -> None:
+        self.values = values
         self.budget = budget
+        self.covered = Fraction(1)
+
+    def size_of(self, dice: Dice) -> int:
+        """Return how many dice a term has, or refuse too many."""
+        size = max(0, constant(dice.size, self.values))
+        if size > limits.DICE:
+            raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
+        return size
+
+    def weights(self, hands: Hands, copies: int) -> dict[Hand, int]:
+        """Return the hands' chances as whole numbers, and note what they leave out of a roll with so many `copies`."""
+        self.covered *= sum(hands.values(), Fraction(0)) ** copies
+        scale = lcm(*(chance.denominator for chance in hands.values()))
+        return {hand: int(chance * scale) for hand, chance in hands.items()}
 
     def one_die(self, die: Die, modifiers: Sequence[Modifier]) -> tuple[Hands, Sequence[Modifier]]:
         """Return what one die becomes until something is kept or dropped, and the modifiers from there on."""

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import lcm
 from typing import NamedTuple
 
 from engine.base import limits
-from engine.base.errors import Refusal
 from engine.dice.budget import Budget
 from engine.dice.hands import Hand, HandCounter, Hands
 from engine.dice.roller import Rolled, calculate, constant, score, settled
@@ -79,13 +77,11 @@ def tally_chances(
 
 
 class _TallyCounter(HandCounter):
-    """Counts tallies. `covered` is the share of chance that is left after explosions are cut off."""
+    """Counts tallies, telling apart only what is of `interest`."""
 
     def __init__(self, values: Mapping[str, int], interest: Interest, budget: Budget) -> None:
-        super().__init__(budget)
-        self.values = values
+        super().__init__(values, budget)
         self.interest = interest
-        self.covered = Fraction(1)
         self._simplest: dict[Hand, Hand] = {}
 
     def count(self, node: Node) -> Mapping[Tally, int]:
@@ -122,9 +118,7 @@ class _TallyCounter(HandCounter):
         if isinstance(node, Group):
             return self.group(settled(node, self.values))
         node = settled(node, self.values)
-        size = max(0, constant(node.size, self.values))
-        if size > limits.DICE:
-            raise Refusal(f"A roll has at most {limits.DICE:,} dice.")
+        size = self.size_of(node)
         one, shared_modifiers = self.one_die(node.die, node.modifiers)
         if shared_modifiers:
             return self.scored(self.follow(one, size, shared_modifiers, node.die), node.success)
@@ -163,13 +157,11 @@ class _TallyCounter(HandCounter):
     def scored(self, hands: Hands, success: Test | None, copies: int = 1) -> Mapping[Tally, int]:
         """Return the tallies of some hands. `copies` is how many times the roll has them."""
         self.budget.spend(len(hands) * _PER_PAIR * 4)
-        self.covered *= sum(hands.values(), Fraction(0)) ** copies
-        scale = lcm(*(chance.denominator for chance in hands.values()))
         is_summed = self.interest.total or self.interest.natural
         weights: Counter[Tally] = Counter()
-        for hand, chance in hands.items():
+        for hand, weight in self.weights(hands, copies).items():
             value = score(hand, success) if is_summed else 0
-            weights[Tally(value, None, self.simplest(hand))] += int(chance * scale)
+            weights[Tally(value, None, self.simplest(hand))] += weight
         return weights
 
     def combine(

@@ -126,15 +126,13 @@ def words_in_expression(words: Sequence[str], takes_stray_number: bool = True) -
     has_labels = False
     open_brackets = _brackets_opened(words[0])
     for at in range(1, len(words)):
-        word = words[at]
+        previous, word = plain_signs(words[at - 1]), words[at]
         coming = Stop("", " ".join(words[at : at + 5]))
         is_label_before_term = coming.ahead(rf"{DAMAGE}(?:[-+]|plus)\s*(?:[\d@(]|{DIE})")
         is_in_brackets = open_brackets > 0 and "=" not in word[1:]
         if is_label_before_term or (has_labels and coming.ahead(DAMAGE)):
             has_labels = True
-        elif not is_in_brackets and not _goes_on(
-            plain_signs(words[at - 1]), word, coming, takes_stray_number
-        ):
+        elif not is_in_brackets and not _goes_on(previous, word, coming, takes_stray_number):
             return at
         open_brackets += _brackets_opened(word)
     return len(words)

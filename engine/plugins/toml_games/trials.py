@@ -40,7 +40,8 @@ def _try_roll(file: RulesetFile, command: FileCommand, where: str, microseconds_
     cases_tried = 0
     refusals = [step.condition for step in command.before if step.refuses and step.condition]
     for case in varied_cases(roll, refusals):
-        budget = _Allowance(min(microseconds_left, _MOST_MICROSECONDS_PER_CASE))
+        allowance = min(microseconds_left, _MOST_MICROSECONDS_PER_CASE)
+        budget = Budget(allowance)
         try:
             budget.spend(_LEAST_MICROSECONDS_PER_CASE + _MICROSECONDS_PER_TERM * command.names.terms)
             trial = _try_case(roll, refusals, case, budget)
@@ -53,7 +54,7 @@ def _try_roll(file: RulesetFile, command: FileCommand, where: str, microseconds_
         if trial:
             cases_tried += 1
             unseen = [outcome for outcome in unseen if outcome.name not in trial.odds.outcomes]
-        microseconds_left -= max(budget.used, _LEAST_MICROSECONDS_PER_CASE)
+        microseconds_left -= max(allowance - budget.left, _LEAST_MICROSECONDS_PER_CASE)
         nothing_to_find = not unseen and roll.outcomes[-1].takes_the_rest
         if nothing_to_find or microseconds_left <= 0:
             break
@@ -100,17 +101,6 @@ def _describe(roll: Roll, case: Case, total: int) -> str:
     if not values:
         return f"A total of {total}"
     return f"A total of {total}, when {' and '.join(values[:_MOST_VALUES_NAMED])},"
-
-
-class _Allowance(Budget):
-    """A budget of another size, which says how much of it was used."""
-
-    def __init__(self, microseconds: float) -> None:
-        self._left = self._whole = microseconds
-
-    @property
-    def used(self) -> float:
-        return self._whole - self._left
 
 
 class _WatchingJudge(Judge):

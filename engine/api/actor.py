@@ -6,7 +6,9 @@ from typing import Any, Protocol
 from engine.model.campaign import Campaign, Character
 
 
-class _Rules(Protocol):
+class _ActorRuleset(Protocol):
+    """What an actor needs of the Ruleset, which cannot be imported here."""
+
     def _card_for(self, initiative: float) -> str | None: ...
 
     def _borne_by(self, character: Character, options: Mapping[str, Any]) -> dict[str, int]: ...
@@ -21,7 +23,7 @@ class ActorSource(Protocol):
     def rules(self) -> str: ...
 
     @property
-    def ruleset(self) -> _Rules: ...
+    def ruleset(self) -> _ActorRuleset: ...
 
     @property
     def options(self) -> Mapping[str, Any]: ...

@@ -53,13 +53,15 @@ class Keyword:
     once: bool = False
 
     @property
-    def _bare(self) -> Any:
+    def _bare(self) -> object:
+        """Its value when only its name is typed, or None if it needs one."""
         if isinstance(self.kind, Flag):
             return True
         return self.bare
 
     @property
-    def _default(self) -> Any:
+    def _default(self) -> object:
+        """Its value when it is not typed."""
         if self.default is not None:
             return self.default
         if self.modifier:
@@ -155,7 +157,7 @@ class Command:
         return {fold(keyword.name): keyword for keyword in reversed(self.keywords)}
 
     @cached_property
-    def _defaults(self) -> Mapping[str, Any]:
+    def _defaults(self) -> Mapping[str, object]:
         """What each keyword is, if it is not typed."""
         return {keyword.name: keyword._default for keyword in self.keywords}
 

@@ -75,13 +75,12 @@ def read_fields(
         except PluginFailure as failure:
             values.fail(name, failure)
         except Refusal as refusal:
-            if field and field.later:
-                if complain:
-                    complain(key, f"This is kept as written, and not read. {refusal}", True)
+            if complain and field and field.later:
+                complain(key, f"This is kept as written, and not read. {refusal}", True)
             elif complain:
                 # Where other fields are numbers, other text is plainly the owner's own note.
                 complain(key, str(refusal), not field and isinstance(kind, Number))
-            elif field and _is_fixed(kind):
+            elif field and not field.later and _is_fixed(kind):
                 # The rules have changed since it was stored. Its default would make a wrong roll.
                 summary = f"A stored {name} no longer fits the rules, and must be set anew."
                 values.fail(name, PrivateRefusal(f"{summary} {refusal}", summary))
@@ -100,7 +99,7 @@ def needs_no_scene(stored: Tree, fields: Sequence[Field], other: Kind | None) ->
     return all(kind is None or _is_fixed(kind) for kind in kinds)
 
 
-def unshared(value: Any) -> Any:
+def unshared(value: object) -> object:
     """Return a value that a plugin may change without changing anyone else's."""
     if isinstance(value, list):
         return list(map(unshared, value))
@@ -152,8 +151,10 @@ def keep_within_bounds(sheet: Values, fields: Sequence[Field], whole: Values) ->
             sheet.fail(field.name, refusal)
             continue
         value = sheet[field.name]
-        sheet[field.name] = max(least, most if value is None else min(value, most))
-        moved |= sheet[field.name] != value
+        wanted = most if value is None else value
+        sheet[field.name] = max(least, min(wanted, most))
+        if sheet[field.name] != value:
+            moved = True
     return moved
 
 
@@ -173,7 +174,7 @@ def within(kind: Kind | None, number: int) -> int:
     return number
 
 
-def write_field(stored: Tree, fields: Sequence[Field], name: str, value: Any) -> dict[str, Any]:
+def write_field(stored: Tree, fields: Sequence[Field], name: str, value: object) -> dict[str, Any]:
     """Return `stored` with a field changed, under the spelling that its key already has.
 
     What a person kept of their own under a later field's name is renamed, to make way.

@@ -60,12 +60,12 @@ class Number(Kind):
             raise Refusal(f"{number} is too high: the most is {self.most:,}.")
         return number
 
-    def show(self, value: Any) -> str:
+    def show(self, value: int | None) -> str:
         if self.signed and value:
             return f"{value:+}"
         return str(value)
 
-    def shift(self, value: Any, steps: int, scene: Scene) -> int:
+    def shift(self, value: int | None, steps: int, scene: Scene) -> int:
         return self.read((value or 0) + steps)
 
 
@@ -106,7 +106,7 @@ class Flag(Kind):
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return ("true", "false")
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return "true" if value else "false"
 
 
@@ -114,7 +114,7 @@ class Flag(Kind):
 class Dice(Kind):
     """Dice notation or a number, handed over as text for a Formula."""
 
-    def read(self, value: object, scene: "Scene | None" = None, args: Args | None = None) -> str:
+    def read(self, value: object, scene: Scene | None = None, args: Args | None = None) -> str:
         text = Text(limits.LINE).read(value)
         if not looks_like_dice(text):
             raise Refusal(f"{cite(text)} is not a number or dice, such as 7 or 2d6+1.")
@@ -158,7 +158,7 @@ class ListOf(Kind):
             raise Refusal(f"A list has from 1 to {limits.DICE_IN_A_COMMAND:,} items.")
         return self.check([self.item.read(item, scene, args) for item in items])
 
-    def show(self, value: Any) -> str:
+    def show(self, value: Iterable[object]) -> str:
         return ",".join(map(self.item.show, value))
 
 
@@ -204,9 +204,11 @@ class SetOf(Kind):
         return match[1], int(match[2])
 
     def _name(self, member: str) -> str:
+        """Return what two members share if they are the same one."""
         return fold(self.parts(member)[0] if self.numbered else member)
 
     def _with(self, members: Sequence[str], more: Sequence[str]) -> list[str]:
+        """Return the members with more, each of which takes the place of any that has its name."""
         return list({self._name(member): member for member in (*members, *more)}.values())
 
     def _changed(self, members: Sequence[str], operator: str, value: object, scene: Scene) -> list[str]:
@@ -220,7 +222,7 @@ class SetOf(Kind):
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
         return self.item.choices(scene, args)
 
-    def show(self, value: Any) -> str:
+    def show(self, value: Iterable[str]) -> str:
         return f"{self._separator} ".join(value)
 
 
@@ -270,7 +272,7 @@ class Who(Kind):
     sides: bool = False
 
 
-def _table(value: object) -> Mapping[str, Any]:
+def _table(value: object) -> Mapping[str, object]:
     if not isinstance(value, Mapping):
         raise Refusal(f"{cite(value)} should be a table, as in {{ name = 1 }}.")
     return value

@@ -27,7 +27,7 @@ class Odds(NamedTuple):
     left_out: Fraction
     mean: Fraction | None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "totals": {str(total): _fraction(chance) for total, chance in self.totals.items()},
             "outcomes": {outcome: _fraction(chance) for outcome, chance in self.outcomes.items()},

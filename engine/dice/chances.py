@@ -13,7 +13,7 @@ from icepool.evaluator import SizeEvaluator, SumEvaluator
 from engine.dice.budget import Budget
 from engine.dice.hands import HandCounter, Hands
 from engine.dice.roller import calculate, constant, score, settled
-from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Modifier, Node, Test, Wrapped
+from engine.dice.syntax import Again, Bound, Chain, DiceTerm, Group, Keep, Modifier, Node, Test, Wrapped
 
 _MOST_FACES = 200  # icepool recurses for each face of a pool.
 _PER_OUTCOME = 12  # In the budget's microseconds.
@@ -34,7 +34,7 @@ class _TotalCounter(HandCounter):
         """Return the weight of each total that a node can come to."""
         self.budget.spend(100)
         match node:
-            case Dice():
+            case DiceTerm():
                 return self.dice(settled(node, self.values))
             case Chain():
                 total = self.count(node.terms[0])
@@ -57,7 +57,7 @@ class _TotalCounter(HandCounter):
             self.budget.spend(len(left) * len(right) * 3)
         return left.binary_operator(right, partial(calculate, operator))
 
-    def dice(self, node: Dice) -> icepool.Die[int]:
+    def dice(self, node: DiceTerm) -> icepool.Die[int]:
         """Count one term of dice, in the quickest way that its modifiers allow."""
         size = self.size_of(node)
         one, shared_modifiers = self.one_die(node.die, _simplified(node))
@@ -131,7 +131,7 @@ class _TotalCounter(HandCounter):
         return icepool.Die(weights)
 
 
-def _simplified(node: Dice) -> Sequence[Modifier]:
+def _simplified(node: DiceTerm) -> Sequence[Modifier]:
     """Return the modifiers, with a last explosion as compounding, which sums the same and is quicker."""
     if node.success or not node.modifiers:
         return node.modifiers

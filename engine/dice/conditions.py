@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.base.limits import TOTAL
 from engine.dice.extent import extent
 from engine.dice.stop import Fault, Stop
-from engine.dice.syntax import Again, Bound, Chain, Dice, Expression, Group, Node, Test, Wrapped
+from engine.dice.syntax import Again, Bound, Chain, DiceTerm, Expression, Group, Node, Test, Wrapped
 from engine.dice.terms import DICE
 
 # In Roll20, cs only colours a critical. Ours would count it, and add the bonus to 0 or 1.
@@ -34,9 +34,9 @@ def misleading_part(expression: Expression, rest: str) -> Stop | None:
     return None
 
 
-def _place_of(test: Test, pool: Dice | Group, text: str) -> int:
+def _place_of(test: Test, pool: DiceTerm | Group, text: str) -> int:
     """Return where a pool's test stands in the text, or failing that, where the pool does."""
-    spelled = pool.text if isinstance(pool, Dice) else "}" + pool.suffix
+    spelled = pool.text if isinstance(pool, DiceTerm) else "}" + pool.suffix
     at = text.find(spelled)
     typed = re.search(rf"[!sorSOR]({test.comparison}|)0*{test.number}(?!\d)", spelled)
     if typed:
@@ -44,17 +44,17 @@ def _place_of(test: Test, pool: Dice | Group, text: str) -> int:
     return at
 
 
-def _why_never_met(test: Test, pool: Dice | Group) -> str:
+def _why_never_met(test: Test, pool: DiceTerm | Group) -> str:
     condition = f"{test.comparison.removeprefix('=')}{test.number}"
-    if isinstance(pool, Dice):
+    if isinstance(pool, DiceTerm):
         return f"No face of a {pool.die.name} is {condition}."
     return f"No part of that pool is {condition}."
 
 
-def _pools(node: Node) -> Iterator[Dice | Group]:
+def _pools(node: Node) -> Iterator[DiceTerm | Group]:
     """Yield all the dice and mixed pools in an expression."""
     match node:
-        case Dice():
+        case DiceTerm():
             yield node
         case Wrapped():
             yield from _pools(node.inner)
@@ -67,9 +67,9 @@ def _pools(node: Node) -> Iterator[Dice | Group]:
                 yield from _pools(member)
 
 
-def _never_met(pool: Dice | Group, may_measure: bool) -> Test | None:
+def _never_met(pool: DiceTerm | Group, may_measure: bool) -> Test | None:
     """Return a condition that nothing in the pool can meet, even once bounded or compounded."""
-    if isinstance(pool, Dice):
+    if isinstance(pool, DiceTerm):
         ends = [int(pool.die.faces[0]), int(pool.die.faces[-1])]
     elif may_measure and pool.success:
         ends = [end for member in pool.members for end in extent(member, {})]

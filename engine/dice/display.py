@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from engine.base.lines import Span
 from engine.dice.roller import Landed, Rolled
-from engine.dice.syntax import Chain, Dice, Expression, Group, Number, Reference, Test, Wrapped
+from engine.dice.syntax import Chain, Constant, DiceTerm, Expression, Group, Reference, Test, Wrapped
 
 
 def working(rolled: Rolled) -> Iterator[Span]:
     """Yield the text of a roll, with the faces of its dice and the values of its fields."""
     node = rolled.node
     match node:
-        case Number():
+        case Constant():
             yield Span(str(node.value))
         case Reference():
             yield Span(str(rolled.value))
@@ -27,9 +27,9 @@ def working(rolled: Rolled) -> Iterator[Span]:
             for operator, part in zip(node.operators, rolled.parts[1:], strict=True):
                 yield Span(f" {operator} ")
                 yield from working(part)
-        case Dice() if not rolled.dice:
+        case DiceTerm() if not rolled.dice:
             yield Span("no dice", "dim")
-        case Dice():
+        case DiceTerm():
             yield Span(f"{node.text} [", "dim")
             for place, landed in enumerate(rolled.dice):
                 if place:

@@ -5,7 +5,7 @@ from itertools import product
 
 from engine.base.limits import DICE, SIDES, TOTAL
 from engine.dice.roller import calculate, constant
-from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Wrapped
+from engine.dice.syntax import Again, Bound, Chain, DiceTerm, Group, Keep, Node, Wrapped
 
 
 def extent(node: Node, values: Mapping[str, int]) -> tuple[int, int]:
@@ -21,7 +21,7 @@ def extent(node: Node, values: Mapping[str, int]) -> tuple[int, int]:
             for operator, term in zip(node.operators, node.terms[1:], strict=True):
                 ends = _combined(operator, ends, extent(term, values))
             return ends
-        case Dice():
+        case DiceTerm():
             size = min(DICE, constant(node.size, values))
             one_die = int(node.die.faces[0]), int(node.die.faces[-1])
             return _pool_extent(node, [one_die] * size)
@@ -31,7 +31,7 @@ def extent(node: Node, values: Mapping[str, int]) -> tuple[int, int]:
     return value, value
 
 
-def _pool_extent(pool: Dice | Group, members: list[tuple[int, int]]) -> tuple[int, int]:
+def _pool_extent(pool: DiceTerm | Group, members: list[tuple[int, int]]) -> tuple[int, int]:
     """Return the bounds of a pool, from those of each die or member in it."""
     lows = sorted(low for low, _ in members)
     highs = sorted(high for _, high in members)

@@ -12,12 +12,12 @@ from engine.dice.syntax import (
     Again,
     Bound,
     Chain,
-    Dice,
+    Constant,
+    DiceTerm,
     Group,
     Keep,
     Modifier,
     Node,
-    Number,
     Reference,
     Test,
     Wrapped,
@@ -149,7 +149,7 @@ class Grammar:
     def number_or_bracket(self) -> Node | None:
         digits = self.take(_NUMBER_IN_POOL if self.in_pool else _NUMBER)
         if digits:
-            return Number(self.number(digits[0]))
+            return Constant(self.number(digits[0]))
         if self.text.startswith("(", self.at):
             return Wrapped(self.enclosed(")")[0], "(", ")")
         return None
@@ -179,14 +179,14 @@ class Grammar:
         self.in_pool = was_in_pool
         return tuple(members)
 
-    def dice_term(self, size: Node | None, sides: re.Match[str], start: int) -> Dice:
+    def dice_term(self, size: Node | None, sides: re.Match[str], start: int) -> DiceTerm:
         """Read the modifiers of some dice that begin at `start`, and whose size and sides have been read."""
-        if isinstance(size, Number) and size.value > limits.DICE:
+        if isinstance(size, Constant) and size.value > limits.DICE:
             self.fail(f"A roll has at most {limits.DICE:,} dice.", start)
         die = self.die_with(sides, has_size=size is not None)
         self.dice_terms += 1
         modifiers, success = self.modifiers(die)
-        return Dice(size or Number(1), die, modifiers, success, self.text[start : self.at])
+        return DiceTerm(size or Constant(1), die, modifiers, success, self.text[start : self.at])
 
     def die_with(self, sides: re.Match[str], has_size: bool) -> Die:
         """Return the die that has these sides. A d66 is two digits only if no number comes before it."""

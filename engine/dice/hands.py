@@ -10,7 +10,7 @@ from engine.base.errors import Refusal
 from engine.dice.budget import Budget
 from engine.dice.die import Die
 from engine.dice.roller import constant
-from engine.dice.syntax import Again, Bound, Dice, Keep, Modifier
+from engine.dice.syntax import Again, Bound, DiceTerm, Keep, Modifier
 
 # A hand is the sorted values of some kept dice. Where explosions were cut off, the chances sum to less than 1.
 Hand = tuple[int, ...]
@@ -32,7 +32,7 @@ class HandCounter:
         self.budget = budget
         self.covered = Fraction(1)
 
-    def size_of(self, dice: Dice) -> int:
+    def size_of(self, dice: DiceTerm) -> int:
         """Return how many dice a term has, or refuse too many."""
         size = max(0, constant(dice.size, self.values))
         if size > limits.DICE:

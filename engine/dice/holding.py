@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from engine.base.errors import Refusal
 from engine.dice.die import Die, DigitDie, Face
 from engine.dice.roller import Draw, constant, roll
-from engine.dice.syntax import Again, Chain, Dice, Group, Node, Number, Wrapped
+from engine.dice.syntax import Again, Chain, Constant, DiceTerm, Group, Node, Wrapped
 
 # For each die in the order that they are thrown, the face that it keeps, or None. Any beyond these are thrown.
 Held = Sequence[Face | None]
@@ -41,21 +41,21 @@ def _replaced(node: Node, values: Mapping[str, int], held: Iterator[Face | None]
             return node._replace(inner=_replaced(node.inner, values, held))
         case Group():
             return node._replace(members=tuple(_replaced(member, values, held) for member in node.members))
-        case Dice():
+        case DiceTerm():
             return _as_mixed_pool(node, values, held)
     return node
 
 
-def _as_mixed_pool(dice: Dice, values: Mapping[str, int], held: Iterator[Face | None]) -> Node:
+def _as_mixed_pool(dice: DiceTerm, values: Mapping[str, int], held: Iterator[Face | None]) -> Node:
     """Return dice as a mixed pool whose members are single dice, and numbers for those that are held."""
     if isinstance(dice.die, DigitDie) or any(isinstance(modifier, Again) for modifier in dice.modifiers):
         return _wholly_held(dice, values, held)
-    one = Dice(Number(1), dice.die, (), None, dice.die.name)
+    one = DiceTerm(Constant(1), dice.die, (), None, dice.die.name)
     members: list[Node] = []
     for _ in range(constant(dice.size, values)):
         face = next(held, None)
         if isinstance(face, int) and face in dice.die.faces:
-            members.append(Number(face))
+            members.append(Constant(face))
         else:
             members.append(one)
     if not members:
@@ -63,7 +63,7 @@ def _as_mixed_pool(dice: Dice, values: Mapping[str, int], held: Iterator[Face | 
     return Group(tuple(members), dice.modifiers, dice.success, "")
 
 
-def _wholly_held(dice: Dice, values: Mapping[str, int], held: Iterator[Face | None]) -> Node:
+def _wholly_held(dice: DiceTerm, values: Mapping[str, int], held: Iterator[Face | None]) -> Node:
     """Return dice whose faces do not go one to a die, as a mixed pool of the numbers that they came to."""
 
     def next_face(die: Die) -> Face:
@@ -73,4 +73,4 @@ def _wholly_held(dice: Dice, values: Mapping[str, int], held: Iterator[Face | No
         return face
 
     landed = roll(dice, next_face, values).dice
-    return Group(tuple(Number(each.value) for each in landed if each.kept), (), dice.success, "")
+    return Group(tuple(Constant(each.value) for each in landed if each.kept), (), dice.success, "")

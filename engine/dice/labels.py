@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.dice.roller import Rolled, calculate
-from engine.dice.syntax import Chain, Number, Reference, Wrapped
+from engine.dice.syntax import Chain, Constant, Reference, Wrapped
 
 
 @dataclass
@@ -54,7 +54,7 @@ def _sum_shares(node: Chain, rolled: Rolled) -> list[_Share]:
         if sign == "-":
             own = [_Share(share.label, -share.value) for share in own]
         leaves = list(_leaves(term))
-        is_plain = len(own) == 1 and all(isinstance(leaf.node, Number | Reference) for leaf in leaves)
+        is_plain = len(own) == 1 and all(isinstance(leaf.node, Constant | Reference) for leaf in leaves)
         if not shares or not is_plain or (own[0].label and shares[-1].label):
             shares += own
         elif not own[0].label and any(isinstance(leaf.node, Reference) for leaf in leaves):

@@ -7,10 +7,22 @@ from typing import NamedTuple, TypeVar
 from engine.base import limits
 from engine.base.errors import Refusal
 from engine.dice.die import DIGIT, Die, DigitDie, Face
-from engine.dice.syntax import Again, Bound, Chain, Dice, Group, Keep, Node, Number, Reference, Test, Wrapped
+from engine.dice.syntax import (
+    Again,
+    Bound,
+    Chain,
+    Constant,
+    DiceTerm,
+    Group,
+    Keep,
+    Node,
+    Reference,
+    Test,
+    Wrapped,
+)
 
 Draw = Callable[[Die], Face]
-Pooled = TypeVar("Pooled", Dice, Group)
+Pooled = TypeVar("Pooled", DiceTerm, Group)
 
 
 @dataclass(slots=True)
@@ -79,7 +91,7 @@ def settled(node: Pooled, values: Mapping[str, int]) -> Pooled:
 
     modifiers = []
     for modifier in node.modifiers:
-        if isinstance(modifier, Again) and isinstance(node, Dice):
+        if isinstance(modifier, Again) and isinstance(node, DiceTerm):
             modifier = Again(modifier.way, settle(modifier.test))
             if modifier.is_endless(node.die):
                 raise Refusal(f"Every face of a {node.die.name} would roll again, for ever.")
@@ -97,9 +109,9 @@ class _Roller:
 
     def roll(self, node: Node) -> Rolled:
         match node:
-            case Dice():
+            case DiceTerm():
                 return self.dice(node)
-            case Number():
+            case Constant():
                 return Rolled(node, node.value)
             case Chain():
                 parts = [self.roll(term) for term in node.terms]
@@ -124,7 +136,7 @@ class _Roller:
             _select(modifier, members)
         return Rolled(node, _score_kept(members, node.success), parts, members)
 
-    def dice(self, node: Dice) -> Rolled:
+    def dice(self, node: DiceTerm) -> Rolled:
         if "@" in node.text:
             node = settled(node, self.values)
         dice = [self.throw(node.die) for _ in range(self.roll(node.size).value)]

@@ -71,7 +71,9 @@ class Bound(NamedTuple):
 Modifier = Keep | Again | Bound
 
 
-class Number(NamedTuple):
+class Constant(NamedTuple):
+    """A plain number."""
+
     value: int
 
 
@@ -81,7 +83,7 @@ class Reference(NamedTuple):
     name: str
 
 
-class Dice(NamedTuple):
+class DiceTerm(NamedTuple):
     """Some dice of one kind. With a `success` test, they come to how many pass it, and not to their sum."""
 
     size: "Node"
@@ -115,7 +117,7 @@ class Wrapped(NamedTuple):
     after: str = ""
 
 
-Node = Number | Reference | Dice | Group | Chain | Wrapped
+Node = Constant | Reference | DiceTerm | Group | Chain | Wrapped
 
 
 class Expression(NamedTuple):

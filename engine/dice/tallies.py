@@ -9,7 +9,7 @@ from engine.base import limits
 from engine.dice.budget import Budget
 from engine.dice.hands import Hand, HandCounter, Hands
 from engine.dice.roller import Rolled, calculate, constant, score, settled
-from engine.dice.syntax import Again, Chain, Dice, Group, Node, Test, Wrapped
+from engine.dice.syntax import Again, Chain, DiceTerm, Group, Node, Test, Wrapped
 
 _PER_PAIR = 3  # In the budget's microseconds.
 
@@ -61,7 +61,7 @@ def tally_of(rolled: Rolled) -> Tally:
 
 def _dice_in(rolled: Rolled) -> Iterator[Rolled]:
     """Yield the dice and mixed pools of a roll, in order."""
-    if isinstance(rolled.node, Dice | Group):
+    if isinstance(rolled.node, DiceTerm | Group):
         yield rolled
     else:
         for part in rolled.parts:
@@ -87,7 +87,7 @@ class _TallyCounter(HandCounter):
     def count(self, node: Node) -> Mapping[Tally, int]:
         """Return the weight of each tally that a node can come to."""
         match node:
-            case Dice() | Group():
+            case DiceTerm() | Group():
                 return self.of_interest(self.term(node))
             case Chain():
                 tallies = self.count(node.terms[0])
@@ -111,7 +111,7 @@ class _TallyCounter(HandCounter):
             weights[Tally(total, natural, faces)] += weight
         return weights
 
-    def term(self, node: Dice | Group) -> Mapping[Tally, int]:
+    def term(self, node: DiceTerm | Group) -> Mapping[Tally, int]:
         """Count one term of dice, or one mixed pool."""
         if not self.interest.in_faces:
             return {Tally(value, None, ()): weight for value, weight in self.totals(node).items()}

@@ -5,7 +5,7 @@ from functools import partial
 from engine.base import limits
 from engine.base.text import cite
 from engine.dice.extent import extent
-from engine.dice.syntax import Dice, Number
+from engine.dice.syntax import Constant, DiceTerm
 from engine.model.tables import holes
 from engine.plugins.toml_games.formulas import (
     Sort,
@@ -70,7 +70,7 @@ def _extreme_totals(file: RulesetFile, roll: Roll, where: str, case: Case) -> li
 
 def _dice_handled(term: Term) -> int:
     """Return the number of dice in a term, counting each once more for every modifier."""
-    if not isinstance(term, Dice):
+    if not isinstance(term, DiceTerm):
         return sum(map(_dice_handled, parts_of(term)))
-    count = term.size.value if isinstance(term.size, Number) else 1
+    count = term.size.value if isinstance(term.size, Constant) else 1
     return count * (1 + len(term.modifiers))

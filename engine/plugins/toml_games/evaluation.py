@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from engine.base.errors import Refusal
 from engine.base.text import find, fold
 from engine.dice.roller import calculate
-from engine.dice.syntax import Chain, Number, Wrapped
+from engine.dice.syntax import Chain, Constant, Wrapped
 from engine.plugins.toml_games.formulas import (
     Compare,
     Conditional,
@@ -50,7 +50,7 @@ def evaluate(term: Term, read: Read) -> Value:
             return value.natural if term.name == "natural" else value.total
         case FileFormula():
             return evaluate(term.term, read)
-        case Number() | Literal():
+        case Constant() | Literal():
             return term.value
         case Compare():
             return _compare(term, read)

@@ -9,7 +9,7 @@ from engine.base.errors import Refusal
 from engine.base.limits import LINE
 from engine.base.text import advice, cite
 from engine.dice.grammar import FIELD, D, EndlessDice, Grammar, NotationError
-from engine.dice.syntax import Node, Number, Test, Wrapped
+from engine.dice.syntax import Constant, Node, Test, Wrapped
 from engine.plugins.toml_games import limits
 from engine.plugins.toml_games.formula_checks import checked
 from engine.plugins.toml_games.formulas import (
@@ -207,7 +207,7 @@ class FormulaParser(Grammar):
         """Read a number or a bracket, if one comes next. It may turn out to be a number of dice."""
         digits = self.take(_DIGITS)
         if digits:
-            return Number(self.number(digits[0]))
+            return Constant(self.number(digits[0]))
         if self.is_at("("):
             return self.bracket()
         return None
@@ -310,7 +310,7 @@ class FormulaParser(Grammar):
 
     def check_notation(self, throw: DiceWithFormulas, start: int) -> None:
         """Refuse dice that would not be notation, whatever their formulas came to."""
-        count = throw.size.value if isinstance(throw.size, Number) else 1
+        count = throw.size.value if isinstance(throw.size, Constant) else 1
         sample = "".join(piece if isinstance(piece, str) else "2" for piece in throw.pieces)
         try:
             plain_dice(f"{count}{sample}")

@@ -11,7 +11,7 @@ from engine.base.text import cite
 from engine.dice.die import DigitDie
 from engine.dice.grammar import Grammar, NotationError
 from engine.dice.roller import settled
-from engine.dice.syntax import Chain, Dice, Expression, Group, Keep, Node, Number, Reference, Wrapped
+from engine.dice.syntax import Chain, Constant, DiceTerm, Expression, Group, Keep, Node, Reference, Wrapped
 from engine.plugins.toml_games.evaluation import Read, branch, missing, number
 from engine.plugins.toml_games.formulas import (
     Conditional,
@@ -45,11 +45,11 @@ def notation_of(formula: FileFormula, read: Read, label: Callable[[Input], str],
 
 
 @lru_cache(maxsize=256)
-def plain_dice(text: str) -> Dice:
+def plain_dice(text: str) -> DiceTerm:
     """Read notation that must be one lot of dice, such as `4d6kh3`."""
     grammar = Grammar(text)
     dice = grammar.atom()
-    if not isinstance(dice, Dice) or grammar.at < len(text):
+    if not isinstance(dice, DiceTerm) or grammar.at < len(text):
         grammar.fail(f"{cite(text[grammar.at :])} is not dice notation.")
     return dice
 
@@ -67,7 +67,7 @@ class _NotationWriter:
 
     def write(self, term: Term) -> Node:
         match term:
-            case Number():
+            case Constant():
                 return term
             case Input() if term.sort is Sort.DICE:
                 return self.dice_held_by(term)
@@ -95,7 +95,7 @@ class _NotationWriter:
                 return self.keep_one("kl", term.arguments)
             case FunctionCall("max") if _has_dice(term):
                 return self.keep_one("kh", term.arguments)
-        return Number(number(term, self.read))
+        return Constant(number(term, self.read))
 
     def keep_one(self, way: str, terms: Sequence[Term]) -> Group:
         """Write `min` or `max` of dice as a mixed pool that keeps its lowest or highest member."""
@@ -128,11 +128,11 @@ class _NotationWriter:
             return self.values[node.name] == 0
         node = _unbracketed(node)
         if isinstance(node, Chain) and set(node.operators) == {"*"}:
-            is_plain = all(isinstance(term, Number | Reference) for term in node.terms)
+            is_plain = all(isinstance(term, Constant | Reference) for term in node.terms)
             return is_plain and any(map(self.is_zero, node.terms))
-        return node == Number(0)
+        return node == Constant(0)
 
-    def spelled_out(self, throw: DiceWithFormulas) -> Dice:
+    def spelled_out(self, throw: DiceWithFormulas) -> DiceTerm:
         """Return a throw as plain dice, with a number in place of each formula."""
         text = ""
         if throw.size is not None:
@@ -167,7 +167,7 @@ class _NotationWriter:
             case Group():
                 members = tuple(self.adopt(part, values) for part in node.members)
                 return settled(node, values)._replace(members=members)
-            case Dice():
+            case DiceTerm():
                 return self.dice(settled(node, values)._replace(size=self.adopt(node.size, values)))
         return node
 
@@ -179,20 +179,20 @@ class _NotationWriter:
         self.doubling = was_doubling
         return _bracketed(node)
 
-    def dice(self, dice: Dice) -> Node:
+    def dice(self, dice: DiceTerm) -> Node:
         """Write one lot of dice, twice over if it stands inside `doubled`."""
         # The first dice stay even if there are none of them, since @natural is theirs.
-        if self.tidy and self.has_dice and dice.size == Number(0):
-            return Number(0)
+        if self.tidy and self.has_dice and dice.size == Constant(0):
+            return Constant(0)
         self.has_dice = True
         if not self.doubling:
             return dice
         # Dice that are kept from must be rolled twice over, and not as one pool of twice the size.
         keeps = any(isinstance(modifier, Keep) for modifier in dice.modifiers)
-        if keeps or not isinstance(dice.size, Number) or isinstance(dice.die, DigitDie):
+        if keeps or not isinstance(dice.size, Constant) or isinstance(dice.die, DigitDie):
             return _bracketed(Chain((dice, dice), ("+",)))
         size = 2 * dice.size.value
-        return dice._replace(size=Number(size), text=re.sub(r"^[0-9,]*", str(size), dice.text))
+        return dice._replace(size=Constant(size), text=re.sub(r"^[0-9,]*", str(size), dice.text))
 
 
 def _is_sum(chain: Chain) -> bool:

@@ -6,7 +6,7 @@ from random import Random
 
 from engine.base import limits
 from engine.dice.parser import parse
-from engine.dice.syntax import Number
+from engine.dice.syntax import Constant
 from engine.plugins.toml_games.formulas import (
     FileFormula,
     Input,
@@ -99,7 +99,7 @@ def _candidates(input: Input, numbers: Sequence[int], words: Sequence[str]) -> l
 
 def _constants(term: Term) -> Iterator[object]:
     """Yield the numbers and words that are written in a term, and in the formulas that it names."""
-    if isinstance(term, Number | Literal):
+    if isinstance(term, Constant | Literal):
         yield term.value
     elif isinstance(term, FileFormula):
         yield from _constants(term.term)

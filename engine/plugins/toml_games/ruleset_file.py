@@ -9,7 +9,7 @@ from engine.api.kinds import Number, Text
 from engine.base.errors import Refusal
 from engine.base.text import closest, count, find, listing
 from engine.plugins.toml_games import limits
-from engine.storage.campaign.faults import Fault, Faults, Keys
+from engine.storage.campaign.faults import Faults, FileFault, Keys
 from engine.storage.toml.decoding import decode, parse_toml, read_bytes, with_clean_keys
 from engine.storage.toml.key_lines import KeyLines
 
@@ -65,7 +65,9 @@ class RulesetFile(Faults):
             where = f"line {line}: {where}"
         super().add(where, message, is_warning)
         if self.failures > limits.FAULTS:
-            self.found.append(Fault(f"{self.path.name}: Mend these faults, and then look for more.", False))
+            self.found.append(
+                FileFault(f"{self.path.name}: Mend these faults, and then look for more.", False)
+            )
             raise ReadingStopped
 
     def read(self, where: str, reader: Callable[[V], T], value: V) -> T | None:

@@ -16,7 +16,7 @@ _MOST_GUESSES = 500
 _ERRORS_SHOWN = 5
 
 
-class Fault(NamedTuple):
+class FileFault(NamedTuple):
     """`text` is the line to show. It names the file, and is made from the place `where` and the `message`."""
 
     text: str
@@ -31,7 +31,7 @@ class Faults:
     def __init__(self, path: Path, only_warns: bool = False) -> None:
         self.path = path
         self._only_warns = only_warns
-        self.found: list[Fault] = []
+        self.found: list[FileFault] = []
         self._guesses: dict[tuple[str, Sequence[str]], str | None] = {}
 
     @property
@@ -39,7 +39,7 @@ class Faults:
         return [fault.text for fault in self.found if not fault.is_warning]
 
     @property
-    def first_error(self) -> Fault | None:
+    def first_error(self) -> FileFault | None:
         return next((fault for fault in self.found if not fault.is_warning), None)
 
     @property
@@ -55,7 +55,7 @@ class Faults:
             parts.append("warning")
         if where:
             parts.append(where[:200])
-        self.found.append(Fault(clean(": ".join([*parts, message])), is_warning, where, message))
+        self.found.append(FileFault(clean(": ".join([*parts, message])), is_warning, where, message))
 
     def error(self, where: str, message: str) -> None:
         self.add(where, message, False)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from engine.base.text import find, own_name
 from engine.model.changes import Change, Path
-from engine.storage.campaign.faults import Fault, Faults
+from engine.storage.campaign.faults import Faults, FileFault
 
 LIST = "own_keys"
 # A release is known by the format of its history. These are the keys of a character that each gave a meaning.
@@ -35,7 +35,7 @@ class OwnKey(NamedTuple):
     path: Path
     written: str
     renamed: str
-    fault: Fault | None
+    fault: FileFault | None
 
     @property
     def fits(self) -> bool:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import PATIENCE, ROOT
 
 BUNDLED = {"tavern_tales": r"tavern.?tales", "myn": r"\bmyn\b", "tg": r"\btg\b"}
 
@@ -56,7 +56,7 @@ client.selected = client.view().characters[0].key
 client.sheet(client.selected), client.pages()
 """
     whole = f"{opening}{program}\nprint(*sys.modules)"
-    return set(subprocess.check_output([sys.executable, "-c", whole], text=True).split())
+    return set(subprocess.check_output([sys.executable, "-c", whole], text=True, timeout=PATIENCE).split())
 
 
 def test_the_first_keys_and_commands_wait_for_no_import():

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 import zipfile
 
-from tests.support import ROOT
+from tests.support import PATIENCE, ROOT
 from tests.tui.terminals import Pty
 
 
@@ -20,7 +20,12 @@ def test_the_wheel_has_every_file_and_opens_the_starter(tmp_path):
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
-    subprocess.run([sys.executable, "-m", "pip", "wheel", *offline, source], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", *offline, source],
+        check=True,
+        capture_output=True,
+        timeout=4 * PATIENCE,
+    )
 
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert wanted <= {name.replace("tableside/campaigns/", "campaigns/") for name in wheel.namelist()}

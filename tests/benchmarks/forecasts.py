@@ -14,6 +14,7 @@ from tests.benchmarks.hosting import GM_SEAT, served
 from tests.benchmarks.measuring import Wire, ms, p95, report
 from tests.support import Play
 
+MOST_TURNS = 10_000
 # By ruleset: each hero's fields, each foe's, and the attack that they all make.
 SKIRMISHES = {
     "tg": ("hp=40 attack=10", "hp=22", "attack {who} {target}"),
@@ -42,7 +43,7 @@ def play_out(game, attack, random):
 
     campaign = run(game.campaign, "fight start")
     commands = 1
-    while True:
+    for _ in range(MOST_TURNS):
         standing = [each for each in campaign.characters.values() if not each.down]
         if len({each.side for each in standing}) < 2:
             return commands
@@ -53,6 +54,7 @@ def play_out(game, attack, random):
             commands += 1
         campaign = run(campaign, "next")
         commands += 1
+    raise AssertionError("The fight never ended")
 
 
 def cpu_seconds(action):

@@ -20,6 +20,7 @@ from random import Random
 
 from engine.storage.history import writer
 from tableside import Table
+from tests.support import PATIENCE
 
 START = 1_000_000
 CAMPAIGN = f'rules = "tg"\n\n# The scout.\n[[characters]]\nname = "Mira"\nhp = {START}  # ample\n'
@@ -34,6 +35,7 @@ def lines_for(seed):
 
 def play_until_killed(path, seed, pipe):
     try:
+        signal.alarm(PATIENCE)  # If it hangs it dies, so that whoever reads the pipe does not wait for ever.
         gc.disable()  # Collecting would copy every page of the parent.
         table = Table(path)
         os.write(pipe, b"\n")

@@ -9,7 +9,7 @@ import aiohttp
 
 from tests.benchmarks import hosting, phones
 from tests.benchmarks.measuring import ms, report
-from tests.support import tableside
+from tests.support import PATIENCE, tableside
 
 ROWS = 24_000
 ROW = "| {:05} | a | b | c | d | e | f | g |  \n"
@@ -25,7 +25,8 @@ def long_page():
     with hosting.served("tomes.toml", "--web", 0, prepared=prepared) as (server, join_by_ssh):
         links = [tableside("link", "tomes.toml", seat).stdout.strip() for seat in hosting.SEATS]
         with join_by_ssh(0) as screen:
-            screen.type("pages").press("enter").settle(1)  # The first dialog loads the code of them all.
+            screen.type("pages").time(["enter"], "Journal")  # The first dialog loads the code of them all.
+            screen.settle()
             before = server.megabytes()
             asyncio.run(_read_in_turn(links, screen))
             grown = server.megabytes() - before
@@ -41,9 +42,7 @@ async def _read_in_turn(links, screen):
         async def in_browser():
             tap = {"kind": "run", "id": str(next(taps)), "at": time.time(), "line": "page Browser"}
             await reader.send_json(tap)
-            while LAST_ROW not in (text := await reader.receive_str(timeout=60)):
-                if '"beat"' in text:
-                    await reader.send_json({"kind": "beat"})
+            await phones.arrival(reader, LAST_ROW)
 
         def on_screen():
             screen.press("escape").settle().type("page Screen")
@@ -66,8 +65,9 @@ async def _longest_wait(socket, reading):
     while not reading.done():
         since = time.perf_counter()
         await socket.send_json({"kind": "wake"})
-        while '"beat"' not in await socket.receive_str(timeout=60):
-            pass
+        async with asyncio.timeout(PATIENCE):
+            while '"beat"' not in await socket.receive_str():
+                pass
         waits.append(time.perf_counter() - since)
         await asyncio.sleep(0.05)
     reading.result()

@@ -7,7 +7,7 @@ from unittest.mock import patch
 from tests.benchmarks.history import compared, report_ratio, run
 from tests.benchmarks.measuring import YEARS, crowd, ms, repeat_evening, report
 from tests.benchmarks.screen import opened
-from tests.support import Play
+from tests.support import PATIENCE, Play
 
 
 def _fight(place):
@@ -52,6 +52,7 @@ def past():
         wire.press("p", ":")
         waits = []
         while b"just after" not in wire.output:
+            assert time.perf_counter() - since < 4 * PATIENCE, "The past never came"
             wire.type("z").seconds_until("> " + "z" * (len(waits) % 40 + 1), pressed := time.perf_counter())
             waits.append(time.perf_counter() - pressed)
             if len(waits) % 40 == 0:

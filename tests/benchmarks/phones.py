@@ -9,9 +9,10 @@ import aiohttp
 
 from tests.benchmarks import hosting
 from tests.benchmarks.measuring import Wire, ms, p95, report
-from tests.support import tableside
+from tests.support import PATIENCE, tableside
 
 BROWSERS = 32
+SECONDS_BETWEEN_ROLLS = 0.2  # A seat that rolls faster is refused.
 ONLY_FOR_SERVING = re.compile(r"import '(aiohttp|jinja2|segno|tui\.web)\b")
 
 
@@ -75,21 +76,24 @@ async def join(http, link):
     for response in responses:
         await response.read()
     socket = await http.ws_connect(address + "socket", headers=origin)
-    return socket, size + len((await socket.receive_str()).encode())
+    return socket, size + len((await socket.receive_str(timeout=PATIENCE)).encode())
 
 
-async def _roll(sockets, number):
-    async def arrival(socket):
-        while f"roll {number}." not in (text := await socket.receive_str(timeout=60)):
+async def arrival(socket, wanted):
+    """Wait for a message with some text in it, answering the server's beats meanwhile."""
+    async with asyncio.timeout(2 * PATIENCE):
+        while wanted not in (text := await socket.receive_str()):
             assert '"refusal"' not in text, text
             if '"beat"' in text:
                 await socket.send_json({"kind": "beat"})
 
-    await asyncio.sleep(0.2)
+
+async def _roll(sockets, number):
+    await asyncio.sleep(SECONDS_BETWEEN_ROLLS)
     tap = {"kind": "run", "id": str(number), "at": time.time(), "line": f"check mind # roll {number}."}
     since = time.perf_counter()
     await sockets[number % len(sockets)].send_json(tap)
-    await asyncio.wait_for(asyncio.gather(*map(arrival, sockets)), 60)
+    await asyncio.gather(*(arrival(socket, f"roll {number}.") for socket in sockets))
     return time.perf_counter() - since
 
 

@@ -18,7 +18,7 @@ import sys
 import pytest
 
 from engine.base.errors import Refusal
-from tests.support import ROOT, Play, tableside
+from tests.support import PATIENCE, ROOT, Play, tableside
 from tui.campaign_list import STARTER
 
 FENCE = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -70,11 +70,11 @@ def test_the_examples_do_what_the_page_shows(page, tmp_path):
             for _, command, shown in exchanges(block, r"(\$) "):
                 program, *arguments = shlex.split(command, comments=True)
                 if program != "tableside":
-                    subprocess.run(command, shell=True, check=True)
+                    subprocess.run(command, shell=True, check=True, timeout=4 * PATIENCE)
                     continue
                 done = tableside(*arguments)
                 status = 1 if command.endswith(REFUSED) else 0
                 assert done.returncode == status, f"{command}\n{done.stderr}"
                 check(command, shown, done.stderr + done.stdout)
         elif option == "run":
-            subprocess.run([sys.executable, "-c", block], check=True)
+            subprocess.run([sys.executable, "-c", block], check=True, timeout=4 * PATIENCE)

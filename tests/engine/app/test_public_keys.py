@@ -7,6 +7,7 @@ import pytest
 
 from engine.app.public_keys import read_public_key
 from engine.base.errors import Refusal
+from tests.support import PATIENCE
 
 KEY = asyncssh.generate_private_key("ecdsa-sha2-nistp256")
 LINE = KEY.export_public_key().decode().strip()
@@ -31,10 +32,12 @@ def test_one_that_is_cut_short_is_refused(lines):
 @pytest.mark.skipif(not shutil.which("puttygen"), reason="PuTTYgen is not installed")
 def test_what_puttygen_saves():
     subprocess.run(
-        ["puttygen", "-t", "ed25519", "-o", "key.ppk", "--new-passphrase", "/dev/null"], check=True
+        ["puttygen", "-t", "ed25519", "-o", "key.ppk", "--new-passphrase", "/dev/null"],
+        check=True,
+        timeout=PATIENCE,
     )
-    subprocess.run(["puttygen", "key.ppk", "-O", "public", "-o", "key.pub"], check=True)
-    openssh = subprocess.check_output(["puttygen", "key.ppk", "-L"], text=True)
+    subprocess.run(["puttygen", "key.ppk", "-O", "public", "-o", "key.pub"], check=True, timeout=PATIENCE)
+    openssh = subprocess.check_output(["puttygen", "key.ppk", "-L"], text=True, timeout=PATIENCE)
     assert read_public_key("key.pub").split() == openssh.split()[:2]
     with pytest.raises(Refusal, match="private key"):
         read_public_key("key.ppk")

@@ -10,7 +10,7 @@ import pytest
 
 from engine.plugins.registry import Registry
 from tests.engine.plugins.installing import EXAMPLE, install_example, with_path, write_package
-from tests.support import tableside
+from tests.support import PATIENCE, tableside
 
 IMPORT = "from tests.engine.plugins.toys import *\n"
 SOUND = """
@@ -165,7 +165,11 @@ def test_the_example_package_installs_plays_and_passes_its_own_tests(tmp_path):
 
     own = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", EXAMPLE / "tests"]
     done = subprocess.run(
-        own, env=env | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, capture_output=True, text=True
+        own,
+        env=env | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
     )
     assert done.returncode == 0, done.stdout
     assert not [*EXAMPLE.glob("build"), *EXAMPLE.glob("*.egg-info")]

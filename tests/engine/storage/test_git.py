@@ -15,7 +15,7 @@ from engine.base.errors import Refusal
 from engine.model.changes import diff
 from tests.engine.storage.group import START, Group
 from tests.engine.storage.machines import TEXT, commands, hit_points, tick
-from tests.support import Play, tableside
+from tests.support import PATIENCE, Play, tableside
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
@@ -23,7 +23,11 @@ pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not inst
 def git(folder, *arguments, check=True):
     identity = ["-c", "user.name=GM", "-c", "user.email=gm@example.org", "-c", "pull.rebase=false"]
     return subprocess.run(
-        ["git", "-C", folder, *identity, *arguments], capture_output=True, text=True, check=check
+        ["git", "-C", folder, *identity, *arguments],
+        capture_output=True,
+        text=True,
+        check=check,
+        timeout=PATIENCE,
     ).stdout
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine.base.folders import state_folder
-from tests.support import tableside
+from tests.support import PATIENCE, tableside
 from tui.campaign_list import STARTER
 from tui.controller.external_editor import editor_command
 
@@ -53,7 +53,7 @@ def test_a_signal_restores_the_terminal(pty, file, number):
 def test_it_exits_when_the_terminal_goes_away_without_a_signal(pty, file):
     terminal = pty(file, controlling=False).shows("Mira").run("hurt Mira 5").shows("35/40")
     terminal.hang_up()
-    terminal.process.wait(20)
+    terminal.process.wait(PATIENCE)
     assert hp_of(file) == 35
 
 

@@ -9,7 +9,7 @@ from subprocess import PIPE
 import pytest
 
 from engine.storage.history import writer
-from tests.support import COMMAND, tableside
+from tests.support import COMMAND, PATIENCE, tableside
 
 TEXT = """rules = "tg"
 characters = [{ name = "Mira", hp = 30 }, { name = "Lurker", hp = 7, npc = true, hidden = true }]
@@ -81,13 +81,13 @@ def test_a_second_writer_is_refused_but_may_read_or_take_over(file, holder):
     assert "Mira  29/30" in tableside("show", file).stdout
     holder.send_signal(signal.SIGSTOP)
     assert "28/30" in tableside("run", file, "--take-over", "hurt Mira 1").stdout
-    assert holder.wait() == 1
+    assert holder.wait(PATIENCE) == 1
     assert b"Every command shown is saved" in holder.stderr.read()
 
 
 def test_a_dead_process_does_not_block(file, holder):
     holder.kill()
-    holder.wait()
+    holder.wait(PATIENCE)
     assert "28/30" in tableside("run", file, "hurt Mira 1").stdout
 
 
@@ -107,10 +107,12 @@ def test_a_long_log_shows_progress_and_may_be_cut_short(campaign, monkeypatch, t
     with subprocess.Popen([COMMAND, "log", play.path], stdout=PIPE, stderr=PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert (process.stderr.read(), process.wait(PATIENCE)) == (b"", 0)
     screen, terminal = pty.openpty()
     with (tmp_path / "log.txt").open("w") as output:
-        subprocess.run([COMMAND, "log", play.path], stdout=output, stderr=terminal, check=True)
+        subprocess.run(
+            [COMMAND, "log", play.path], stdout=output, stderr=terminal, check=True, timeout=PATIENCE
+        )
     os.close(terminal)
     assert b"Exporting" in os.read(screen, 1000)
     os.close(screen)
@@ -126,7 +128,9 @@ def test_a_fault_in_the_file_is_not_quoted_to_a_player(file):
 
 @pytest.mark.parametrize(("verb", "closing"), [("run", "<&-"), ("show", ">&-")])
 def test_a_closed_stream_is_as_good_as_an_empty_one(file, verb, closing):
-    done = subprocess.run(["sh", "-c", f'"$@" {closing}', "sh", COMMAND, verb, file], stderr=PIPE)
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" {closing}', "sh", COMMAND, verb, file], stderr=PIPE, timeout=PATIENCE
+    )
     assert (done.returncode, done.stderr) == (0, b"")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import COMMAND
+from tests.support import COMMAND, PATIENCE
 
 SHELLS = {
     "bash": (["--norc"], 'eval "$(tableside completion bash)"'),
@@ -41,6 +41,8 @@ def test_tab_completes_commands_and_files_in_a_shell_with_no_setup(pty, tmp_path
 @pytest.mark.parametrize("arguments", [[], ["show", "game.toml"], ["serve", "game.toml", "--headless"]])
 def test_without_fcntl_it_points_to_wsl(arguments):
     program = "import sys; sys.modules['fcntl'] = None; import tui.start; tui.start.main()"
-    done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments], capture_output=True, text=True, timeout=PATIENCE
+    )
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "WSL" in done.stderr

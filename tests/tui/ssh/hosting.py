@@ -5,7 +5,7 @@ import asyncio
 import asyncssh
 
 from engine.app import invite_commands
-from tests.support import Play
+from tests.support import PATIENCE, Play
 from tests.tui.terminals import Terminal
 from tui.ssh.server import Server
 
@@ -30,7 +30,7 @@ class Remote(Terminal):
 
     def send(self, data):
         self.channel.write(data)
-        self.wait(0.005)
+        self.wait(0)
 
     def wait(self, seconds):
         self._hosted.wait(asyncio.sleep(seconds))
@@ -51,7 +51,7 @@ class Hosted:
 
     def wait(self, awaitable):
         async def patiently():
-            return await asyncio.wait_for(awaitable, 30)
+            return await asyncio.wait_for(awaitable, PATIENCE)
 
         return self.loop.run_until_complete(patiently())
 

@@ -158,7 +158,7 @@ def test_the_right_key_may_come_twentieth_and_a_later_one_is_told_why_not(hosted
 def test_a_slow_login_is_told_why_it_was_dropped_and_a_finished_one_stays(hosted, monkeypatch):
     class Hesitant(asyncssh.SSHClient):
         async def password_auth_requested(self):
-            await asyncio.sleep(30)
+            await asyncio.Future()  # It never answers.
 
     monkeypatch.setattr(authentication, "LOGIN_SECONDS", 1)
     prompt = hosted.connect("Mira")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import tableside
+from tests.support import PATIENCE, tableside
 from tests.tui.ssh.test_openssh import port_of
 from tui.campaign_list import STARTER
 
@@ -14,7 +14,9 @@ from tui.campaign_list import STARTER
 @pytest.mark.skipif(not shutil.which("dbclient"), reason="Dropbear's client is not installed")
 def test_dbclient_rolls_and_gets_a_screen(pty):
     shutil.copy(STARTER, "game.toml")
-    made = subprocess.run(["dropbearkey", "-t", "ed25519", "-f", "key"], capture_output=True, text=True)
+    made = subprocess.run(
+        ["dropbearkey", "-t", "ed25519", "-f", "key"], capture_output=True, text=True, timeout=PATIENCE
+    )
     Path("key.pub").write_text(next(line for line in made.stdout.splitlines() if line.startswith("ssh-")))
     tableside("invite", "game.toml", "Mira", "--key", "key.pub")
     server = pty("serve", "game.toml", "--headless", "--port", 0)

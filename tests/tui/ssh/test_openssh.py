@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support import tableside
+from tests.support import PATIENCE, tableside
 from tui.campaign_list import STARTER
 
 pytestmark = pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
@@ -27,7 +27,7 @@ def port_of(server):
 
 
 def test_joining_by_key_rolling_resizing_and_being_sent_home(pty, file):
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key"], check=True)
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key"], check=True, timeout=PATIENCE)
     tableside("invite", file, "Mira", "--key", "key.pub")
     server = pty("serve", file, "--headless", "--port", 0)
     line = [*OPTIONS, "-i", "key", "-p", port_of(server), "mira@127.0.0.1"]
@@ -36,11 +36,17 @@ def test_joining_by_key_rolling_resizing_and_being_sent_home(pty, file):
     mira.type("half a line").shows("half a line").type("\x1b").hides("half a line")
     mira.resize(150, 40).until(lambda: re.search("Characters.*Roll log.*[^ ]$", mira.rows[1]))
     done = subprocess.run(
-        ["ssh", *line, "roll", "1d20", "dice=17"], capture_output=True, text=True, check=True
+        ["ssh", *line, "roll", "1d20", "dice=17"],
+        capture_output=True,
+        text=True,
+        check=True,
+        timeout=PATIENCE,
     )
     assert "= 17" in done.stdout
     mira.shows("= 17")
-    assert subprocess.run(["ssh", *line, "rules", "tg"], capture_output=True).returncode == 1
+    assert (
+        subprocess.run(["ssh", *line, "rules", "tg"], capture_output=True, timeout=PATIENCE).returncode == 1
+    )
 
     server.process.terminate()
     assert (server.exit_status(), mira.exit_status()) == (0, 0)
@@ -50,7 +56,9 @@ def test_joining_by_key_rolling_resizing_and_being_sent_home(pty, file):
 def test_the_right_key_may_come_twelfth(pty, file):
     keys = [f"key{number}" for number in range(12)]
     for key in keys:
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+        subprocess.run(
+            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True, timeout=PATIENCE
+        )
     tableside("invite", file, "Mira", "--key", f"{keys[-1]}.pub")
     server = pty("serve", file, "--headless", "--port", 0)
 

@@ -152,7 +152,7 @@ class Served:
         self.wait(self._loop.shutdown_default_executor())
         self.do(self.play.game.close)
         self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
+        self._thread.join(PATIENCE)
         self._loop.close()
 
 
@@ -168,10 +168,12 @@ class Socket:
 
     def until(self, key):
         """Return the next update that has this key, or None if the socket closes first."""
+        deadline = time.monotonic() + PATIENCE  # The server's beats would keep each wait short of its limit.
         while (frame := self._served.wait(self.socket.receive())).type == aiohttp.WSMsgType.TEXT:
             self.received.append(update := json.loads(frame.data))
             if key in update:
                 return update
+            assert time.monotonic() < deadline, f"No update had {key!r}"
         return None
 
     def run(self, line="", **message):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.app import invite_commands
-from tests.support import wait_until
+from tests.support import PATIENCE, wait_until
 from tests.tui.ssh.test_openssh import OPTIONS
 from tests.tui.web.serving import PHONE, TELEVISION
 from tests.tui.web.tapping import button, cool_down, settle, shows, tap, type_line
@@ -18,7 +18,7 @@ from tui.ssh.server import Server
 @pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
 def test_two_phones_a_watcher_and_an_ssh_seat_play_a_scene_and_learn_no_secret(served, visit, pty):
     ssh = served.enter(Server(served.play.game, "127.0.0.1", 0))
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key"], check=True)
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key"], check=True, timeout=PATIENCE)
     served.do(invite_commands.invite, served.play.game, "Ila", False, False, "key.pub")
     served(
         "add Pirate npc hp=7351 notes=XYZZYnotes",

@@ -9,6 +9,7 @@ import aiohttp
 import pytest
 
 from engine.app.invitations import changing_guests, read_guests
+from tests.support import PATIENCE
 from tui.campaign_list import STARTER
 from tui.web.qr import qr_rows
 
@@ -59,6 +60,6 @@ def test_it_starts_serving_on_a_free_port_and_says_goodbye(pty, tmp_path):
             assert host.exit_status() == 0
             return [frame.data async for frame in mira]
 
-    assert "closed the table" in asyncio.run(visit())[-1]
+    assert "closed the table" in asyncio.run(asyncio.wait_for(visit(), PATIENCE))[-1]
     assert host.restored
     assert b"Traceback" not in host.output

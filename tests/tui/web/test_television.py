@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import wait_until
 from tests.tui.web.serving import TELEVISION
 from tests.tui.web.tapping import shows, take_over_timers
 
@@ -72,8 +73,12 @@ def test_a_long_handout_pages_itself_and_starts_again_when_revealed_again(served
     shows(television, "1 / ", "#leaf")
     leaves = int(television.locator("#leaf").inner_text().split()[-1])
     expect(television.locator("#handout p", has_text="Part 8")).not_to_be_in_viewport()
-    while television.locator("#leaf").inner_text() != f"{leaves} / {leaves}":
+
+    def is_at_last_leaf_after_a_while():
         television.clock.fast_forward(5_000)
+        return television.locator("#leaf").inner_text() == f"{leaves} / {leaves}"
+
+    wait_until(is_at_last_leaf_after_a_while)
     expect(television.locator("#handout p", has_text="Part 8")).to_be_in_viewport()
     served("reveal Letter")
     shows(television, "1 / ", "#leaf")

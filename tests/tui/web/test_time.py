@@ -9,7 +9,7 @@ def test_the_heading_has_the_date_and_nothing_has_the_agenda(served, seat, watch
     assert "Day" not in page.part("heading")
     served("after 5 days note Ambush", "wait 3 days")
     while "Day 4, 08:00" not in page.part("heading"):
-        page.until("parts")
+        assert page.until("parts")
     assert "Ambush" not in str(page.received)
 
 

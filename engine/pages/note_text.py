@@ -48,7 +48,7 @@ def check_length(size: int) -> None:
 @lru_cache(maxsize=64)
 def tidied(text: str) -> str:
     """Return text with plain line ends, no control characters, and one spelling of links to files."""
-    text = _LINE_BREAK.sub("\n", text.lstrip("\ufeff")).expandtabs(4)
+    text = _LINE_BREAK.sub("\n", text).expandtabs(4)
     if not text.replace("\n", "").isprintable():
         text = "\n".join(map(clean, _UNSEEN.sub("", text).split("\n")))
     return MARKDOWN_LINK.sub(_as_page_link, text) if "](" in text else text

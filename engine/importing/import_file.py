@@ -22,6 +22,8 @@ _MOST_BRACKETS = 600_000
 MOST_CELLS = 2_000_000
 _DEEPEST_WRAPPER = 3
 
+# A zero-width space that an earlier conversion left, and the mark that ends a file of DOS.
+_UNSEEN_AT_THE_ENDS = "\ufeff\x1a"
 _FENCE = re.compile(r"\s*+```(?!statblock)\w*+ *+\n")
 _YAML_START = re.compile(r"(?:[ \t]*+(?:#.*+|---[ \t]*+|%YAML.*+)?\n)*+(?:- +)?[\w-]+:\s")
 _YAML_KEY = re.compile(r"^(?:- |  )?(?:results|hp|hit_points|stats):|^system:$", re.MULTILINE)
@@ -95,7 +97,7 @@ class ImportFile:
         text = decode(data, self.path)
         if "\0" in text:
             raise self.refusal("This is not text. Save it as CSV, Markdown or plain text.")
-        text = COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).rstrip("\x1a")
+        text = COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).strip(_UNSEEN_AT_THE_ENDS)
         if not text or text.isspace():
             raise self.refusal("It is empty. Looked for tables and creatures.")
         return _without_fence(text)

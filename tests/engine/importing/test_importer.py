@@ -181,6 +181,10 @@ def test_short_lines_are_a_list_unless_sentences_run_on_across_them(imported, te
     assert imported(text).table == text.split("\n")
 
 
+def test_unseen_marks_at_the_ends_of_json_are_passed_over(imported):
+    assert imported('\ufeff\ufeff{"name": "Eel", "hp": 7}\x1a').creature["hp"] == 7
+
+
 def test_spaces_may_follow_the_rules_round_front_matter(imported):
     result = imported("---  \ntitle: Sky  \n---  \n\n| d4 | Sky |\n|-|-|\n| 1-3 | Clear |\n| 4 | Rain |\n")
     assert list(result.tables) == ["Sky"]

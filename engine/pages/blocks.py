@@ -33,8 +33,8 @@ _MATHEMATICS = (
 _ADMONITION_TITLE = re.compile(r"(?:\n[ >]*\w+:.*){0,5}?\n[ >]*title:(.*)")
 
 
-class Heading(NamedTuple):
-    """`margin` is what stands before it on its line.
+class PageHeading(NamedTuple):
+    """A heading of a page. `margin` is what stands before it on its line.
 
     If it `is_doubtful`, it may be code, mathematics, or text over a rule.
     """
@@ -46,16 +46,16 @@ class Heading(NamedTuple):
     notation: Literal["hashes", "underline", "html"]
     is_doubtful: bool
 
-    def ends_section_of(self, other: "Heading") -> bool:
-        """Say whether it surely does. Only `#` ends a section that was begun in another notation.
+    def ends_section_of(self, other: "PageHeading") -> bool:
+        """Say whether this heading surely ends the section that another began.
 
-        People mean `---` as a rule, and `<h2>` as large letters.
+        Only `#` ends one that was begun in another notation: people mean `---` as a rule, and `<h2>` as large letters.
         """
         if self.is_doubtful or self.notation not in ("hashes", other.notation):
             return False
         return self.rank <= other.rank and other.margin.startswith(self.margin)
 
-    def is_level_with(self, other: "Heading") -> bool:
+    def is_level_with(self, other: "PageHeading") -> bool:
         return (self.rank, self.margin, self.notation) == (other.rank, other.margin, other.notation)
 
 
@@ -75,6 +75,8 @@ class Fence(NamedTuple):
 
 
 class Callout(NamedTuple):
+    """The first line of a callout, which is inside `depth` quotations."""
+
     start: int
     type: str
     title: str
@@ -97,11 +99,11 @@ def callouts_in(text: str) -> Iterator[Callout]:
             yield Callout(line.start(), line["type"], line["title"].strip(), line["margin"].count(">"))
 
 
-def blocks_in(text: str) -> Iterator[Heading | Fence]:
+def blocks_in(text: str) -> Iterator[PageHeading | Fence]:
     """Yield the headings and the fenced blocks, in order."""
     readings = _edges_of_mathematics(text)
     for block in _marked_blocks(text):
-        if isinstance(block, Heading) and any(bisect(edges, block.start) % 2 for edges in readings):
+        if isinstance(block, PageHeading) and any(bisect(edges, block.start) % 2 for edges in readings):
             yield block._replace(is_doubtful=True)
         else:
             yield block
@@ -119,7 +121,7 @@ def _edges_of_mathematics(text: str) -> list[list[int]]:
     return [[edge for found in pattern.finditer(prose) for edge in found.span()] for pattern in _MATHEMATICS]
 
 
-def _marked_blocks(text: str) -> Iterator[Heading | Fence]:
+def _marked_blocks(text: str) -> Iterator[PageHeading | Fence]:
     """Yield the headings and the fenced blocks, with no regard to mathematics."""
     # With a line feed put first, the line feed before a line is at that line's own place in `text`.
     lines = f"\n{text}"
@@ -139,16 +141,20 @@ def _marked_blocks(text: str) -> Iterator[Heading | Fence]:
                 fenced_until = max(fenced_until, fence.end)
         elif line["hashes"]:
             title = (line["title"] or "").strip("# ")
-            yield Heading(start, len(line["hashes"]), title, margin, "hashes", start < fenced_until)
+            yield PageHeading(start, len(line["hashes"]), title, margin, "hashes", start < fenced_until)
         elif line["rank"]:
-            yield Heading(start, int(line["rank"]), f"<h{line['html']}", margin, "html", start < fenced_until)
+            yield PageHeading(
+                start, int(line["rank"]), f"<h{line['html']}", margin, "html", start < fenced_until
+            )
         elif line["underline"] and not margin.strip("> "):
             yield from _underlined(lines, line, last_end, start < fenced_until)
 
 
 def code_blocks(text: str) -> Iterator[tuple[int, int]]:
     """Yield where each fenced block of code starts and ends."""
-    for block in _marked_blocks(text) if "```" in text or "~~~" in text else ():
+    if "```" not in text and "~~~" not in text:
+        return
+    for block in _marked_blocks(text):
         if isinstance(block, Fence) and block.is_code:
             yield block.start, block.end
 
@@ -158,9 +164,9 @@ def _fence(lines: str, opening: re.Match[str], never_closed: set[str]) -> Fence:
     marks, margin, depth = opening["fence"], opening["margin"], opening["margin"].count(">")
     quoted = rf"(?: *>){{{depth}}}"
     pattern = rf"\n(?:(?P<closing>{quoted} {{0,{len(margin) + 3}}}{marks}+ *$)|(?!{quoted}))"
-    found = (
-        None if pattern in never_closed else re.compile(pattern, re.MULTILINE).search(lines, opening.end())
-    )
+    found = None
+    if pattern not in never_closed:
+        found = re.compile(pattern, re.MULTILINE).search(lines, opening.end())
     if not found:
         never_closed.add(pattern)
         end, is_code = len(lines) - 1, False
@@ -169,16 +175,21 @@ def _fence(lines: str, opening: re.Match[str], never_closed: set[str]) -> Fence:
     else:
         # In a list, an unindented line ends the item, and the block with it.
         end = found.end()
-        is_code = bool(depth) or not margin or not _UNINDENTED_LINE.search(lines, opening.end(), end)
+        is_in_list = margin and not depth
+        is_code = not (is_in_list and _UNINDENTED_LINE.search(lines, opening.end(), end))
     language, _, title = opening["info"].strip().partition(" ")
     fence = Fence(opening.start(), end, language.lower(), title, is_code)
     if not fence.is_admonition:
         return fence
     titled = _ADMONITION_TITLE.match(lines, opening.end(), end)
-    return fence._replace(title=titled[1].strip() if titled else title, is_code=False)
+    if titled:
+        title = titled[1].strip()
+    return fence._replace(title=title, is_code=False)
 
 
-def _underlined(lines: str, underline: re.Match[str], earliest: int, is_fenced: bool) -> Iterator[Heading]:
+def _underlined(
+    lines: str, underline: re.Match[str], earliest: int, is_fenced: bool
+) -> Iterator[PageHeading]:
     """Yield the heading that a line of dashes or equals signs makes of the paragraph above it, if any."""
     paragraph = _BLANK_LINE.split(lines[earliest : underline.start() + 1])[-1].removesuffix("\n")
     last_line = paragraph[paragraph.rfind("\n") :]
@@ -190,4 +201,4 @@ def _underlined(lines: str, underline: re.Match[str], earliest: int, is_fenced: 
     start = underline.start() - len(title)
     if is_fenced or underline["underline"] == "-":  # A lone dash may be a list's empty item.
         is_doubtful = True
-    yield Heading(start, rank, " ".join(title.split()), underline["margin"], "underline", is_doubtful)
+    yield PageHeading(start, rank, " ".join(title.split()), underline["margin"], "underline", is_doubtful)

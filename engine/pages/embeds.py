@@ -45,6 +45,7 @@ def shown_pieces(journal: Journal, page: Page) -> list[Piece]:
 
 
 def has_embedded_notes(journal: Journal, page: Page) -> bool:
+    """Say whether a page embeds anything other than pictures and attachments."""
     with suppress(Refusal):  # Showing it will say why it cannot be read.
         return any(not embed.link.is_attachment for embed in _embeds_of(journal, page))
     return False
@@ -91,12 +92,16 @@ class _Filler:
         pieces: list[Piece] = []
         try:
             for part in _parts(tuple(self._journal.marked_pieces(page)), place):
-                pieces += self._fill(page, part) if isinstance(part, _Embed) else [part]
+                if isinstance(part, _Embed):
+                    pieces += self._fill(page, part)
+                else:
+                    pieces.append(part)
         finally:
             self._within.pop()
         return pieces
 
     def _fill(self, page: Page, embed: _Embed) -> list[Piece]:
+        """Return what stands in an embed's place: its picture or its note, or else the embed as it is written."""
         self._embeds_left -= 1
         if self._embeds_left >= 0:
             with suppress(Refusal):
@@ -107,6 +112,7 @@ class _Filler:
         return [embed.written]
 
     def _image(self, page: Page, link: PageLink) -> str:
+        """Return a picture as a Markdown image, or if it cannot be sent, just the words that stand for it."""
         said = f"(picture: {link.name})" if self._journal.is_gm else PICTURE
         try:
             _picture(self._journal, page, link)
@@ -117,6 +123,7 @@ class _Filler:
         return f"![{said}](picture:{_picture_id(page, link)}{title})"
 
     def _note(self, page: Page, embed: _Embed) -> list[Piece]:
+        """Return an embedded note as a callout. In a circle or past a limit, the embed stays as it is written."""
         link = embed.link
         note = self._journal.follow(link) if link.target else page
         is_too_much = self._length_left < 0 or len(self._within) > limits.EMBED_DEPTH
@@ -178,7 +185,7 @@ def _parts(whole: tuple[Piece, ...], place: str | None) -> Sequence[Piece | _Emb
     marks = list(marks_in(text))[::-1]
     numbers: dict[str, int] = {}
     parts: list[Piece | _Embed] = []
-    at = end = embeds = 0
+    at = end = embed_count = 0
     for piece in pieces:
         end += len(piece.text)
         seen = ""
@@ -188,9 +195,10 @@ def _parts(whole: tuple[Piece, ...], place: str | None) -> Sequence[Piece | _Emb
                 continue
             seen += text[at : mark.start()]
             at = mark.end()
-            if mark["embed"] and embeds < limits.EMBEDS:
+            if mark["embed"] and embed_count < limits.EMBEDS:
                 parts += [Piece(seen, piece.is_secret), _embed(mark, piece.is_secret)]
-                seen, embeds = "", embeds + 1
+                seen = ""
+                embed_count += 1
             else:
                 seen += as_seen(mark, numbers)
         parts.append(Piece(seen + text[at:end], piece.is_secret))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from engine.pages.blocks import Heading, blocks_in
+from engine.pages.blocks import PageHeading, blocks_in
 from engine.pages.front_matter import front_matter_length
 from engine.pages.marks import marks_in
 from engine.pages.secret_parts import Piece
@@ -21,12 +21,19 @@ def excerpt(pieces: Sequence[Piece], place: str) -> list[Piece]:
     """
     text = "".join(piece.text for piece in pieces)
     if not place:
-        has_secret_start = pieces and pieces[0].is_secret
-        return list(_between(pieces, front_matter_length(text) if has_secret_start else 0, len(text)))
-    start, end = _block(text, place[1:]) if place.startswith("^") else _section(text, place)
+        start = 0
+        if pieces and pieces[0].is_secret:
+            start = front_matter_length(text)
+        return list(_between(pieces, start, len(text)))
+    if place.startswith("^"):
+        start, end = _block(text, place[1:])
+    else:
+        start, end = _section(text, place)
     found = list(_between(pieces, start, end))
     cited = {mark["footnote"].lower() for mark in marks_in(text[start:end]) if mark["footnote"]}
-    for footnote in footnotes_in(text) if cited else ():
+    if not cited:
+        return found
+    for footnote in footnotes_in(text):
         if footnote.name in cited and not start <= footnote.start < end:
             found += [Piece("\n\n", False), *_between(pieces, footnote.start, footnote.end)]
     return found
@@ -34,7 +41,7 @@ def excerpt(pieces: Sequence[Piece], place: str) -> list[Piece]:
 
 def _section(text: str, place: str) -> tuple[int, int]:
     """Return where a section starts and ends. `Rooms#Cellar` is the first Cellar that follows Rooms."""
-    headings = (block for block in blocks_in(text) if isinstance(block, Heading))
+    headings = (block for block in blocks_in(text) if isinstance(block, PageHeading))
     found = None
     for title in map(title_letters, place.split("#")):
         found = next((heading for heading in headings if title_letters(heading.title) == title), None)

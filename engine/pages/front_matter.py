@@ -16,6 +16,8 @@ _WANTED = re.compile(r"^(?:alias|aliases|type|kind)\s*:", re.IGNORECASE | re.MUL
 
 
 class Properties(NamedTuple):
+    """What is used of a note's front matter."""
+
     kind: str = ""
     aliases: tuple[str, ...] = ()
 
@@ -35,7 +37,9 @@ def front_matter_length(text: str) -> int:
 def properties_of(text: str) -> Properties:
     """Return a note's kind and aliases. Front matter that cannot be read as YAML has none."""
     match = _FRONT_MATTER.match(text)
-    written = match and (match["closed"] or match["unclosed"])
+    if not match:
+        return Properties()
+    written = match["closed"] or match["unclosed"]
     if not written or not _WANTED.search(written):
         return Properties()
     from engine.base.yaml_text import load_yaml
@@ -48,7 +52,8 @@ def properties_of(text: str) -> Properties:
         return Properties()
     values = {str(key).lower(): value for key, value in tree.items()}
     kinds = _names(values.get("type") or values.get("kind"))
-    return Properties(kinds[0] if kinds else "", _names(values.get("aliases") or values.get("alias")))
+    aliases = _names(values.get("aliases") or values.get("alias"))
+    return Properties(kinds[0] if kinds else "", aliases)
 
 
 def _names(value: object) -> tuple[str, ...]:

@@ -1,21 +1,21 @@
 """Every page, as one seat may know of it. A player's journal never has a secret in it to begin with."""
 
 import posixpath
-import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, find, fold, listing, plain, quote
-from engine.model.links import LINK, PageLink, filtered, links_in
+from engine.model.links import PageLink, filtered
 from engine.model.seats import GM, is_among
 from engine.pages.front_matter import properties_of
 from engine.pages.kinds import PAGES, REVEALED_NOTES, Revealed, audience_of
 from engine.pages.note_list import NoteList, best_spelled, name_of, searched_names
 from engine.pages.note_text import tidied
+from engine.pages.page_links import folded_headings, links_by_name, links_of_page, with_links_filtered
 from engine.pages.pictures import PictureList
 from engine.pages.secret_parts import Division, Piece, divide
 from engine.runtime.draft import Draft
@@ -79,8 +79,8 @@ class Journal:
 
     @cached_property
     def pages(self) -> list[Page]:
-        """Return those that this reader may read."""
-        own = map(self._own_page, self._own)
+        """Return the pages that this reader may read."""
+        own = self._own_pages()
         if self.is_gm:
             return [*own, *map(self._note, self._notes.searched_names)]
         readable = filter(self.may_read, (*own, *map(self._note, self._revealed_paths())))
@@ -88,17 +88,18 @@ class Journal:
 
     def names(self) -> list[str]:
         """Return those pages' names, each once. It is asked at every key, so a vault's come ready made."""
-        names = [*self._own, *self._notes.names] if self.is_gm else [page.name for page in self.pages]
-        return list(dict.fromkeys(names))
+        if self.is_gm:
+            return list(dict.fromkeys([*self._own, *self._notes.names]))
+        return list(dict.fromkeys(page.name for page in self.pages))
 
     def may_read(self, page: Page) -> bool:
         return is_among(self.reader, audience_of(page.revealed))
 
     def named(self, typed: str) -> Sequence[Page]:
         """Return the pages that this reader may mean by a name."""
-        if not self.is_gm:
-            return best_spelled(typed, [page for page in self.pages if fold(page.name) == fold(typed)], _name)
-        return self._by_name(typed) or self._by_alias(typed)
+        if self.is_gm:
+            return self._by_name(typed) or self._by_alias(typed)
+        return best_spelled(typed, [page for page in self.pages if fold(page.name) == fold(typed)], _name)
 
     def one(self, typed: str) -> Page:
         """Return the only page of a name, or refuse."""
@@ -110,10 +111,13 @@ class Journal:
         return pages[0]
 
     def no_such_page(self, typed: str) -> Refusal:
+        """Return the refusal for a name that no page has, with any that are spelled like it."""
         names = near = self.names()
         if len(names) >= _MANY_PAGES:  # Guessing at a misspelling is slow, so try those that begin alike.
             near = [name for name in names if fold(name)[:2] == fold(typed)[:2]]
-        suggestion = advice(typed, near) if near or not names else ""
+        suggestion = ""
+        if near or not names:
+            suggestion = advice(typed, near)
         return Refusal(" ".join(filter(None, (f"There is no page {cite(typed)}.", suggestion, self.problem))))
 
     @property
@@ -130,7 +134,9 @@ class Journal:
         namesakes = [plain(name_of(path)) for path in self._notes.named(page.name)]
         if namesakes.count(plain(page.name)) == 1 and self._by_name(page.name) == [page]:
             return page.name  # The others differ by a space or a hyphen.
-        return page.path[: -len(".md")] if "/" in page.path else f"./{page.name}"
+        if "/" in page.path:
+            return page.path[: -len(".md")]
+        return f"./{page.name}"
 
     def key_of(self, path: str) -> str:
         """Return the key under which the campaign file says that a note is revealed."""
@@ -153,20 +159,22 @@ class Journal:
         """Return a page's text with its links as this reader may have them."""
         if self.is_gm:
             return text
-        return _with_links(text, tuple((link, self.allow(link)) for link in self.likely_links(text)))
+        return with_links_filtered(text, tuple((link, self.allow(link)) for link in self.likely_links(text)))
 
     def likely_links(self, text: str) -> Sequence[PageLink]:
         """Return a text's links, less those that surely lead this reader nowhere. It is quick however many."""
         if self.is_gm:
-            return _links_of_page(text)
-        by_name = _links_by_name(text)
+            return links_of_page(text)
+        by_name = links_by_name(text)
         return [link for name in sorted(self._revealed_names & by_name.keys()) for link in by_name[name]]
 
     def kept_back(self, page: Page) -> list[str]:
         """Name the parts of a page that players do not get."""
         counts = self._division(page).kept_back
         names = [name if number == 1 else f"{name} ×{number}" for name, number in counts.items()]
-        return [*names, "secret paragraphs"] if self._secret_paragraphs(page) else names
+        if self._secret_paragraphs(page):
+            names.append("secret paragraphs")
+        return names
 
     def is_long(self, page: Page) -> bool:
         """Say whether showing a page is too much work to do while other seats wait."""
@@ -191,11 +199,7 @@ class Journal:
 
         if not self.is_gm:
             return [page for page in self.pages if has_all(fold(page.name))]
-        own = [
-            page
-            for page in map(self._own_page, self._own)
-            if has_all(searched_names(page.name, page.aliases))
-        ]
+        own = [page for page in self._own_pages() if has_all(searched_names(page.name, page.aliases))]
         paths = self._notes.searched_names
         for word in folded:
             paths = {path: names for path, names in paths.items() if word in names}
@@ -210,8 +214,11 @@ class Journal:
             pages = self._by_alias(link.target)
         if not pages:
             renamed = renamed_from(link.target, self._own)
-            pages = [self._own_page(renamed)] if renamed else []
-        return pages[0] if pages and all(map(self.may_read, pages)) else None
+            if renamed:
+                pages = [self._own_page(renamed)]
+        if pages and all(map(self.may_read, pages)):
+            return pages[0]
+        return None
 
     def allow(self, link: PageLink) -> PageLink | None:
         """Return a link as this reader may have it. A player gets no folder, and no heading of a secret section."""
@@ -245,11 +252,12 @@ class Journal:
         linking = [other for other in map(self._note, sorted(paths)) if other != page]
         if self._is_shared(page.name):
             linking = list(filter(has_link, linking))
-        return [*filter(has_link, map(self._own_page, self._own)), *linking]
+        return [*filter(has_link, self._own_pages()), *linking]
 
     def holding(self, words: Sequence[str], most: int) -> Iterator[Page]:
         """Yield pages whose text, as this reader gets it, has every word. These have no case or accents."""
-        for page in map(self._own_page, self._own) if self.is_gm else self.pages:
+        unindexed = self._own_pages() if self.is_gm else self.pages
+        for page in unindexed:
             text = plain(self.searched_text(page))
             if all(word in text for word in words):
                 yield page
@@ -276,18 +284,17 @@ class Journal:
     def _links_seen_in(self, page: Page) -> Sequence[PageLink]:
         if self.vault and page.path and not self.is_gm:
             return self.vault.public_links(self._notes.by_path[page.path])
-        return _links_of_page(self.searched_text(page))
+        return links_of_page(self.searched_text(page))
 
     def _for_player(self, link: PageLink) -> PageLink | None:
         page = self.follow(link)
         if not page:
             return None
-        if link.given_label and fold(link.name) != fold(
-            page.name
-        ):  # It may have been renamed to keep a secret.
+        is_former_name = fold(link.name) != fold(page.name)
+        if link.given_label and is_former_name:  # It may have been renamed to keep a secret.
             link = link._replace(target=page.name)
         with suppress(Refusal):
-            if link.heading and fold(link.heading) in _headings(self._public_division(page).public):
+            if link.heading and fold(link.heading) in folded_headings(self._public_division(page).public):
                 return PageLink(link.name, link.heading, link.given_label)
         return PageLink(link.name, "", link.given_label)
 
@@ -298,7 +305,10 @@ class Journal:
 
     def _is_shared(self, name: str) -> bool:
         """Say whether several pages match a name, if only loosely."""
-        return len(self._notes.named(name)) + (fold(name) in self._own_names) > 1
+        namesakes = len(self._notes.named(name))
+        if fold(name) in self._own_names:
+            namesakes += 1
+        return namesakes > 1
 
     def _by_name(self, typed: str) -> Sequence[Page]:
         """Return the campaign's own page of a name, or the notes. One that is spelled just so comes first."""
@@ -308,12 +318,17 @@ class Journal:
             return notes
         own = self._own_page(own_name)
         best = best_spelled(typed, [own, *notes], _name)
-        return [own] if own in best or plain(own_name) == plain(typed) else best
+        if own in best or plain(own_name) == plain(typed):
+            return [own]
+        return best
 
     def _by_alias(self, typed: str) -> list[Page]:
         aliased = (name for name, record in self._own.items() if "---" in record["text"])
         own = [page for page in map(self._own_page, aliased) if find(typed, page.aliases)]
         return own or [self._note(path) for path in self._notes.also_called(typed)]
+
+    def _own_pages(self) -> Iterator[Page]:
+        return map(self._own_page, self._own)
 
     def _own_page(self, name: str) -> Page:
         record = self._own[name]
@@ -353,42 +368,3 @@ class Journal:
 
 def _name(page: Page) -> str:
     return page.name
-
-
-@lru_cache(maxsize=1024)
-def _links_of_page(text: str) -> Sequence[PageLink]:
-    """Return a page's different links. They are kept, since a page is read again whenever the table changes."""
-    return list(links_in(text))
-
-
-@lru_cache(maxsize=1024)
-def _links_by_name(text: str) -> Mapping[str, Sequence[PageLink]]:
-    """Return a page's different links, by the folded name that each points to."""
-    by_name: dict[str, list[PageLink]] = {}
-    for link in _links_of_page(text):
-        by_name.setdefault(fold(link.name), []).append(link)
-    return by_name
-
-
-@lru_cache(maxsize=1024)
-def _with_links(text: str, allowed: tuple[tuple[PageLink, PageLink | None], ...]) -> str:
-    """Filter a page's links. `allowed` pairs some with what the reader may have, and the rest are cut.
-
-    An embed of a note that they may not read goes whole, unless it has a label: its name was not written to be read.
-    """
-    allow = dict(allowed).get
-
-    def if_readable(written: re.Match[str]) -> str:
-        link = PageLink.read(written[1])
-        is_kept = not written[0].startswith("!") or link.is_attachment or link.given_label or allow(link)
-        return written[0] if is_kept else ""
-
-    return filtered(LINK.sub(if_readable, text) if "![[" in text else text, allow)
-
-
-@lru_cache(maxsize=64)
-def _headings(text: str) -> set[str]:
-    """Return the folded titles of a page's headings."""
-    from engine.pages.blocks import Heading, blocks_in
-
-    return {fold(block.title) for block in blocks_in(text) if isinstance(block, Heading)}

@@ -35,11 +35,15 @@ def with_revealed(page: PageRecord, revealed: Revealed) -> PageRecord:
 
 
 def audience_of(revealed: Revealed) -> Audience:
-    return EVERYONE if revealed is True else [reader_of(seat) for seat in revealed or ()]
+    if isinstance(revealed, list):
+        return [reader_of(seat) for seat in revealed]
+    return EVERYONE if revealed else []
 
 
 def _revealed(value: object) -> Revealed:
-    return [Text().read(seat) for seat in value] if isinstance(value, list) else Flag().read(value)
+    if isinstance(value, list):
+        return [Text().read(seat) for seat in value]
+    return Flag().read(value)
 
 
 def _text(value: object) -> str:

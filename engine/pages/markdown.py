@@ -56,9 +56,10 @@ def parts_of(text: str, size: int) -> Iterator[Part]:
         if not is_code and (at == code_end or not line.strip()):
             reopening = []
         is_good_place = reopening or not line.strip() or _LIST_ITEM.match(line)
-        if length > (size if is_good_place else 2 * size):
+        if length > 2 * size or (length > size and is_good_place):
             yield Part("\n".join(part), first_line, repeated)
-            part, length, first_line, repeated = list(reopening), 0, number, len(reopening)
+            part, length = list(reopening), 0
+            first_line, repeated = number, len(reopening)
         if at in fences:
             reopening, code_end = [line], fences[at]
         elif not reopening and _TABLE_RULE.fullmatch(line):
@@ -74,7 +75,10 @@ def _short_lines(text: str) -> Iterator[tuple[int, int, str]]:
     for number, line in enumerate(text.split("\n")):
         start = 0
         while len(line) - start > _LONGEST_LINE:
-            end = line.rfind(" ", start, start + _LONGEST_LINE) + 1 or start + _LONGEST_LINE
+            end = start + _LONGEST_LINE
+            last_space = line.rfind(" ", start, end)
+            if last_space >= 0:
+                end = last_space + 1
             yield number, at + start, line[start:end]
             start = end
         yield number, at + start, line[start:]

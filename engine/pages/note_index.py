@@ -41,6 +41,8 @@ class LostIndex(Exception):
 
 
 class NoteIndex:
+    """One vault's notes and their words, in an SQLite file of the cache folder. Any thread may use it."""
+
     def __init__(self, vault: Path) -> None:
         name = hashlib.sha256(bytes(vault)).hexdigest()[:16]
         self._path = cache_folder() / f"vault-{_VERSION}-{name}.sqlite"

@@ -13,15 +13,16 @@ T = TypeVar("T")
 
 
 def name_of(path: str) -> str:
+    """Return a note's name: that of its file, without the ending."""
     return path.rpartition("/")[2][: -len(".md")]
 
 
-def best_spelled(typed: str, found: Sequence[T], name_of: Callable[[T], str]) -> Sequence[T]:
+def best_spelled(typed: str, found: Sequence[T], spelling_of: Callable[[T], str]) -> Sequence[T]:
     """Narrow down things whose names match loosely: to those spelled just as typed, or else so but for case."""
     if len(found) < 2:
         return found
-    exact = [thing for thing in found if normalize("NFC", name_of(thing)) == normalize("NFC", typed)]
-    return exact or [thing for thing in found if plain(name_of(thing)) == plain(typed)] or found
+    exact = [thing for thing in found if normalize("NFC", spelling_of(thing)) == normalize("NFC", typed)]
+    return exact or [thing for thing in found if plain(spelling_of(thing)) == plain(typed)] or found
 
 
 def searched_names(name: str, aliases: Sequence[str]) -> str:
@@ -32,7 +33,8 @@ def searched_names(name: str, aliases: Sequence[str]) -> str:
 def is_at(path: str, typed: str) -> bool:
     """Say whether a note's path ends in the folders and name that were typed."""
     wanted = [fold(part) for part in typed.removesuffix(".md").split("/") if part.strip(".")]
-    return [fold(part) for part in path[: -len(".md")].split("/")][-len(wanted) :] == wanted
+    parts = [fold(part) for part in path[: -len(".md")].split("/")]
+    return parts[-len(wanted) :] == wanted
 
 
 class NoteList:
@@ -55,7 +57,8 @@ class NoteList:
         name = typed.removesuffix(".md").rpartition("/")[2]
         matching = [path for path in self.named(name) if is_at(path, typed)]
         paths = best_spelled(name, matching, name_of)
-        return [path for path in paths if path.count("/") == typed.strip("./").count("/")] or paths
+        depth = typed.strip("./").count("/")
+        return [path for path in paths if path.count("/") == depth] or paths
 
     def named(self, name: str) -> Sequence[str]:
         return self._by_name.get(fold(name), ())

@@ -31,6 +31,14 @@ class PageSummary(NamedTuple):
     kind: str
     revealed: Revealed | None
 
+    @property
+    def facts(self) -> list[str]:
+        """Return what is said beside the title: the page's kind, and who has it."""
+        facts = [self.kind] if self.kind else []
+        if self.revealed is not None:
+            facts.append(show_revealed(self.revealed))
+        return facts
+
 
 class PageView(NamedTuple):
     """A page, and what is shown around it.
@@ -59,16 +67,15 @@ class PageView(NamedTuple):
 
     def reply(self) -> Reply:
         """Return the page as lines of text, for a front end that does not set Markdown."""
-        title, kind, revealed = self.summary
-        facts = [kind] if kind else []
-        if revealed is not None:
-            facts.append(show_revealed(revealed))
-        lines: list[Spans] = [(Span(title, "name"), Span(f"  {' · '.join(facts)}" if facts else "", "dim"))]
+        title, facts = self.summary.title, " · ".join(self.summary.facts)
+        lines: list[Spans] = [(Span(title, "name"), Span(f"  {facts}".rstrip(), "dim"))]
         lines += _lines_of(tuple(self.shown))
         if self.linked_from:
-            named = self.linked_from[:_MOST_IN_A_SENTENCE]
+            named = list(self.linked_from[:_MOST_IN_A_SENTENCE])
             more = len(self.linked_from) - len(named) + self.more_linking
-            sentence = listing([*named, f"{more:,} more"] if more else named, "and", _MOST_IN_A_SENTENCE + 1)
+            if more:
+                named.append(f"{more:,} more")
+            sentence = listing(named, "and", _MOST_IN_A_SENTENCE + 1)
             lines += [(), (Span("Linked from: ", "dim"), Span(sentence))]
         if self.mentions:
             lines += [(), (Span("In the log", "rule"),)]
@@ -91,16 +98,21 @@ def _lines_of(pieces: tuple[Piece, ...]) -> Sequence[Spans]:
         lines.pop()
     if not any(piece.is_secret for piece in pieces):
         return lines
-    return [(Span("GM│ ", "label"), *line) if any(span.style for span in line) else line for line in lines]
+    for at, line in enumerate(lines):
+        if any(span.style for span in line):
+            lines[at] = (Span("GM│ ", "label"), *line)
+    return lines
 
 
 def show_revealed(revealed: Revealed) -> str:
+    """Return who has a page, in words."""
     if isinstance(revealed, list) and revealed:
         return f"revealed to {listing(revealed, 'and')}"
     return "revealed" if revealed else "not revealed"
 
 
 def summarise(journal: Journal, page: Page) -> PageSummary:
+    """Return a page as a list shows it to the journal's reader."""
     if journal.is_gm:
         return PageSummary(journal.title(page), page.kind, page.revealed)
     return PageSummary(page.name, "", None)
@@ -129,7 +141,9 @@ def _view(draft: Draft, journal: Journal, seat: Seat, pages: Sequence[Page]) -> 
     followed = {target: journal.follow(link) for target, link in links.items()}
     linking = journal.linking_to(page)
     character = draft.roster().exact(page.name)
-    vault = journal.vault if page.path and journal.is_gm else None
+    file = None
+    if journal.is_gm and journal.vault and page.path:
+        file = journal.vault.folder / page.path
     return PageView(
         summary=summarise(journal, page),
         pieces=pieces,
@@ -139,6 +153,6 @@ def _view(draft: Draft, journal: Journal, seat: Seat, pages: Sequence[Page]) -> 
         more_linking=len(linking[_MOST_LINKING:]),
         mentions=mentions(draft, seat, page.name, _MENTIONS),
         character=character.name if character else None,
-        in_vault=vault is not None,
-        file=vault.folder / page.path if vault and page.path and draft.seat.may("host") else None,
+        in_vault=file is not None,
+        file=file if draft.seat.may("host") else None,
     )

@@ -25,6 +25,8 @@ _KEY = os.urandom(16)
 
 
 class Picture(NamedTuple):
+    """A file that may be sent to a browser."""
+
     media_type: str
     file: Path
 

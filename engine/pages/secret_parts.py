@@ -9,20 +9,23 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from engine.pages.unseen_parts import Stretch
+    from engine.pages.unseen_parts import TextRange
 
 _DOUBLE_SPACE = re.compile(r"  (?<=\S  )(?=\S)")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 class Piece(NamedTuple):
+    """Some of a page's text, which is all secret or all public."""
+
     text: str
     is_secret: bool
 
 
 class Division(NamedTuple):
-    """`pieces` join up to the whole page. `public` is what players get, with no gap to show where something was.
+    """A page, divided between the game master and the players.
 
+    `pieces` join up to the whole page. `public` is what players get, with no gap to show where something was.
     `marked` is the same with its block ids and footnotes' labels, by which an embed finds its part.
     `kept_back` counts the secret parts by what they are called.
     """
@@ -45,10 +48,10 @@ def divide(text: str, page_name: str = "") -> Division:
     pieces = [Piece(text, False)]
     kept_back: Counter[str] = Counter()
     for finder in finders_for(page_name):
-        stretches = found_by(finder, _left(pieces))
-        kept_back.update(stretch.name for stretch in stretches)
-        pieces = list(_made_secret(pieces, stretches))
-    marked = _without_gaps(as_displayed(_left(pieces), defined_names(text)))
+        text_ranges = found_by(finder, _public_text(pieces))
+        kept_back.update(text_range.name for text_range in text_ranges)
+        pieces = list(_made_secret(pieces, text_ranges))
+    marked = _without_gaps(as_displayed(_public_text(pieces), defined_names(text)))
     public = _without_gaps(without_labels(marked)) if "^" in marked else marked
     return Division(joined(pieces), public, marked, kept_back)
 
@@ -57,13 +60,13 @@ def _without_gaps(text: str) -> str:
     return _BLANK_LINES.sub("\n\n", _DOUBLE_SPACE.sub(" ", text)).strip("\n").rstrip()
 
 
-def _left(pieces: Iterable[Piece]) -> str:
+def _public_text(pieces: Iterable[Piece]) -> str:
     return "".join(piece.text for piece in pieces if not piece.is_secret)
 
 
-def _made_secret(pieces: Iterable[Piece], stretches: Sequence["Stretch"]) -> Iterator[Piece]:
-    """Cut the public pieces at the ends of some stretches, whose places count only the public text."""
-    cuts = [place for stretch in reversed(stretches) for place in (stretch.end, stretch.start)]
+def _made_secret(pieces: Iterable[Piece], text_ranges: Sequence["TextRange"]) -> Iterator[Piece]:
+    """Cut the public pieces at the ends of some ranges, whose places count only the public text."""
+    cuts = [place for text_range in reversed(text_ranges) for place in (text_range.end, text_range.start)]
     passed, is_inside = 0, False
     for piece in pieces:
         if piece.is_secret:

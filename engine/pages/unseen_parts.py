@@ -19,6 +19,7 @@ _COMMENT_OR_CODE = re.compile(rf"%%|<!--|{_CODE}")
 _MARKUP_OR_CODE = re.compile(rf"<%|<{TAG}|{_CODE}")
 _WHOLE_COMMENT = re.compile(r"%%.*?%%|<!--.{0,10000}?-->", re.DOTALL)
 
+_WIDEST_MARGIN = 80  # How far to look for the ends of a comment's lines.
 _UNSEEN_TAGS = ("script", "style", "template", "noscript", "iframe", "object", "head", "title", "svg")
 _EMPTY_TAGS = ("img", "input", "br", "hr", "source", "embed", "meta", "link")
 _HIDING = re.compile(
@@ -41,7 +42,7 @@ _LINK_DEFINITION = re.compile(
 )
 
 
-class Stretch(NamedTuple):
+class TextRange(NamedTuple):
     """A part of a text. `name` is what the game master is told that it is."""
 
     start: int
@@ -49,17 +50,17 @@ class Stretch(NamedTuple):
     name: str
 
 
-def comments_in(text: str) -> Iterator[Stretch]:
+def comments_in(text: str) -> Iterator[TextRange]:
     """Yield the comments. In code, the start of one is plain text, unless its end is there too."""
     return _unseen_in(text, _COMMENT_OR_CODE)
 
 
-def hidden_markup_in(text: str) -> Iterator[Stretch]:
+def hidden_markup_in(text: str) -> Iterator[TextRange]:
     """Yield the hidden HTML, and the Templater plugin's commands."""
     return _unseen_in(text, _MARKUP_OR_CODE)
 
 
-def _unseen_in(text: str, opener_or_code: re.Pattern[str]) -> Iterator[Stretch]:
+def _unseen_in(text: str, opener_or_code: re.Pattern[str]) -> Iterator[TextRange]:
     """Yield what a pattern opens, outside code. One that is never closed runs to the end."""
     lines = f"\n{text}"  # So that a fence on the first line is found. Every place in it is one too high.
     at = 0
@@ -70,17 +71,17 @@ def _unseen_in(text: str, opener_or_code: re.Pattern[str]) -> Iterator[Stretch]:
         if closer:
             end = lines.find(closer, at)
             at = len(lines) if end < 0 else end + len(closer)
-            yield Stretch(start - 1, at - 1, "comment")
+            yield TextRange(start - 1, at - 1, "comment")
         elif is_tag and not _is_hidden(found):
             at = start + 1  # Another may begin inside what looks like a tag.
         elif is_tag:
             at = _end_of_element(found)
-            yield Stretch(start - 1, at - 1, "hidden HTML element")
+            yield TextRange(start - 1, at - 1, "hidden HTML element")
         else:
             if found["fence"]:
                 at = _end_of_code(found, never_closed)
             for comment in _WHOLE_COMMENT.finditer(lines, start, at):
-                yield Stretch(comment.start() - 1, comment.end() - 1, "comment")
+                yield TextRange(comment.start() - 1, comment.end() - 1, "comment")
 
 
 def _end_of_code(opening: re.Match[str], never_closed: set[str]) -> int:
@@ -101,8 +102,10 @@ def _is_hidden(opening: re.Match[str]) -> bool:
         return False
     if tag in _UNSEEN_TAGS or _HIDING.search(attributes):
         return True
-    summary = _SUMMARY.match(opening.string, opening.end()) if tag == "details" else None
-    return any(has_secret_word(title[1]) for title in (_CLASS.search(attributes), summary) if title)
+    titles = [_CLASS.search(attributes)]
+    if tag == "details":
+        titles.append(_SUMMARY.match(opening.string, opening.end()))
+    return any(has_secret_word(title[1]) for title in titles if title)
 
 
 def _end_of_element(opening: re.Match[str]) -> int:
@@ -115,23 +118,23 @@ def _end_of_element(opening: re.Match[str]) -> int:
     return len(opening.string)
 
 
-def with_own_lines(text: str, comment: Stretch) -> Stretch:
+def with_own_lines(text: str, comment: TextRange) -> TextRange:
     """Widen a comment that is alone on its lines to those lines. A blank one left there would end a callout."""
-    line_start = text.rfind("\n", max(0, comment.start - 80), comment.start) + 1
-    line_end = text.find("\n", comment.end, comment.end + 80) + 1
-    if not line_end or comment.start - line_start >= 80:
+    line_start = text.rfind("\n", max(0, comment.start - _WIDEST_MARGIN), comment.start) + 1
+    line_end = text.find("\n", comment.end, comment.end + _WIDEST_MARGIN) + 1
+    if not line_end or comment.start - line_start >= _WIDEST_MARGIN:
         return comment
     beside = text[line_start : comment.start] + text[comment.end : line_end]
     return comment if beside.strip() else comment._replace(start=line_start, end=line_end)
 
 
-def footnotes_in(text: str) -> Iterator[Stretch]:
+def footnotes_in(text: str) -> Iterator[TextRange]:
     """Yield the footnotes, each named by its label in lower case."""
     for footnote in _FOOTNOTE.finditer(f"\n{text}"):
-        yield Stretch(footnote.start(), footnote.end(), footnote["id"].lower())
+        yield TextRange(footnote.start(), footnote.end(), footnote["id"].lower())
 
 
-def uncited_footnotes(text: str) -> Iterator[Stretch]:
+def uncited_footnotes(text: str) -> Iterator[TextRange]:
     """Yield the footnotes that neither the text cites, nor any footnote that it leads to."""
     footnotes = list(footnotes_in(text))
     uncited = {footnote.name: text[footnote.start : footnote.end] for footnote in footnotes}
@@ -145,10 +148,10 @@ def uncited_footnotes(text: str) -> Iterator[Stretch]:
             yield footnote._replace(name="footnote")
 
 
-def link_definitions(text: str) -> Iterator[Stretch]:
+def link_definitions(text: str) -> Iterator[TextRange]:
     """Yield each line such as `[inn]: address`, which gives a link its target. Some use them as comments."""
     for definition in _LINK_DEFINITION.finditer(f"\n{text}"):
-        yield Stretch(definition.start(), definition.end(), "link's target")
+        yield TextRange(definition.start(), definition.end(), "link's target")
 
 
 def defined_names(text: str) -> set[str]:

@@ -120,12 +120,14 @@ class Vault:
         time.sleep(min(_REST_FACTOR * (time.monotonic() - started), _LONGEST_REST))
 
     def _update(self) -> None:
+        """Bring the index and the list of notes up to date with the disk."""
         stamps = self._stamps()
         if self._indexed is None:
             self._indexed = self._index.notes()
         known = self._indexed
         stale = [path for path, stamp in stamps.items() if path not in known or known[path].stamp != stamp]
-        if gone := known.keys() - stamps.keys():
+        gone = known.keys() - stamps.keys()
+        if gone:
             self._index.forget(gone)
         if self._notes and self._notes.is_complete and not stale and not gone:
             return
@@ -184,10 +186,13 @@ class Vault:
                         continue
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(f"{folder}{name}/")
-                    elif name.lower().endswith((".md", *ENDINGS)) and (
-                        entry.is_file(follow_symlinks=False) or self.has_file(folder + name)
-                    ):
+                    elif self._is_note_or_picture(folder + name, entry):
                         yield folder + name, entry
+
+    def _is_note_or_picture(self, path: str, entry: os.DirEntry[str]) -> bool:
+        if not entry.name.lower().endswith((".md", *ENDINGS)):
+            return False
+        return entry.is_file(follow_symlinks=False) or self.has_file(path)
 
 
 class Vaults:

@@ -10,7 +10,6 @@ from engine.base.errors import Refusal
 from engine.base.lines import Span, Spans
 from engine.base.text import clean, closest, fold, has_word, plain, quote
 from engine.commands.catalogue import Catalogue
-from engine.commands.items import ITEMS, holdings
 from engine.log.entry_view import EntryView
 from engine.log.filters import filters_in
 from engine.log.replies import Job, Progress, Reply
@@ -157,10 +156,7 @@ def _records_by_owner(draft: Draft, kind: AnyKind) -> Iterator[tuple[Character |
         yield None, draft.records(kind, None)
         return
     for who in draft.campaign.characters.values():
-        if kind is ITEMS:  # Some items are kept by a ruleset alone.
-            yield who, holdings(draft, who)
-        elif kind.of(who):
-            yield who, draft.records(kind, who)
+        yield who, draft.records(kind, who)
 
 
 def _conditions(draft: Draft) -> Iterator[tuple[Hit, str]]:

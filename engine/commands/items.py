@@ -46,6 +46,7 @@ ITEMS: RecordKind[int] = RecordKind(
     family="Belongings",
     on_characters=True,
     audience=lambda count: EVERYONE,
+    in_play=lambda draft, owner, recorded: _held(draft, owner or "stash"),
     to_json=lambda count: {"count": count},
     merges={"": as_count},
     one_per_name=True,

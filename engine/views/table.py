@@ -13,8 +13,6 @@ from engine.base.lines import Span, Spans, text_of
 from engine.base.text import clean, quote
 from engine.commands.calls import show_call
 from engine.commands.effects import doings
-from engine.commands.holders import Holder
-from engine.commands.items import ITEMS, STASH, holdings
 from engine.model import order
 from engine.model.calendar import WorldDate, date_in
 from engine.model.campaign import Character, Effect, Fight
@@ -29,7 +27,7 @@ from engine.views.belongings import ActionView, CounterView, ItemView, view_acti
 from engine.views.fields import FieldView, fields_in_order, view_fields
 from engine.views.follow_ups import view_follow_ups
 from engine.views.offers import OfferView, view_offers
-from engine.views.records import Records, RecordView, view_records
+from engine.views.records import Records, view_records
 
 
 class EffectView(NamedTuple):
@@ -182,7 +180,7 @@ def view_table(draft: Draft, name: str, trouble: str | None, past_session: int |
         panel=_drawn(draft, lambda: draft.ruleset.panel(draft)),
         calls=calls,
         scene=campaign.scene,
-        records=records_of(draft, "stash"),
+        records=view_records(draft),
         stash=view_items(draft, "stash"),
         offers=() if past_session else [*view_offers(draft), *view_follow_ups(draft)],
         present=list(dict.fromkeys(seated.name for seated in draft.present)),
@@ -215,7 +213,7 @@ def view_sheet(draft: Draft, character: Character) -> SheetView | None:
     return SheetView(
         fields=fields,
         lines=lines,
-        records=records_of(draft, character),
+        records=view_records(draft, character),
         items=view_items(draft, character),
         counters=view_counters(draft, character),
         actions=view_actions(draft, character),
@@ -235,16 +233,6 @@ def _other_field_choices(draft: Draft) -> Sequence[str] | None:
 
 def _notes(text: str) -> list[Spans]:
     return [(Span(clean(line), "note"),) for line in text.splitlines() if line.strip()]
-
-
-def records_of(draft: Draft, holder: Holder) -> Records:
-    """Return a holder's records. Items that only a ruleset keeps are listed with the rest."""
-    owner, kind = None, STASH
-    if isinstance(holder, Character):
-        owner, kind = holder, ITEMS
-    held = holdings(draft, holder).items()
-    items = [RecordView(clean(name), kind.describe(count), kind.to_json(count)) for name, count in held]
-    return {**view_records(draft, owner), kind.key: items}
 
 
 def _view_character(draft: Draft, character: Character) -> CharacterView:

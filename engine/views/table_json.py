@@ -7,8 +7,8 @@ from engine.model.seats import knows
 from engine.pages.journal import linked
 from engine.runtime.draft import Draft
 from engine.views.agenda import time_json
-from engine.views.records import records_json
-from engine.views.table import CharacterView, EffectView, FightView, TableView, records_of
+from engine.views.records import records_json, view_records
+from engine.views.table import CharacterView, EffectView, FightView, TableView
 
 _PLAIN_KEYS = (
     "name", "npc", "ally", "neutral", "at", "hidden", "away", "player", "hp", "max_hp", "temp", "health",
@@ -45,7 +45,7 @@ def _fight_json(fight: FightView) -> dict[str, Any]:
 
 def _character_json(draft: Draft, character: Character, view: CharacterView) -> dict[str, Any]:
     """Return a character as JSON. Every key is there, with None for what the seat may not know."""
-    records = records_of(draft, character)
+    records = view_records(draft, character)
     result = {
         **{key: getattr(view, key) for key in _PLAIN_KEYS},
         "notes": None,

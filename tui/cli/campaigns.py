@@ -92,7 +92,7 @@ def run(
                 click.echo(f"{client.view().trouble} What was accepted is safe in the history.", err=True)
             if is_last:
                 break
-    sys.exit(any_refused)
+    sys.exit(1 if any_refused else 0)
 
 
 @click.command()

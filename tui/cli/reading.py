@@ -75,7 +75,7 @@ def validate(file: Path) -> None:
     if faults.found:
         tally = f"{count(len(faults.errors), 'fault')}, {count(len(faults.warnings), 'warning')}"
     click.echo(f"{file}: {tally}.")
-    sys.exit(bool(faults.errors))
+    sys.exit(1 if faults.errors else 0)
 
 
 COMMANDS = (show, log, validate)

@@ -142,10 +142,10 @@ class Controller:
         else:
             self._held.run()
 
-    def _release(self, held: Sequence[str]) -> None:
+    def _release(self, keys: Sequence[str]) -> None:
         """Act on the keys that waited for a job."""
-        self._stray.unnote(held)
-        for key in held:
+        self._stray.drop_waiting(keys)
+        for key in keys:
             self.press(key)
 
     def _route(self, key: str) -> bool:

@@ -56,7 +56,7 @@ class StrayCommand:
         return bool(self.letters) and len(key) == 1 and self._begins_command(self.letters + key)
 
     def note(self, key: str, letters_are_keys: bool) -> None:
-        """Take note of a key before it acts. Where letters are keys, each starts afresh unless it goes on with a word."""
+        """Add a key to the word before it acts. Where letters are keys, one that continues no command starts a new word."""
         has_paused = time.monotonic() - self._typed_at > _PAUSE_SECONDS
         self._typed_at = time.monotonic()
         if key == "backspace" and len(self.letters) > 1:
@@ -68,10 +68,10 @@ class StrayCommand:
         elif self.letters:
             self.letters += key
 
-    def unnote(self, held: Sequence[str]) -> None:
+    def drop_waiting(self, keys: Sequence[str]) -> None:
         """Drop the last keys, which had to wait and will be noted again as they act. Their wait is no pause."""
-        if held:
-            self.letters = self.letters.removesuffix("".join(held))
+        if keys:
+            self.letters = self.letters.removesuffix("".join(keys))
             self._typed_at = time.monotonic()
 
     def note_entry(self, entry: EntryView) -> None:

@@ -22,11 +22,12 @@ from tui.state.stepping import ROW_STEPS, step_around
 
 Thing = ActionView | ItemView | CounterView
 _STASH = "Stash"
+_DIGITS = frozenset("0123456789")
 _VERBS_THAT_ADD = {"n": "item", "c": "counter", "a": "action"}
 _ROWS_AROUND_LIST = 5  # The frame, a rule, and two rows for a message.
 
 
-class _Listed(NamedTuple):
+class _ListedThing(NamedTuple):
     """A thing, and the heading that it is listed under."""
 
     heading: str
@@ -97,7 +98,7 @@ class Belongings(ListDialog):
         state.message = None
         if key in CLOSING_KEYS:
             self.close()
-        elif key in "0123456789" and len(key) == 1:
+        elif key in _DIGITS:
             self._digits = (digits + key)[:9]
         elif key in ROW_STEPS:
             self.at = step_around(self.at, ROW_STEPS[key], max(1, len(self._things)))
@@ -122,14 +123,14 @@ class Belongings(ListDialog):
         return self.state.table.character(self._owner_key)
 
     @property
-    def _things(self) -> list[_Listed]:
+    def _things(self) -> list[_ListedThing]:
         """Return the owner's things, and then those of the stash."""
         sheet = self.state.table.sheet(self._owner)
         by_heading: dict[str, Sequence[Thing]] = {}
         if sheet:
             by_heading = {"Actions": sheet.actions, "Items": sheet.items, "Counters": sheet.counters}
         by_heading[_STASH] = self.state.table.view.stash
-        return [_Listed(heading, thing) for heading, things in by_heading.items() for thing in things]
+        return [_ListedThing(heading, thing) for heading, things in by_heading.items() for thing in things]
 
     @property
     def _selected(self) -> Thing | None:

@@ -36,6 +36,23 @@ class Option(NamedTuple):
     synonyms: Sequence[str] = ()
 
 
+class _SearchedText:
+    """An option's words, without case or accents."""
+
+    def __init__(self, option: Option) -> None:
+        self._name, self._detail = plain(option.name), plain(option.detail)
+        self._synonyms = "".join(f" {synonym}" for synonym in option.synonyms)
+
+    def rank(self, typed: str, words: Sequence[str]) -> tuple[int, ...] | None:
+        """Return a key that sorts the best match first, or None if one of the words is nowhere in the option."""
+        name = self._name
+        unnamed = [word for word in words if word not in name and f" {word}" not in self._synonyms]
+        if not all(word in self._detail for word in unnamed):
+            return None
+        whole_words = [word for word in words if word in name.split()]
+        return name != typed, not name.startswith(typed), typed not in name, len(unnamed), -len(whole_words)
+
+
 class Chooser(Dialog):
     """Lists options, narrows them as their words are typed, and calls the one that is chosen."""
 
@@ -149,21 +166,15 @@ class Chooser(Dialog):
         wanted = plain(text.strip())
         words = [word for word in wanted.split() if word not in _FILLERS] or wanted.split()
         ranked = []
-        for at, (name, detail, synonyms) in enumerate(self._searchable_texts):
-            others = [word for word in words if word not in name and f" {word}" not in synonyms]
-            if all(word in detail for word in others):
-                unlike_name = name != wanted, not name.startswith(wanted), wanted not in name
-                in_name = sum(word in name.split() for word in words)
-                ranked.append(((unlike_name, len(others), -in_name), at))
+        for at, text_of_option in enumerate(self._searched_texts):
+            rank = text_of_option.rank(wanted, words)
+            if rank:
+                ranked.append((rank, at))
         self.show([self._options[at] for _, at in sorted(ranked)])
 
     @cached_property
-    def _searchable_texts(self) -> list[tuple[str, str, str]]:
-        """Return each option's name, its detail, and its synonyms with a space before each."""
-        return [
-            (plain(option.name), plain(option.detail), " ".join(["", *option.synonyms]))
-            for option in self._options
-        ]
+    def _searched_texts(self) -> list[_SearchedText]:
+        return [_SearchedText(option) for option in self._options]
 
     def below(self, width: int) -> list[Row]:
         """Return rows to go under the list, which are as many whatever is selected."""

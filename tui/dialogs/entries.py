@@ -9,7 +9,7 @@ from engine.base.text import slug
 from engine.log.entry_view import EntryView
 from engine.parsing.help import columns
 from tui.dialogs.form import open_form
-from tui.dialogs.pager import Pager
+from tui.dialogs.pager import ExtraKey, Pager
 from tui.rendering.links import with_links
 from tui.rendering.rows import Row
 from tui.state.screen_state import ScreenState
@@ -44,7 +44,7 @@ def open_entry(state: ScreenState) -> None:
     entry = _selected(state)
     allowed = state.client.entry_actions(entry)
     extra_keys = {
-        state.keys[id][0]: (action.name, partial(action.do, state, entry))
+        state.keys[id][0]: ExtraKey(action.name, partial(action.do, state, entry))
         for id, action in ACTIONS.items()
         if action.name in allowed
     }

@@ -1,7 +1,7 @@
 """Help for the keys and the ruleset."""
 
 from engine.parsing.help import columns
-from tui.dialogs.pager import Pager
+from tui.dialogs.pager import ExtraKey, Pager
 from tui.rendering.key_names import key_names
 from tui.rendering.rows import Row
 from tui.state.bindings import LINE_KEYS, SCOPES
@@ -16,7 +16,7 @@ def open_help(state: ScreenState) -> None:
     if state.focus == "line":
         focused_keys.insert(1, [(_HOW_TO_TYPE, "")])
     lines = [*focused_keys, *state.client.rules_help(), *_key_table(state, "anywhere")]
-    Pager(state, "Help", lines, {"c": ("every command", lambda: state.run("help"))}).open()
+    Pager(state, "Help", lines, {"c": ExtraKey("every command", lambda: state.run("help"))}).open()
 
 
 def _key_table(state: ScreenState, scope: str) -> list[Row]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from engine.base.errors import Refusal
 from engine.base.text import fold
 from engine.model.links import PageLink
-from engine.pages.page_view import PageView, show_revealed
+from engine.pages.page_view import PageView
 from tui.panes.sheet import sheet_rows
 from tui.rendering.health import health
 from tui.rendering.links import link_of, link_style, links_in_rows, with_links
@@ -137,7 +137,8 @@ class PageReader:
         """Bring the rows up to date, and scroll to the place that is sought once it has been set."""
         page, width = self.page, self._width
         body = self._body_of(page, width) if page else None
-        setting = (page, self._fault, width, body, body and (len(body.rows), body.is_whole))
+        progress = (len(body.rows), body.is_whole) if body else None
+        setting = (page, self._fault, width, body, progress)
         if self._rows_made_for != setting:
             self._rows_made_for = setting
             self._lay_out(page, body, width)
@@ -177,16 +178,13 @@ class PageReader:
 
     def _head(self, page: PageView, width: int) -> Iterator[Row]:
         """Yield what goes above the text: the title, who sees the page, and the sheet of its character."""
-        title, kind, revealed = page.summary
-        facts = [kind]
-        if revealed is not None:
-            facts.append(show_revealed(revealed))
-        elif self.as_players:
+        title, facts = page.summary.title, page.summary.facts
+        if page.summary.revealed is None and self.as_players:
             facts.append("as the players would see it")
         if page.in_vault:
             facts.append("in the vault")
         style = "mixed" if self.as_players else "dim"
-        yield from wrap([(title, "focus"), (f"  {' · '.join(filter(None, facts))}", style)], width)
+        yield from wrap([(title, "focus"), (f"  {' · '.join(facts)}", style)], width)
         character = self._state.table.character_named(page.character)
         if character and not self.as_players:
             yield health(character, bar=12)

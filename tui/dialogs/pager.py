@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from tui.dialogs.dialog import CLOSING_KEYS, Dialog, reading_width
 from tui.dialogs.journal import open_journal
@@ -15,11 +16,15 @@ from tui.state.stepping import reading_moves
 from tui.state.viewport import Viewport
 
 
-class Pager(Dialog):
-    """Shows lines to scroll through. The digits follow any links to pages.
+class ExtraKey(NamedTuple):
+    """A key's label in the footer, and what it does once the pager has closed."""
 
-    `extra_keys` gives further keys, each with a label and what it does once the pager has closed.
-    """
+    label: str
+    action: Callable[[], object]
+
+
+class Pager(Dialog):
+    """Shows lines to scroll through. The digits follow any links to pages."""
 
     is_for_reading = True
 
@@ -28,7 +33,7 @@ class Pager(Dialog):
         state: ScreenState,
         title: str,
         lines: Sequence[Row],
-        extra_keys: Mapping[str, tuple[str, Callable[[], object]]] | None = None,
+        extra_keys: Mapping[str, ExtraKey] | None = None,
     ) -> None:
         super().__init__(state)
         self.title = title
@@ -36,14 +41,14 @@ class Pager(Dialog):
         self._extra_keys = dict(extra_keys or {})
         for digit, (_, link_target) in zip("123456789", links_in_rows(lines), strict=False):
             link = link_of(link_target)
-            self._extra_keys[digit] = link.label[:16], partial(open_journal, state, link=link)
+            self._extra_keys[digit] = ExtraKey(link.label[:16], partial(open_journal, state, link=link))
         self._viewport = Viewport()
         self._wrapped: list[Row] = []
         self._wrapped_width = 0
 
     @property
     def keys(self) -> Sequence[KeyHint]:
-        extra_hints = ((key, label) for key, (label, _) in self._extra_keys.items())
+        extra_hints = ((key, extra.label) for key, extra in self._extra_keys.items())
         return [*extra_hints, ("up down", "scroll"), ("escape", "close")]
 
     def replace_lines(self, lines: Sequence[Row]) -> None:
@@ -70,8 +75,7 @@ class Pager(Dialog):
         moves = reading_moves(page, end) | {" ": page}
         if key in self._extra_keys:
             self.close()
-            _, action = self._extra_keys[key]
-            action()
+            self._extra_keys[key].action()
         elif key in moves:
             self._viewport.scroll(moves[key])
         elif key in (*CLOSING_KEYS, "enter", "q", *self.state.keys["help"]):

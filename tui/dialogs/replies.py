@@ -5,7 +5,7 @@ from engine.log.replies import Reply
 from engine.views.choices import KINDS_BY_VERB
 from tui.dialogs.command_chooser import CatalogueChooser
 from tui.dialogs.journal import open_journal
-from tui.dialogs.pager import Pager
+from tui.dialogs.pager import ExtraKey, Pager
 from tui.dialogs.why import WhyDialog
 from tui.rendering.links import with_links
 from tui.state.screen_state import ScreenState
@@ -27,8 +27,8 @@ def show_reply(state: ScreenState, reply: Reply) -> None:
     elif "luck" in reply.details:
         who = quote(reply.details["of"]) if "of" in reply.details else ""
         extra_keys = {
-            "s": ("session", lambda: state.run(f"stats {who} session")),
-            "c": ("campaign", lambda: state.run(f"stats {who} campaign")),
+            "s": ExtraKey("session", lambda: state.run(f"stats {who} session")),
+            "c": ExtraKey("campaign", lambda: state.run(f"stats {who} campaign")),
         }
         Pager(state, reply.title, reply.lines, extra_keys).open()
     elif reply.title:

@@ -1,6 +1,5 @@
 """A character's whole sheet, and the notes on it."""
 
-from collections.abc import Callable
 from functools import partial
 
 from engine.commands.notes import NotesField
@@ -8,7 +7,7 @@ from engine.views.text import points, roles
 from tui.dialogs.belongings import open_belongings
 from tui.dialogs.dialog import selected_character
 from tui.dialogs.journal import open_journal
-from tui.dialogs.pager import Pager
+from tui.dialogs.pager import ExtraKey, Pager
 from tui.dialogs.text_editor import TextEditor
 from tui.dialogs.why import ask_why
 from tui.panes.sheet import sheet_rows
@@ -31,15 +30,15 @@ def open_sheet(state: ScreenState) -> None:
     summary = [(" · ".join(filter(None, facts)), "dim")]
     width = min(72, state.app.size.width - 4)
     rows, notes = sheet_rows(character, state.table.sheet(character), width, state.can_follow)
-    extra_keys: dict[str, tuple[str, Callable[[], object]]] = {}
+    extra_keys: dict[str, ExtraKey] = {}
     if state.table.sheet(character) and state.may_use("why"):
-        extra_keys["y"] = ("why", partial(ask_why, state))
+        extra_keys["y"] = ExtraKey("why", partial(ask_why, state))
     if (character.mine or state.client.seat.is_gm) and not state.table.past:
-        extra_keys["g"] = ("things", partial(open_belongings, state))
-        extra_keys["N"] = ("notes", partial(edit_notes, state, "notes"))
-        extra_keys["P"] = ("private notes", partial(edit_notes, state, "private"))
+        extra_keys["g"] = ExtraKey("things", partial(open_belongings, state))
+        extra_keys["N"] = ExtraKey("notes", partial(edit_notes, state, "notes"))
+        extra_keys["P"] = ExtraKey("private notes", partial(edit_notes, state, "private"))
     if state.client.journal.has(character.name):
-        extra_keys["p"] = ("page", partial(open_journal, state, character.name))
+        extra_keys["p"] = ExtraKey("page", partial(open_journal, state, character.name))
     conditions: list[Row] = [
         [(f"{effect.name}: ", "mixed"), (effect.help, "dim")] for effect in character.effects if effect.help
     ]

@@ -16,6 +16,9 @@ from tui.state.screen_state import ScreenState
 # The header names this many other rulesets, and says nothing of them if there are more than it counts.
 _RULESETS_NAMED = 2
 _RULESETS_COUNTED = 8
+# The bindings that the footer leaves out.
+_IDLE_IN_A_FIGHT = ("start-fight", "campaigns")
+_IDLE_OUTSIDE_A_FIGHT = ("next", "next-turn", "back", "end-fight")
 
 
 class Bar(Canvas):
@@ -151,11 +154,7 @@ class Footer(Bar):
     def _hints_for(self, scope: str) -> list[KeyHint]:
         """Return the labelled keys of a scope, but for those that would do nothing just now."""
         state = self.state
-        idle = (
-            ("start-fight", "campaigns")
-            if state.table.view.fight
-            else ("next", "next-turn", "back", "end-fight")
-        )
+        idle = _IDLE_IN_A_FIGHT if state.table.view.fight else _IDLE_OUTSIDE_A_FIGHT
         shown = [binding for binding in state.bindings(scope) if binding.label and binding.id not in idle]
         if state.table.past:
             shown = [binding for binding in shown if binding.id in LOOKING]
@@ -208,9 +207,14 @@ def _keys_that_fit(hints: Iterable[KeyHint], width: int) -> Row:
     The last two say how to learn more and how to leave, so they always stay.
     """
     items = [_key_row([hint]) for hint in hints]
-    closer: list[Row] = [[*item[:-1], (item[-1][0].rstrip(), item[-1][1])] for item in items]
+    closer = [_without_last_space(item) for item in items]
     if sum(map(width_of, closer)) <= width < sum(map(width_of, items)):
         items = closer
     while len(items) > 2 and sum(map(width_of, items)) > width:
         del items[-3]
     return [run for item in items for run in item]
+
+
+def _without_last_space(row: Row) -> Row:
+    *runs, (text, style) = row
+    return [*runs, (text.rstrip(), style)]

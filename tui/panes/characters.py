@@ -100,7 +100,10 @@ class CharactersPane(Pane):
             return [heading, *table, rule((), width), *self._beside(others, selected, width, spare)]
         if selected not in party:  # Whoever is selected stays in view, though the table is cut for it.
             spare = max(spare, min(len(others), room // 3))
-        shown = state.viewports["sheet"].show(len(table), room - 2 - spare if spare > 0 else room - 1)
+        table_room = room - 1  # Less its heading.
+        if spare > 0:
+            table_room -= spare + 1  # Less the others, and the rule above them.
+        shown = state.viewports["sheet"].show(len(table), table_room)
         rows = [heading, *table[shown.start : shown.stop]]
         if not others or spare < 1:
             state.viewports["characters"].show(0, room)

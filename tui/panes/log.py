@@ -4,10 +4,12 @@ from tui.panes.pane import Pane
 from tui.rendering.frame import framed
 from tui.rendering.rows import Row, fit, styled, wrap
 from tui.rendering.targets import clickable, target
-from tui.state.first_steps import routine_roll
+from tui.state.first_steps import Tip, routine_roll
 
 
 class LogPane(Pane):
+    """Shows the entries in view, or in an empty log, what to type first."""
+
     def rows(self, width: int, height: int) -> list[Row]:
         log = self.state.log
         in_view = log.rows(width - 4, height - 2)
@@ -58,19 +60,21 @@ class LogPane(Pane):
         lines += [[(f"   {typed:{column}}", "kept"), (f"  {what}", "dim")] for typed, what in tips if typed]
         return [row for line in lines for row in wrap(line, width, hang=5)]
 
-    def _tips(self) -> list[tuple[str, str]]:
-        """Return some first things to type, each with what it does."""
+    def _tips(self) -> list[Tip]:
+        """Return some first things to type."""
         state = self.state
         tips = []
         if "guide" in state.client.macros:
-            tips.append(("guide", "start here"))
+            tips.append(Tip("guide", "start here"))
         if state.may_use("guide"):
-            tips.append((state.spelling("guide"), "a tour of two minutes"))
+            tips.append(Tip(state.spelling("guide"), "a tour of two minutes"))
         if state.may_use("new"):
-            tips.append((state.spelling("new"), "a campaign of your own"))
+            tips.append(Tip(state.spelling("new"), "a campaign of your own"))
         tips += routine_roll(state)
         if state.client.seat.may("player"):
-            tips.append(("2d6+1", "any dice"))
+            tips.append(Tip("2d6+1", "any dice"))
         if state.may_use("draw"):
-            tips.append((f"{state.spelling('draw')} names", "a name for a stranger"))
-        return [*tips, (state.key_name("palette"), "any command, by form"), (state.key_name("help"), "help")]
+            tips.append(Tip(f"{state.spelling('draw')} names", "a name for a stranger"))
+        tips.append(Tip(state.key_name("palette"), "any command, by form"))
+        tips.append(Tip(state.key_name("help"), "help"))
+        return tips

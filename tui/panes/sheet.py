@@ -132,8 +132,11 @@ def _list_rows(fields: Sequence[FieldView], width: int) -> list[Row]:
 
 
 def _action_rows(actions: Sequence[ActionView], labels: _Labels, width: int) -> list[Row]:
-    heading = "" if actions and labels.is_numbered(actions[0]) else "Actions: "
-    return _listed(heading, [labels.of(each, "dim" if each.left == 0 else "name") for each in actions], width)
+    """List the actions, with those that are spent dimmed. Their numbers, if they have any, do for a heading."""
+    names = [labels.of(action, "dim" if action.left == 0 else "name") for action in actions]
+    if actions and labels.is_numbered(actions[0]):
+        return _listed("", names, width)
+    return _listed("Actions: ", names, width)
 
 
 def _listed(heading: str, labels: Sequence[Row], width: int) -> list[Row]:

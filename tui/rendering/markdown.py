@@ -254,15 +254,21 @@ def _marking_secrets(pieces: Sequence[Piece]) -> tuple[str, set[int]]:
             if not lines[-1]:
                 last -= 1
             secret_lines.update(range(first, last + 1))
-            shared_lines = set()  # Those that also have text from outside the secret.
-            if not before.endswith("\n"):
-                shared_lines.add(0)
-            if not after.startswith("\n"):
-                shared_lines.add(len(lines) - 1)
-            for at in shared_lines:
-                if lines[at]:
-                    lines[at] = f"{_SECRET_START}{lines[at]}{_SECRET_END}"
-            text = "\n".join(lines)
+            text = _with_shared_lines_marked(text, before, after)
         marked.append(text)
         line_number += text.count("\n")
     return "".join(marked), secret_lines
+
+
+def _with_shared_lines_marked(secret: str, before: str, after: str) -> str:
+    """Put marks around a secret's first and last lines, if they also have text from before or after it."""
+    lines = secret.split("\n")
+    shared = set()
+    if not before.endswith("\n"):
+        shared.add(0)
+    if not after.startswith("\n"):
+        shared.add(len(lines) - 1)
+    for at in shared:
+        if lines[at]:
+            lines[at] = f"{_SECRET_START}{lines[at]}{_SECRET_END}"
+    return "\n".join(lines)

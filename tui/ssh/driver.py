@@ -26,13 +26,16 @@ _ESCAPE_WAIT = 0.11
 
 
 class ChannelDriver(Driver):
+    """Writes frames to a client, and passes on what it types. A client that stalls holds up nobody else."""
+
     def __init__(self, app: App[Any], process: asyncssh.SSHServerProcess[bytes]) -> None:
         super().__init__(app, mouse=False, size=self._clamped(*process.term_size[:2]))
         self._process = process
         self._frame: list[str] = []
         self._behind = self._active = False
         self._reader = KeyReader()
-        self._tasks: list[asyncio.Task[None]] = []
+        self._reading: asyncio.Task[None] | None = None
+        self._catching_up: asyncio.Task[None] | None = None
 
     def write(self, data: str) -> None:
         self._frame.append(data)
@@ -45,18 +48,19 @@ class ChannelDriver(Driver):
             return
         if self._process.channel.get_write_buffer_size() > _MOST_UNSENT:
             self._behind = True
-            self._tasks[1:] = [asyncio.create_task(self._catch_up())]
+            self._catching_up = asyncio.create_task(self._catch_up())
         else:
             self._send(data)
 
     def start_application_mode(self) -> None:
         self._active = True
         self._send(ENTER)
-        self._tasks = [asyncio.create_task(self._read())]
+        self._reading = asyncio.create_task(self._read())
 
     def disable_input(self) -> None:
-        for task in self._tasks:
-            task.cancel()
+        for task in (self._reading, self._catching_up):
+            if task:
+                task.cancel()
 
     def stop_application_mode(self) -> None:
         self.disable_input()
@@ -69,6 +73,7 @@ class ChannelDriver(Driver):
             self._process.stdout.write(text.encode(errors="replace"))
 
     async def _catch_up(self) -> None:
+        """Wait until the client has read all that was sent, and then paint the whole screen again."""
         while self._process.channel.get_write_buffer_size():
             await asyncio.sleep(0.1)
         self._behind = False

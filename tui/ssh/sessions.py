@@ -32,6 +32,8 @@ _SHOW_OPTIONS = re.compile(r"(?: *--json| *--at[ =][0-9]{1,17}){0,2}")
 
 
 class RemoteApp(TablesideApp):
+    """The screen of a seat that has come in over SSH."""
+
     def __init__(self, client: SeatClient, process: Process, limits: SeatLimits) -> None:
         depth = Depth.of({**process.env, "TERM": process.term_type or ""})
         super().__init__(client, Settings(), depth, limits=limits)

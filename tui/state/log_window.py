@@ -6,7 +6,7 @@ from itertools import islice
 from engine.app.seat_client import SeatClient
 from engine.log.entry_view import EntryView
 from engine.log.filters import filters_in
-from engine.log.sorts import has_parts, is_bookkeeping
+from engine.log.sorts import is_bookkeeping
 from tui.rendering.entry_rows import entry_rows
 from tui.rendering.frame import Extent
 from tui.rendering.links import CanFollow
@@ -25,14 +25,14 @@ Spot = tuple[int, int]
 class LogWindow:
     """Scrolls, filters and selects among one seat's entries.
 
-    `_top` is the first row in view, or None while following the end. `_selected_id` is an entry's id. Reading that
-    would keep a key waiting is handed to `soon`, which is to do it and then repaint. While the cursor `is_held`, new
-    entries and a new size do not move it. Under a filter, each entry has a heading unless the one above it has the same.
+    Reading that would keep a key waiting is handed to `soon`, which is to do it and then repaint. While the cursor
+    `is_held`, new entries and a new size do not move it. Under a filter, each entry has a heading unless the one
+    above it has the same.
     """
 
     _feed: Feed
-    _top: Spot | None
-    unseen: int
+    _top: Spot | None  # The first row in view, or None while following the end.
+    unseen: int  # How many entries have arrived below the view.
 
     def __init__(
         self,
@@ -51,6 +51,7 @@ class LogWindow:
         self._headings_by_id: dict[int, str] = {}
         self._width, self._height = 44, 18
         self._rows_by_id: dict[int, list[Row]] = {}
+        self._ids_with_links: set[int] = set()
         self._rows_made_for: tuple[int, str] | None = None
         self._selected_id: int | None = None
         self._latest_id, self._generation = 0, client.log_generation
@@ -105,8 +106,8 @@ class LogWindow:
         self._latest_id = entry.id
         if self.is_held and self.current:
             self._selected_id, self._top = self.current.id, self._in_view()[0]
-        if entry.verb in ("reveal", "hide", "erase") or has_parts(entry):
-            self._rows_by_id = {}  # Other links may lead somewhere now.
+        while self._ids_with_links:  # Whether they lead anywhere may have changed.
+            self._rows_by_id.pop(self._ids_with_links.pop(), None)
         if entry.revises:
             self._reread()
         elif self._feed.add(entry):
@@ -340,6 +341,8 @@ class LogWindow:
             self._rows_made_for, self._rows_by_id = setting, {}
         if entry.id not in self._rows_by_id:
             self._rows_by_id[entry.id] = entry_rows(entry, *setting, self._can_follow, self._query.words)
+            if "[[" in entry.text:
+                self._ids_with_links.add(entry.id)
         if self._has_heading(entry):
             return [self._heading_row(entry), *self._rows_by_id[entry.id]]
         return self._rows_by_id[entry.id]

@@ -73,7 +73,7 @@ class LookingBack:
         self._is_over = True
 
     async def _find(self) -> None:
-        """Go far back. From there the wanted table is near, unless the cursor has jumped again."""
+        """Find and show a table that is far back, and then read the wanted one, in case the cursor has moved."""
         try:
             with suppress(_Unwanted):
                 async with self._context.one_job:
@@ -101,6 +101,7 @@ class LookingBack:
         return work.result()
 
     def _show(self, table: "PastTable") -> None:
+        """Show a table, and select someone whom its entry changed unless a person has chosen."""
         self.table, self.shown = table, ShownPast(table)
         keys = list(self.shown.characters)
         changed = [key for key in keys if key in table.changed]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from textual.app import App
 
@@ -38,12 +38,19 @@ PANES = ("characters", "combat", "log")
 _FOCUS_ORDER = ("line", *PANES)
 
 
+class Notice(NamedTuple):
+    """An error or a remark to the person at the screen."""
+
+    text: str
+    style: str
+
+
 class ScreenState:
     """What one seat's screen holds. Panes draw it, and dialogs and the controller change it.
 
     It imports none of those, and reaches them through `on_paint`, `on_answer` and `run_after_pause`.
-    `message` is an error or a notice with its style, and stays until the next key. `filtering` is the pane whose
-    filter is being typed. Only a seat that comes over the network has `limits`.
+    `message` stays until the next key. `filtering` is the pane whose filter is being typed.
+    Only a seat that comes over the network has `limits`.
     """
 
     def __init__(
@@ -57,7 +64,7 @@ class ScreenState:
         self.zoomed: str | None = None
         self.is_narrow = False
         self.dialogs: list[Overlay] = []
-        self.message: tuple[str, str] | None = None
+        self.message: Notice | None = None
         self.line_editor = LineEditor()
         self.filtering: str | None = None
         self.recall = Recall()
@@ -269,7 +276,7 @@ class ScreenState:
 
     def tell(self, text: str, style: str = "") -> None:
         """Show a message below the prompt, until the next key."""
-        self.message = (text, style)
+        self.message = Notice(text, style)
         self.repaint()
 
     def complain(self, refusal: Refusal) -> None:

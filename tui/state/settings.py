@@ -29,6 +29,8 @@ _SETTINGS = ("theme", "mouse", "keys")
 
 
 class Settings(NamedTuple):
+    """What config.toml sets. `keys` has those of each binding, by its id."""
+
     theme: str = THEMES[0]
     keys: Mapping[str, Sequence[str]] = _DEFAULT_KEYS
     mouse: bool = True

@@ -9,7 +9,9 @@ from engine.storage.toml.decoding import read_toml
 from engine.views.table import TableView
 
 
-class Step(NamedTuple):
+class TourStep(NamedTuple):
+    """One step, as tour.toml describes it."""
+
     say: str
     do: str
     until: str = ""
@@ -22,16 +24,16 @@ class Tour:
     def __init__(self, path: Path) -> None:
         script = read_toml(Path(__file__).with_suffix(".toml"))
         self.path = path
-        self.steps = [Step(**step) for step in script["steps"]]
+        self.steps = [TourStep(**step) for step in script["steps"]]
         self.at = 0
         self.fight_entry = 1
-        self._detours = {need: Step(**step) for need, step in script["needs"].items()}
+        self._detours = {need: TourStep(**step) for need, step in script["needs"].items()}
 
     @property
     def is_at_end(self) -> bool:
         return self.at == len(self.steps) - 1
 
-    def step(self, table: TableView) -> Step:
+    def step(self, table: TableView) -> TourStep:
         """Return the step to show, which is a detour if the table lacks something that the next one needs."""
         step = self.steps[self.at]
         facts = _facts(table)

@@ -42,14 +42,18 @@ def interfaces() -> dict[str, IPv4Address]:
 
 def own_address() -> str | None:
     """Return the address that a phone in the same room is likeliest to reach, if there is a network."""
-    ranked = [
-        (name.startswith(_VIRTUAL), address not in _HOME, not address.is_private, address)
-        for name, address in interfaces().items()
-        if not (address.is_loopback or address.is_link_local)
+    found = interfaces()
+
+    def unlikeliness(name: str) -> tuple[bool, bool, bool, IPv4Address]:
+        address = found[name]
+        return name.startswith(_VIRTUAL), address not in _HOME, not address.is_private, address
+
+    reachable = [
+        name for name, address in found.items() if not (address.is_loopback or address.is_link_local)
     ]
-    if not ranked:
+    if not reachable:
         return None
-    return str(min(ranked)[-1])
+    return str(found[min(reachable, key=unlikeliness)])
 
 
 def url_for(host: str, bound: str, port: int) -> str:

@@ -40,6 +40,8 @@ class _OpenReading(NamedTuple):
 
 
 class Browser:
+    """Answers one page's messages over its WebSocket, and keeps it up to date."""
+
     def __init__(
         self, request: web.Request, client: SeatClient, limits: SeatLimits, memory: SeatMemory
     ) -> None:
@@ -82,6 +84,7 @@ class Browser:
             asyncio.get_running_loop().call_later(_PARTING_SECONDS, self._hang_up)
 
     async def serve(self) -> web.WebSocketResponse:
+        """Read from the page and write to it, until it leaves or is dismissed."""
         await self._socket.prepare(self._request)
         unsubscribe = self._client.subscribe(self._hear)
         writers = [asyncio.create_task(self._guarded(work)) for work in (self._write, self._follow_reading)]

@@ -71,6 +71,7 @@ def turn_id(client: SeatClient, view: TableView) -> str:
 
 
 def entries(client: SeatClient, views: Sequence[EntryView]) -> str:
+    """Return entries of the log. A watcher's have no links, since nobody could follow them."""
     follow = client.journal.follow if client.seat.may("player") else None
     return "".join(macros("text.html").entry(_with_handout_linked(client, entry), follow) for entry in views)
 
@@ -97,6 +98,7 @@ def reply(shown: Reply) -> str:
 
 
 def hint(line: str, shown: Hint, odds: Sequence[Spans]) -> str:
+    """Return what goes under the typed line: its completions, advice and odds."""
     options = {option: line[: shown.start] + option for option in shown.options[:_OPTIONS_SHOWN]}
     return str(macros("dock.html").hint(options, shown.advice or shown.usage, odds))
 
@@ -108,10 +110,9 @@ def _with_handout_linked(client: SeatClient, entry: EntryView) -> EntryView:
 
 
 def _button(command: Command) -> Button:
-    needs_a_choice = any(argument.name != "who" for argument in command.positional) or any(
-        keyword.required for keyword in command.keywords
-    )
-    return Button(command.name, command.rolls, opens_form=needs_a_choice)
+    has_arguments = any(argument.name != "who" for argument in command.positional)
+    needs_keywords = any(keyword.required for keyword in command.keywords)
+    return Button(command.name, command.rolls, opens_form=has_arguments or needs_keywords)
 
 
 def _is_offered(client: SeatClient, button: Button) -> bool:

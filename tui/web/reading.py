@@ -50,9 +50,10 @@ class Readings:
         client, latest = self._client, self._client.view().session
 
         def draw() -> str:
-            passages = (
-                client.journal.recap([f"session:{session}"]) if session else client.journal.story_so_far()
-            )
+            if session:
+                passages = client.journal.recap([f"session:{session}"])
+            else:
+                passages = client.journal.story_so_far()
             for at, passage in enumerate(passages):
                 if passage.sort == "page":
                     passages[at] = passage._replace(line=html.linking_pages(client, passage.line))
@@ -73,20 +74,17 @@ class Readings:
         return await self._in_thread(draw)
 
     async def _neighbourhood(self, id: int) -> str:
+        """Draw an entry among those around it."""
         client = self._client
         entry = client.entry(id)
         if not entry:
             raise Refusal("That entry is not in your log.")
         earlier, has_earlier = await read_log(client, _NEIGHBOURS, before=id)
         later, has_later = await read_log(client, _NEIGHBOURS, after=id, backwards=False)
-        return str(
-            macros("reading.html").neighbourhood(
-                entry,
-                *(html.entries(client, some) for some in (earlier, [entry], later)),
-                earlier[0] if has_earlier else None,
-                later[-1] if has_later else None,
-            )
-        )
+        above, itself, below = (html.entries(client, some) for some in (earlier, [entry], later))
+        way_back = earlier[0] if has_earlier else None
+        way_on = later[-1] if has_later else None
+        return str(macros("reading.html").neighbourhood(entry, above, itself, below, way_back, way_on))
 
     def _sheet(self, key: str) -> str:
         who = next((who for who in self._client.view().characters if who.key == key), None)

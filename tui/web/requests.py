@@ -53,6 +53,8 @@ class SeatMemory:
 
 
 class Requests:
+    """Runs one page's taps, and draws its forms, hints and odds."""
+
     def __init__(self, client: SeatClient, limits: SeatLimits, memory: SeatMemory) -> None:
         self._client, self._limits, self._memory = client, limits, memory
         self.readings = Readings(client, self._in_thread)

@@ -134,11 +134,10 @@ class WebServer:
         server = self._runner.server
         assert server
         seated = {browser.transport for browser in self._browsers}
-        unseated = [
-            each.transport for each in server.connections if each.transport and each.transport not in seated
-        ]
-        for transport in unseated[: 1 - UNSEATED_CONNECTIONS]:
-            transport.abort()
+        transports = [each.transport for each in server.connections if each.transport]
+        unseated = [transport for transport in transports if transport not in seated]
+        while len(unseated) >= UNSEATED_CONNECTIONS:
+            unseated.pop(0).abort()
         return server()
 
     @web.middleware
@@ -210,6 +209,7 @@ class WebServer:
             del self._browsers[browser]
 
     def _admit(self, request: web.Request, cookie: str) -> Seat:
+        """Return the seat that a cookie opens, if the request is from our own page."""
         if not addresses.is_own_origin(request.headers.get("Origin", ""), request.host, self.url):
             raise web.HTTPForbidden(text="This request came from another site's page.")
         return self._seat_of(request, cookie)

@@ -99,6 +99,8 @@ class LogWindow:
             self._latest_id, self._generation = 0, self._client.log_generation
             self.to_end()
             return
+        while self._ids_with_links:  # Whether they lead anywhere may have changed, with no entry to say so.
+            self._rows_by_id.pop(self._ids_with_links.pop(), None)
         for entry in entries:
             self._arrive(entry)
 
@@ -106,8 +108,6 @@ class LogWindow:
         self._latest_id = entry.id
         if self.is_held and self.current:
             self._selected_id, self._top = self.current.id, self._in_view()[0]
-        while self._ids_with_links:  # Whether they lead anywhere may have changed.
-            self._rows_by_id.pop(self._ids_with_links.pop(), None)
         if entry.revises:
             self._reread()
         elif self._feed.add(entry):

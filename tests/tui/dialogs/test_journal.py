@@ -129,6 +129,16 @@ def test_a_link_completes_on_the_line_and_is_followed_from_the_log(screen, world
     assert "Guild" not in screen(world, "Mira").type("say [[").shows("Cellar").rows[-1]
 
 
+def test_a_link_in_a_players_log_leads_nowhere_once_its_page_is_hidden(screen, world):
+    world("note went down to the [[Cellar|vaults]]")
+    terminal = screen(world, "Mira")
+    x, y = terminal.find("vaults")
+    assert terminal.screen.buffer[y][x].underscore
+    world("hide Cellar")
+    terminal.until(lambda: not terminal.screen.buffer[y][x].underscore)
+    assert terminal.find("vaults") == (x, y)
+
+
 def test_find_answers_as_it_is_typed_and_enter_opens_the_hit(screen, world):
     world("note the stilts creak")
     terminal = (

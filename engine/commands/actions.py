@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NotRequired, TypedDict, cast
 
-from engine.api.declarations import Arg, Command, Keyword, common
+from engine.api.declarations import Arg, Command, Keyword
 from engine.api.kinds import Args, Text, Who
 from engine.api.scene import Private
 from engine.base import limits
@@ -187,8 +187,7 @@ class OneOrGroup(Several, Phrased):
                 yield match._replace(value=[match.value])
 
 
-@ACTIONS.add_command
-@common(
+@ACTIONS.command(
     "action",
     "Save a command on characters, without its WHO. {target} marks where a name goes",
     Arg("who", OneOrGroup(), "Whose it is: one character, or a group"),

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict, cast
 
-from engine.api.declarations import DICE, Arg, Keyword, common
+from engine.api.declarations import DICE, Arg, Keyword
 from engine.api.kinds import Args, Flag, Number, Text
 from engine.api.scene import Part, show_sum
 from engine.base import limits
@@ -93,8 +93,7 @@ CLOCKS: RecordKind[Clock] = RecordKind(
 )
 
 
-@CLOCKS.add_command
-@common(
+@CLOCKS.command(
     "clock",
     "Make a progress clock, or change its size",
     Arg("name", Text(), "What it counts towards"),
@@ -114,8 +113,7 @@ def clock(draft: Draft, args: Args) -> None:
     draft.say(Span("Clock ", "label"), show_clock(name, new), Span(remark, "dim"))
 
 
-@CLOCKS.add_command
-@common(
+@CLOCKS.command(
     "tick",
     "Fill segments of a clock",
     Arg("clock", RecordName(CLOCKS), "Which clock"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from engine.api.declarations import Arg, Keyword, common
+from engine.api.declarations import Arg, Keyword
 from engine.api.fields import field_named
 from engine.api.kinds import Args, Flag, Kind, Number, Text
 from engine.api.scene import Private, Scene
@@ -107,8 +107,7 @@ class _AmountOrNone(Number):
         return super().read(value)
 
 
-@COUNTERS.add_command
-@common(
+@COUNTERS.command(
     "counter",
     "Give characters a number of their own, such as luck. set changes it, and dice read it as @NAME",
     Arg("who", Several(), "Whose it is"),
@@ -177,8 +176,7 @@ def _redefined(old: Counter, args: Args) -> Counter:
     return Counter(value, most, refills, old.extra, recharge)
 
 
-@COUNTERS.add_command
-@common(
+@COUNTERS.command(
     "rest",
     "Restore all hit points, drop temporary ones, and fill the counters that refill",
     Arg("who", Several(dead="left out"), "Who rests"),

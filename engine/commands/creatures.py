@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import cast
 
-from engine.api.declarations import DICE, Arg, Keyword, common
+from engine.api.declarations import DICE, Arg, Keyword
 from engine.api.fields import field_named, write_field
 from engine.api.kinds import Args, Number, Text
 from engine.base.errors import Refusal
@@ -156,8 +156,7 @@ def creature_lines(draft: Draft, listed: Listed) -> list[Spans]:
     return lines + [(Span(clean(line)),) for line in (*stats, *creature.get("notes", "").splitlines())]
 
 
-@CREATURES.add_command
-@common(
+@CREATURES.command(
     "spawn",
     "Add NPCs from a creature's stat block, or list the creatures",
     Arg("name", CatalogueName(of=CREATURES), "A creature of the campaign or the library", optional=True),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
-from engine.api.declarations import DICE, Arg, common
+from engine.api.declarations import DICE, Arg
 from engine.api.kinds import Args, Number
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -67,8 +67,7 @@ ENCOUNTERS: RecordKind[Sequence[Member]] = RecordKind(
 )
 
 
-@ENCOUNTERS.add_command
-@common(
+@ENCOUNTERS.command(
     "encounter",
     "Bring in a prepared encounter's NPCs, or list the encounters",
     Arg("name", RecordName(ENCOUNTERS), "An encounter of the campaign", optional=True),
@@ -113,8 +112,9 @@ def _with_creature(draft: Draft, member: Member) -> Npc:
     return npc
 
 
-@ENCOUNTERS.add_command
-@common("encounter save", "Save the present foes as an encounter", Arg("name", Words(), "What to call it"))
+@ENCOUNTERS.command(
+    "encounter save", "Save the present foes as an encounter", Arg("name", Words(), "What to call it")
+)
 def encounter_save(draft: Draft, args: Args) -> None:
     foes = [foe for foe in draft.campaign.characters.values() if foe.is_foe and not foe.away]
     if not foes:

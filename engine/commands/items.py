@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
-from engine.api.declarations import DICE, Arg, common
+from engine.api.declarations import DICE, Arg
 from engine.api.kinds import Args, Number, Text
 from engine.api.scene import Part, Scene, show_sum
 from engine.base import limits
@@ -200,8 +200,7 @@ def _check_new_name(draft: Draft, words: Sequence[Word]) -> None:
     check_can_be_seen(Text(), first.text)
 
 
-@ITEMS.add_command
-@common(
+@ITEMS.command(
     "item",
     "Add items or money, or with a minus take them away",
     Arg("who", Holders(), "Who holds it, or stash, which the party shares"),

@@ -1,6 +1,6 @@
 """Macros: the game master's saved commands."""
 
-from engine.api.declarations import Arg, common
+from engine.api.declarations import Arg
 from engine.api.kinds import Args, Text
 from engine.base import limits
 from engine.base.errors import Refusal
@@ -31,8 +31,7 @@ MACROS: RecordKind[Macro] = RecordKind(
 )
 
 
-@MACROS.add_command
-@common(
+@MACROS.command(
     "macro",
     "Save a command under a name. Arguments typed after the name are appended",
     Arg("name", Text(), "What to call it"),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from engine.api.declarations import Arg, Keyword, common
+from engine.api.declarations import Arg, Keyword
 from engine.api.kinds import Args, Text
 from engine.api.scene import Part, Private
 from engine.base.errors import Refusal
@@ -30,8 +30,7 @@ def page_titles(draft: Draft) -> list[str]:
     return Journal(draft).names()
 
 
-@PAGES.add_command
-@common(
+@PAGES.command(
     "page",
     "Show a page. With text, make it or add a paragraph",
     Arg("name", OneWord(LINE, suggest=page_titles), "One word, or in quotes"),
@@ -151,8 +150,7 @@ def _lines_by_kind(listed: list[PageSummary]) -> list[Spans]:
     return lines
 
 
-@PAGES.add_command
-@common(
+@PAGES.command(
     "pages",
     "List the pages that you may read",
     Arg("words", Words(LINE), "Only those with these in their name", optional=True),
@@ -172,8 +170,7 @@ def pages(draft: Draft, args: Args) -> None:
     draft.answer = Reply(title="Pages", lines=lines, details={"pages": [page.title for page in listed]})
 
 
-@PAGES.add_command
-@common(
+@PAGES.command(
     "vault",
     "Make each Markdown note in a folder a page",
     Arg("folder", Words(LINE), "From the campaign's own folder; none to stop", label="PATH"),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from engine.api.declarations import DICE, MOD, Arg, Keyword, common
+from engine.api.declarations import DICE, MOD, Arg, Keyword
 from engine.api.kinds import Args, Flag, Text
 from engine.api.pools import Formula, Result
 from engine.api.scene import Private, show_sum
@@ -96,8 +96,7 @@ def table_lines(listed: Listed, most: int | None = None) -> list[Spans]:
     return lines
 
 
-@TABLES.add_command
-@common(
+@TABLES.command(
     "draw",
     "Roll on a random table, or list the tables",
     Arg(
@@ -159,8 +158,7 @@ def _row_for_odds(deck: Deck, total: int, or_nearest: bool) -> Result:
     return Result(total, text)
 
 
-@TABLES.add_command
-@common(
+@TABLES.command(
     "table",
     "Make a table of equally likely rows, or show one",
     Arg("name", Text(3 * limits.NAME), "What to call it"),
@@ -186,8 +184,7 @@ def table(draft: Draft, args: Args) -> None:
     draft.report.say_to_gm(f"{verb} the table ", Span(name, "name"), f": {count(len(entries), 'row')}")
 
 
-@TABLES.add_command
-@common(
+@TABLES.command(
     "import",
     "Bring the tables and creatures of a file into the library",
     Arg("file", Words(limits.LINE), "Markdown, CSV, text, JSON or YAML"),

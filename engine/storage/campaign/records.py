@@ -10,7 +10,8 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import chain, count
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from engine.api.declarations import Command
+from engine.api.declarations import Arg, Command, Keyword, common
+from engine.api.kinds import Args
 from engine.api.ruleset import Ruleset
 from engine.api.scene import Part
 from engine.base.text import clean, find
@@ -170,10 +171,17 @@ class RecordKind(Generic[R]):
         """Return a record's summary, fit to be shown."""
         return clean(self.summary(record))
 
-    def add_command(self, command: Command) -> Command:
-        """Have a common command come with this kind, and return it. Use it as a decorator, above `@common`."""
-        self.commands.append(command)
-        return command
+    def command(
+        self, name: str, help: str, *arguments: Arg | Keyword, **options: Any
+    ) -> Callable[[Callable[[Any, Args], None]], Command]:
+        """Declare a common command that comes with this kind. The `options` are those of `common`."""
+
+        def declare(run: Callable[[Any, Args], None]) -> Command:
+            command = common(name, help, *arguments, **options)(run)
+            self.commands.append(command)
+            return command
+
+        return declare
 
 
 # For code that handles every kind alike, and passes a record only to its own kind's functions.

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from engine import commands
-from engine.api.declarations import Arg, Keyword, common
+from engine.api.declarations import Arg, Keyword
 from engine.api.kinds import Flag, Number, Text
 from engine.app.validation import validate
 from engine.commands.subjects import keep_record
@@ -26,8 +26,9 @@ RUMOURS = RecordKind(
 )
 
 
-@RUMOURS.add_command
-@common("rumour", "Start a rumour", Arg("name", Text()), Arg("text", Text()), Keyword("spread", Flag()))
+@RUMOURS.command(
+    "rumour", "Start a rumour", Arg("name", Text()), Arg("text", Text()), Keyword("spread", Flag())
+)
 def rumour(draft, args):
     draft.put_record(
         RUMOURS, args["name"], {"text": args["text"]} | ({"spread": True} if args["spread"] else {})
@@ -35,14 +36,12 @@ def rumour(draft, args):
     draft.say(f"They say that {args['text']}")
 
 
-@RUMOURS.add_command
-@common("hint", "Hint at a rumour", Arg("name", RecordName(RUMOURS)), role="player")
+@RUMOURS.command("hint", "Hint at a rumour", Arg("name", RecordName(RUMOURS)), role="player")
 def hint(draft, args):
     draft.say("There is talk")
 
 
-@RUMOURS.add_command
-@common("whet", "Keep a rumour going", Arg("name", RecordName(RUMOURS)))
+@RUMOURS.command("whet", "Keep a rumour going", Arg("name", RecordName(RUMOURS)))
 def whet(draft, args):
     keep_record(draft, RUMOURS, args["name"], RUMOURS.of(draft.campaign)[args["name"]])
     draft.say(f"More talk of the {args['name']}")
@@ -158,8 +157,7 @@ def test_a_kind_that_does_not_declare_them_is_not_revealed_or_erased(play):
 def test_a_kind_that_declares_no_audience_has_none(campaign):
     omens = RecordKind("omens", "omen", table_of({"text": Text().read}))
 
-    @omens.add_command
-    @common("omen", "See an omen", Arg("text", Text()))
+    @omens.command("omen", "See an omen", Arg("text", Text()))
     def omen(draft, args):
         draft.put_record(omens, "first", {"text": args["text"]})
         draft.say(args["text"])

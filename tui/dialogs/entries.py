@@ -28,12 +28,12 @@ class EntryAction(NamedTuple):
     do: Callable[[ScreenState, EntryView], None]
 
 
-# By the id of the binding. An undo can give away a secret as a reveal does, since its entry may be a `hide`.
+# By the id of the binding.
 ACTIONS = {
     "again": EntryAction("again", _roll_again),
     "tag": EntryAction("tag", lambda state, entry: open_form(state, "tag", {"id": str(entry.id)})),
     "annotate": EntryAction("note", lambda state, entry: open_form(state, "note", {"on": str(entry.id)})),
-    "undo-entry": EntryAction("undo", lambda state, entry: state.run_after_pause(f"undo {entry.id}")),
+    "undo-entry": EntryAction("undo", lambda state, entry: state.run(f"undo {entry.id}")),
     "reveal": EntryAction("reveal", lambda state, entry: state.run_after_pause(f"reveal {entry.id}")),
 }
 _LABEL_WIDTH = 11

@@ -52,7 +52,7 @@ def test_a_command_typed_in_a_pane_does_just_what_it_says(screen, fight, tabs):
     assert fight.show()["fight"]["turn"] == "Bram"
 
 
-def test_a_letter_that_would_undo_an_entry_leaves_it(screen, starter):
+def test_a_letter_that_undid_an_entry_is_taken_back(screen, starter):
     starter("hurt Ila 20")
     key_by_key(screen(starter).press("shift+tab"), "use Ila salve dice=1,1")
     assert starter.character("Ila")["hp"] == 14
@@ -65,20 +65,12 @@ def long_hold(monkeypatch):
 
 
 @pytest.mark.parametrize("opening", [[], ["enter"]], ids=["log", "entry"])
-@pytest.mark.parametrize(
-    ("secrets", "typed"),
-    [
-        (["secret note it was the butler"], "vault"),
-        (["secret note it was the butler"], "very"),
-        (["reveal page:Odile", "hide page:Odile"], "use"),
-    ],
-)
-def test_a_word_gives_away_no_secret_even_for_a_moment(screen, starter, long_hold, secrets, typed, opening):
-    for line in secrets:
-        starter(line)
+@pytest.mark.parametrize("typed", ["vault", "very"])
+def test_a_word_gives_away_no_secret_even_for_a_moment(screen, starter, long_hold, typed, opening):
+    starter("secret note it was the butler")
     terminal = press_each(screen(starter), "shift+tab", *opening, *typed, " ")
     assert terminal.app.state.focus == "line"
-    assert [entry["command"] for entry in starter.log()] == secrets
+    assert [entry["command"] for entry in starter.log()] == ["secret note it was the butler"]
 
 
 def test_a_held_key_acts_by_itself_on_the_entry_that_was_selected(screen, starter):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tui.controller.host_requests import HostRequests
 
 _FIND = re.compile(r"\s*(/?find) (.*)", re.IGNORECASE)
+_CALLING_OFF = ("escape", "backspace", "ctrl+c")
 
 
 class Controller:
@@ -35,8 +36,8 @@ class Controller:
         self.state, self._host = state, host
         self.line = CommandLine(state)
         self._stray = StrayCommand(state)
-        self._held = HeldCommand(state)
-        state.on_answer, state.run_after_pause = self._show, self._held.hold
+        self.held = HeldCommand(state)
+        state.on_answer, state.run_after_pause = self._show, self.held.hold
 
     @cached_property
     def handlers(self) -> "Handlers":
@@ -54,7 +55,7 @@ class Controller:
     def press(self, key: str) -> None:
         """Act on a key, given as its character or else as Textual's name for it."""
         state, stray = self.state, self._stray
-        if self._held.line:
+        if self.held.line:
             self._settle_held(key)
         with state.taking_input():
             notice = ""
@@ -80,6 +81,7 @@ class Controller:
         state = self.state
         if self._letters_are_keys and self._stray.is_command(text.partition(" ")[0]):
             self._stray.forget()
+            self.held.drop()
             self._go_to_line()
         for at, key in enumerate(text):
             if self._takes_text and not self._stray.may_be_command:
@@ -97,6 +99,7 @@ class Controller:
         """Run each whole line in order. What follows the last line break is left to be finished."""
         state = self.state
         self._stray.forget()
+        self.held.drop()
         if state.top_dialog and state.top_dialog.is_for_reading:
             self._go_to_line()
         if state.top_dialog:
@@ -135,12 +138,12 @@ class Controller:
         return self.state.focus != "line"
 
     def _settle_held(self, key: str) -> None:
-        """Drop the held command if this next key shows that a word is being typed. Otherwise run it first."""
+        """Drop the held command if this next key calls it off or goes on with a word. Otherwise run it first."""
         is_only_text = len(key) == 1 and key.isalnum() and not self._binding_for(key)
-        if is_only_text or self._stray.goes_on_with(key):
-            self._held.drop()
+        if key in _CALLING_OFF or is_only_text or self._stray.goes_on_with(key):
+            self.held.drop()
         else:
-            self._held.run()
+            self.held.run()
 
     def _release(self, keys: Sequence[str]) -> None:
         """Act on the keys that waited for a job."""

@@ -21,18 +21,19 @@ class HeldCommand:
     def hold(self, line: str) -> None:
         self.line = line
         self._serial += 1
-        self._state.tell(f"In a moment, unless you are typing a command: {line}", "mixed")
+        self._state.tell(f"In a moment, unless you type on or press Esc: {line}", "mixed")
         self._state.later(_HOLD_SECONDS, partial(self._run_if_still_held, self._serial))
 
     def drop(self) -> None:
         self.line = ""
 
     def run(self) -> None:
-        """Run the line now."""
+        """Run the line now, if one is held."""
         line, self.line = self.line, ""
-        with self._state.taking_input():
-            self._state.run(line)
+        if line:
+            with self._state.taking_input():
+                self._state.run(line)
 
     def _run_if_still_held(self, serial: int) -> None:
-        if self.line and serial == self._serial:
+        if serial == self._serial:
             self.run()

@@ -44,6 +44,7 @@ class Mouse:
         if target.kind == "key":
             self._controller.press(key_of(target))
             return
+        self._controller.held.run()
         with self._state.taking_input():
             if target.kind == "scroll":
                 self._scroll(place, target, int(target.value))

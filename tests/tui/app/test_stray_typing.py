@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from engine.app.seat_client import SeatClient
+from engine.model.seats import Seat
 from tests.tui.terminals import PATIENCE
 from tui.controller import held_command
 
@@ -85,6 +86,49 @@ def test_a_held_key_acts_before_the_next_key(screen, starter, long_hold):
     terminal = screen(starter).press("shift+tab", "v").shows("In a moment")
     terminal.press("ctrl+z")
     assert [entry["command"] for entry in starter.log()[1:]] == ["reveal 1", "undo"]
+
+
+def after_the_hold(terminal):
+    """Wait until every timer that was set for a held command has gone off."""
+    passed = []
+    terminal.app.call_later(terminal.app.state.later, held_command._HOLD_SECONDS, lambda: passed.append(True))
+    return terminal.until(lambda: passed)
+
+
+@pytest.mark.parametrize("key", ["escape", "backspace", "ctrl+c"])
+def test_a_held_key_can_be_called_off(screen, starter, long_hold, key):
+    starter("secret note it was the butler")
+    press_each(screen(starter), "shift+tab", "v", key, "tab").hides("In a moment")
+    assert standing(starter) == ["secret note it was the butler"]
+
+
+def test_a_held_key_gives_way_to_a_command_that_arrives_whole(screen, starter, long_hold):
+    starter("secret note it was the butler")
+    screen(starter).press("shift+tab").press("v").run("note hello").shows("hello")
+    assert standing(starter) == ["secret note it was the butler", "note hello"]
+
+
+def test_a_held_key_reveals_nothing_in_a_campaign_that_a_paste_opens(screen, starter, campaign):
+    other = campaign("tg", "secret note it was the cook")
+    other.game.close()
+    starter("secret note it was the butler")
+    terminal = screen(starter).press("shift+tab").type(f"v\x1b[200~open {other.path}\r\x1b[201~")
+    after_the_hold(terminal.shows("the cook"))
+    assert terminal.app.state.log.current.command == "secret note it was the cook"
+
+
+def test_a_held_key_acts_before_a_click(screen, starter, long_hold):
+    starter("secret note it was the butler")
+    screen(starter).press("shift+tab", "v").click("Bram")
+    assert standing(starter)[-1] == "reveal 1"
+
+
+def test_a_held_key_is_dropped_with_its_seat(screen, starter):
+    starter("secret note it was the butler")
+    staying, leaving = screen(starter, "Mira"), screen(starter, Seat("Una", "gm"))
+    leaving.press("shift+tab", "v").close()
+    after_the_hold(staying)
+    assert standing(starter) == ["secret note it was the butler"]
 
 
 def test_keys_that_arrive_together_do_nothing_first(screen, fight):

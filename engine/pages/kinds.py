@@ -35,9 +35,9 @@ def with_revealed(page: PageRecord, revealed: Revealed) -> PageRecord:
 
 
 def audience_of(revealed: Revealed) -> Audience:
-    if isinstance(revealed, list):
-        return [reader_of(seat) for seat in revealed]
-    return EVERYONE if revealed else []
+    if revealed is True:
+        return EVERYONE
+    return [reader_of(seat) for seat in revealed or ()]
 
 
 def _revealed(value: object) -> Revealed:

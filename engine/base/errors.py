@@ -21,6 +21,13 @@ class PrivateRefusal(Refusal):
         self.summary = summary
 
 
+def prefixed(words: str, refusal: Refusal) -> Refusal:
+    """Return a refusal with some words before it. One that is private stays so."""
+    if isinstance(refusal, PrivateRefusal):
+        return PrivateRefusal(f"{words} {refusal}", f"{words} {refusal.summary}")
+    return Refusal(f"{words} {refusal}")
+
+
 @contextmanager
 def kept_private(summary: str) -> Iterator[None]:
     """Keep the words of any refusal raised meanwhile from the players."""

@@ -6,7 +6,7 @@ from engine.api.declarations import FACES, Command
 from engine.api.kinds import Args
 from engine.api.ruleset import blamed_on
 from engine.base import limits
-from engine.base.errors import Refusal
+from engine.base.errors import Refusal, prefixed
 from engine.base.text import cite, closest, find, fold, listing, quote
 from engine.dice.parser import PREFIX, begins_roll
 from engine.model.campaign import Character
@@ -226,7 +226,7 @@ def _in_turn(name: str, lines: Sequence[Phrase]) -> Command:
             except Refusal as refusal:
                 if draft.depth > 1:  # Only the outermost macro says where it stopped.
                     raise
-                raise Refusal(f"{name} did nothing, because of {cite(line)}. {refusal}") from None
+                raise prefixed(f"{name} did nothing, because of {cite(line)}.", refusal) from None
 
     return Command(name, macro_text([str(line) for line in lines]), (), run, common=True)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from engine.api.declarations import MOD_DICE, Arg, Command, Keyword
 from engine.api.kinds import Flag, Number, Who
 from engine.api.ruleset import PluginFailure
-from engine.base.errors import Refusal
+from engine.base.errors import Refusal, prefixed
 from engine.base.text import cite
 from engine.dice.grammar import plain_signs
 from engine.model.seats import Seat
@@ -42,7 +42,7 @@ def refusals_about(subject: str) -> Iterator[None]:
     except PluginFailure:
         raise
     except Refusal as refusal:
-        raise Refusal(f"{subject}: {refusal}") from None
+        raise prefixed(f"{subject}:", refusal) from None
 
 
 def label(argument: Arg | Keyword) -> str:

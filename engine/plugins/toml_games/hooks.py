@@ -7,7 +7,7 @@ from engine.api.declarations import Field
 from engine.api.kinds import Flag, Kind, Number, Text
 from engine.api.pools import Formula
 from engine.api.scene import Part, Scene, private
-from engine.base.errors import Refusal
+from engine.base.errors import Refusal, prefixed
 from engine.base.lines import Span
 from engine.plugins.toml_games.changes import show_value
 from engine.plugins.toml_games.evaluation import evaluate
@@ -28,7 +28,7 @@ def derived_field(name: str, formula: FileFormula) -> Field:
         try:
             value = evaluate(formula, lambda input: sheet[input.name])
         except Refusal as refusal:
-            raise Refusal(f"{name} cannot be worked out. {refusal}") from None
+            raise prefixed(f"{name} cannot be worked out.", refusal) from None
         if formula.sort is Sort.NUMBER and value is not None:
             return Number().read(int(value))
         return value

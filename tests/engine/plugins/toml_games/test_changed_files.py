@@ -42,6 +42,16 @@ def test_a_value_that_no_longer_fits_is_not_rolled_as_its_default(game, write):
     assert play("flip Ada dice=1")["total"] == 7
 
 
+def test_a_player_is_not_told_an_npcs_value_that_no_longer_fits(game, write):
+    rules = FLIP.format("@foe.guard") + '\narguments.foe = "character"\n[derived]\nguard = "@luck + 1"'
+    rules += "\n[sheet]\nluck.max = "
+    play = game(rules + "9", "set Brute luck=8")
+    write(rules + "6")
+    told = "guard cannot be worked out. A stored luck no longer fits the rules, and must be set anew."
+    assert play.refused("flip Ada Brute", "Ada") == told
+    assert play.refused("flip Ada Brute") == f"{told} 8 is too high: the most is 6."
+
+
 def test_a_missing_ruleset_is_played_as_soon_as_its_file_arrives(campaign, write):
     play = campaign("mine", "add Ada")
     assert "There is no ruleset" in play.refused("flip Ada")

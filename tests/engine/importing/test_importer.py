@@ -175,6 +175,8 @@ def test_a_list_may_have_words_and_signs_that_programs_have(imported, text):
         "a rusty iron key\nan old left boot\na note that says run.",
         "A rusty iron key\nan old left boot\na bag of teeth",
         "Rope\nchalk\noil, candles etc.",
+        "A bent copper coin\na lock of red hair\nhalf a stale loaf\na note that says run!",
+        "A bent copper coin\na lock of red hair\nhalf a stale loaf\nRoll twice.",
     ],
 )
 def test_short_lines_are_a_list_unless_sentences_run_on_across_them(imported, text):

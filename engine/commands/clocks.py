@@ -79,6 +79,7 @@ CLOCKS: RecordKind[Clock] = RecordKind(
     audience=lambda clock: GM_ONLY if clock.get("hidden") else EVERYONE,
     with_hidden=_with_hidden,
     erasable=True,
+    traced="filled",
     summary=_summary,
     to_json=lambda clock: {
         "filled": clock.get("filled", 0),

@@ -11,7 +11,6 @@ from engine.api.scene import Scene
 from engine.base.errors import Refusal
 from engine.base.text import advice, cite, clean, find, quote, starting
 from engine.commands.character_fields import sheet_settings
-from engine.commands.clocks import CLOCKS
 from engine.commands.holders import OneHolder, spell
 from engine.commands.items import ITEMS, STASH, holdings
 from engine.log.replies import Job, Progress, Reply, Request
@@ -23,10 +22,18 @@ from engine.parsing.common_kinds import EntryNumber, Words
 from engine.parsing.match import Fit, Match
 from engine.runtime.draft import Draft
 from engine.runtime.words import Word
+from engine.storage.campaign.records import AnyKind
 
 
-class _ClockName(NamedTuple):
+class _TracedRecord(NamedTuple):
+    """One of the campaign's records, such as a clock, whose kind has a `traced` count."""
+
+    kind: AnyKind
     name: str
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.kind.noun}:{self.name}"
 
 
 class _Value(NamedTuple):
@@ -40,33 +47,41 @@ class _Value(NamedTuple):
 
 
 class _Owner(OneHolder):
-    """A character, the stash or a clock. A name that fits a character as well as a clock is the character's."""
+    """A character, the stash or a record. A name that fits a character as well as a record is the character's."""
 
     def read(self, value: object, scene: Scene, args: Args) -> Any:
-        draft = cast(Draft, scene)
-        clock = find(str(value).removeprefix("clock:"), draft.records(CLOCKS))
-        if clock and not draft.roster().exact(str(value)):
-            return _ClockName(clock)
-        return super().read(value, scene, args)
+        return _record_named(cast(Draft, scene), str(value)) or super().read(value, scene, args)
 
     def choices(self, scene: Scene, args: Args) -> Sequence[str]:
-        draft = cast(Draft, scene)
-        return [*super().choices(scene, args), *draft.records(CLOCKS)]
+        names = [record.name for record in _traced_records(cast(Draft, scene))]
+        return [*super().choices(scene, args), *names]
 
     def matches(self, words: Sequence[Word], draft: Draft, args: Args) -> Iterator[Match]:
         typed = " ".join(word.text for word in words)
-        clocks = draft.records(CLOCKS)
-        whole = find(typed.removeprefix("clock:"), clocks)
-        if whole and not draft.roster().exact(typed):
-            yield Match(_ClockName(whole), (Fit.EXACT,) * len(words), quote(whole))
+        whole = _record_named(draft, typed)
+        if whole:
+            yield Match(whole, (Fit.EXACT,) * len(words), quote(whole.full_name))
             return
         try:
             yield from super().matches(words, draft, args)
         except Refusal:
-            begun = starting(typed, clocks)
+            begun = [record for record in _traced_records(draft) if starting(typed, [record.name])]
             if len(begun) != 1:
                 raise
-            yield Match(_ClockName(begun[0]), (Fit.PREFIX,) * len(words), quote(begun[0]))
+            yield Match(begun[0], (Fit.PREFIX,) * len(words), quote(begun[0].full_name))
+
+
+def _traced_records(draft: Draft) -> list[_TracedRecord]:
+    """Return those that this seat may see."""
+    kinds = [kind for kind in draft.kinds if kind.traced]
+    return [_TracedRecord(kind, name) for kind in kinds for name in draft.records(kind)]
+
+
+def _record_named(draft: Draft, typed: str) -> _TracedRecord | None:
+    """Return the first record that has this whole name, unless a character has it too."""
+    if draft.roster().exact(typed):
+        return None
+    return next((each for each in _traced_records(draft) if find(typed, (each.name, each.full_name))), None)
 
 
 class _ValueName(Words):
@@ -107,13 +122,13 @@ def why(draft: Draft, args: Args) -> None:
     if isinstance(owner, Character):
         value = _characters_value(draft, owner, args["field"] or "hp")
         title, name_if_seen = f"{owner.name}'s {value.name}", partial(_character_if_known, reader)
-    elif isinstance(owner, _ClockName):
-        value = _Value(owner.name, (CLOCKS.key, owner.name, "filled"), lambda filled: filled or 0)
-        title, name_if_seen = owner.name, partial(_clock_if_seen, reader)
+    elif isinstance(owner, _TracedRecord):
+        value = _Value(owner.name, (owner.kind.key, owner.name, owner.kind.traced), lambda count: count or 0)
+        title, name_if_seen = owner.name, partial(_record_if_seen, owner.kind, reader)
     else:
         value = _stashed(draft, args["field"])
         title, name_if_seen = f"The stash's {value.name}", partial(_stash, reader)
-    holder = None if isinstance(owner, _ClockName) else spell(draft, owner)
+    holder = None if isinstance(owner, _TracedRecord) else spell(draft, owner)
     stored = stored_at(value_at(draft.campaign, value.path[:2]), value.path[2:])
     traced = Traced(value.path, name_if_seen, value.read)
     trace = Trace(draft.history, draft.campaign, stored, traced, reader)
@@ -213,9 +228,9 @@ def _character_if_known(reader: str, campaign: Campaign, id: str) -> str | None:
     return None
 
 
-def _clock_if_seen(reader: str, campaign: Campaign, name: str) -> str | None:
-    clock = CLOCKS.of(campaign).get(name)
-    if clock and is_among(reader, CLOCKS.audience(clock)):
+def _record_if_seen(kind: AnyKind, reader: str, campaign: Campaign, name: str) -> str | None:
+    record = kind.of(campaign).get(name)
+    if record and is_among(reader, kind.audience(record)):
         return name
     return None
 

@@ -14,7 +14,7 @@ from engine.model.changes import Change, Path, apply, inverse
 from engine.model.seats import GM
 from engine.storage.history.history import History, LogPage
 
-# The keys of a character or a record that settle what it is called, and who may see it.
+# The keys of a character that settle what they are called, and who may see them. For a record, any key may.
 _GUARDING_KEYS = ("name", "npc", "ally", "hidden", "player")
 
 _MOST_CAUSES = 3
@@ -146,7 +146,9 @@ class Trace:
         """Say whether a change may alter who sees the value. An item of the stash is its own value, and has none."""
         if len(self._path) == 2 or change.path[:2] != self._path[:2]:
             return False
-        return len(change.path) == 2 or change.path[2] in _GUARDING_KEYS
+        if len(change.path) == 2 or change.path[0] != "characters":
+            return True
+        return change.path[2] in _GUARDING_KEYS
 
     def _is_arrival(self, change: Change) -> bool:
         return len(change.path) == 2 and change.before is None

@@ -1,7 +1,7 @@
 """Kinds of record: named things that a campaign or a character has, such as macros, clocks or items.
 
 A kind is declared once, as a RecordKind. Reading, saving, hand edits, undo, secrecy, JSON, completion, `find`,
-`reveal`, `hide`, `erase` and the recap follow from that. A record is plain data, held just as the file has it.
+`why`, `reveal`, `hide`, `erase` and the recap follow from that. A record is plain data, held just as the file has it.
 """
 
 import re
@@ -105,14 +105,13 @@ class RecordKind(Generic[R]):
     # Revealing one opens it on the players' screens: again if they have it already, and also during a wait.
     is_handout: bool = False
     erasable: bool = False  # `erase` and `rename` take the campaign's records, which are tables.
+    traced: str = ""  # The key of a count in each of the campaign's records, whose changes `why` lists.
     # With a verb here, the name of the selected character's record can be typed alone, for `VERB WHO NAME`.
     implied_verb: str = ""
 
     # Given a draft (of a higher layer), any owner and their records, returns those that count just now, by the
     # names that they go by.
-    in_play: Callable[[Any, Character | None, dict[str, R]], dict[str, R]] = lambda draft, who, records: (
-        records
-    )
+    in_play: Callable[[Any, Character | None, dict[str, R]], dict[str, R]] = lambda draft, who, kept: kept
 
     summary: Callable[[R], str] = _spelled_out  # A record in a few words.
     shown: bool = True  # `show` gives each record's name and `to_json`.

@@ -1,5 +1,6 @@
 """A kind of record that is declared in one place gets everything else."""
 
+import re
 import tomllib
 
 import pytest
@@ -22,6 +23,7 @@ RUMOURS = RecordKind(
     words=lambda rumour: rumour["text"],
     with_hidden=lambda rumour, hidden: with_key(rumour, "spread", None if hidden else True),
     erasable=True,
+    traced="heard",
     in_recap=InRecap(verbs=("whet",)),
 )
 
@@ -146,6 +148,22 @@ def test_the_recap_tells_of_it(play):
     ]
     assert "talk of the well" not in play("recap")["text"]
     assert "talk of the well" in play("recap as=gm")["text"]
+
+
+def test_why_lists_its_count_as_far_as_a_seat_could_see_it(play):
+    def hear(times):
+        text = re.sub(r"heard = .*\n", "", play.path.read_text())
+        play.path.write_text(text.replace('poisoned"\n', f'poisoned"\nheard = {times}\n'))
+        play.game.refresh()
+
+    hear(7)
+    assert "well" in play.refused("why well", "Mira")
+    hear(2)
+    play("reveal well")
+    hear(3)
+    play("clock well 4")
+    assert play("why rumour:well")["details"]["values"] == [0, 7, 2, 3]
+    assert play("why rumour:well", "Mira")["details"]["values"] == [2, 3]
 
 
 def test_a_kind_that_does_not_declare_them_is_not_revealed_or_erased(play):

@@ -52,7 +52,8 @@ def build_form(draft: Draft, verb: str, given: Mapping[str, str]) -> Form:
     ]
     switched_on = {switch.name for switch in switches if switch.value == YES}
     return Form(
-        title=f"{command.name}: {command.help}",
+        name=command.name,
+        help=command.help,
         fields=_with_rare_marked(command, [*fields, *switches]),
         line=_line(command, fields, switched_on),
     )

@@ -37,9 +37,16 @@ class FormField(NamedTuple):
 class Form(NamedTuple):
     """A command's fields, and the `line` that they come to as they stand."""
 
-    title: str
+    name: str
     fields: Sequence[FormField]
     line: str
+    help: str = ""
+
+    @property
+    def title(self) -> str:
+        if self.help:
+            return f"{self.name}: {self.help}"
+        return self.name
 
 
 class FormMemory:

@@ -59,13 +59,12 @@ def draw(form: Form, message: Message, trial: Trial) -> dict[str, str]:
 
 def _heading(form: Form, message: Message) -> tuple[str, str]:
     """Return a form's heading, and the line under it, which begins with whose form it is."""
-    verb, _, help = form.title.partition(": ")
     if message.setting:
         return _who_in(form), ""
-    heading = f"{verb.lstrip('/')} {action_of(message)}".strip()
+    heading = f"{form.name.lstrip('/')} {action_of(message)}".strip()
     if message.fixed and not message.traces:  # Its button has said what it does, which a bare number cannot.
         return heading, _who_in(form)
-    return heading, " · ".join(filter(None, (_who_in(form), help)))
+    return heading, " · ".join(filter(None, (_who_in(form), form.help)))
 
 
 def _traced(form: Form, message: Message) -> str:
@@ -98,10 +97,10 @@ def notes_form(client: SeatClient, message: Message) -> dict[str, str]:
 
 def _command_form(client: SeatClient, message: Message, memory: FormMemory) -> Form:
     """Return a command's form. The untouched form settles what is folded away, so that no field moves."""
-    verb, fixed, title = message.verb, message.fixed, ""
-    if message.call:
-        call = client.call(message.call)
-        verb, fixed, title = "/answer", {"asked": call.character.name}, f"roll: {call.text}"
+    verb, fixed = message.verb, message.fixed
+    call = client.call(message.call) if message.call else None
+    if call:
+        verb, fixed = "/answer", {"asked": call.character.name}
     remembered = memory.recall(client.form(verb, fixed), action_of(message)) | fixed
     if message.typed:
         remembered[message.typed] = ""
@@ -109,7 +108,9 @@ def _command_form(client: SeatClient, message: Message, memory: FormMemory) -> F
     in_view = {field.name for field in untouched if _is_in_view(field, is_short=len(untouched) <= _SHORT)}
     form = client.form(verb, remembered | _with_faces_parted(message.values, untouched) | fixed)
     fields = [_as_offered(field, message)._replace(rare=field.name not in in_view) for field in form.fields]
-    return Form(title or form.title, fields, form.line)
+    if call:
+        return Form("roll", fields, form.line, help=call.text)
+    return form._replace(fields=fields)
 
 
 def _is_in_view(field: FormField, is_short: bool) -> bool:
@@ -166,7 +167,7 @@ def _new_setting_form(client: SeatClient, message: Message) -> Form:
     ]
     if not (name and value):
         return form._replace(fields=fields)
-    return Form(form.title, fields, f"{form.line} {quote(name)}={quote(value)}")
+    return form._replace(fields=fields, line=f"{form.line} {quote(name)}={quote(value)}")
 
 
 def _who_in(form: Form) -> str:

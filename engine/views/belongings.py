@@ -1,6 +1,6 @@
 """Items, counters and actions as one seat sees them, each with the lines that act on it.
 
-A line is None where the seat may not run it.
+A line is None where the seat may not run it. Each `gain` and `spend` ends in its amount, 1, which may be replaced.
 """
 
 from collections.abc import Sequence

@@ -69,7 +69,7 @@ class Happening:
     @property
     def round_reached(self) -> int | None:
         """Return the fight's round, if the entry moved the fight on. Players learn of none in a hidden turn."""
-        fight = self._after.fight
+        fight = self._before.fight if self.ends_fight else self._after.fight
         if not fight or "fight" not in self._memo:
             return None
         if fight.shown and not self._seat.is_gm:

@@ -222,3 +222,10 @@ def test_a_fight_is_as_long_as_each_seat_knows_it_to_be(campaign):
     play("back")
     play("fight end")
     assert "A fight of 1 round: Mira." in play("recap")["text"]
+
+
+def test_a_fight_keeps_its_length_when_a_macro_ends_it_and_starts_another(campaign):
+    play = campaign("tg", "add Mira hp=9", "macro anew fight end", "macro anew then fight start")
+    for line in ("fight start", "next", "next", "anew"):
+        play(line)
+    assert "A fight of 3 rounds: Mira." in play("recap")["text"]

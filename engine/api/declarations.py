@@ -124,6 +124,8 @@ class Command:
     _replays: bool = False
     follows: Sequence[str] = ()
     _form: FormChoice = "own"
+    _switch: str = ""
+    _switches_alone: bool = False
     _synonyms: str = ""
 
     @property
@@ -224,6 +226,8 @@ def common(
     rolls_amount: bool = False,
     replays: bool = False,
     form: FormChoice = "own",
+    switch: str = "",
+    switches_alone: bool = False,
     synonyms: str = "",
 ) -> Callable[[Callable[[S, Args], None]], Command]:
     """Declare a command that every ruleset has. It is handed the draft, and characters as they are stored.
@@ -233,6 +237,9 @@ def common(
     roll itself, but has the odds of the dice that it comes to. One that `rolls_amount` can be repeated and
     amended like a roll, and its `remark` is the words after the amount. One that `replays` acts on values from
     old entries, which may be damaged. The palette also finds it by its `synonyms`, which have spaces between them.
+
+    One that runs a roll may have a `switch` on every roll's form, with this help. While one that `switches_alone`
+    is on, the others do nothing.
     """
     return lambda run: Command(
         name,
@@ -247,5 +254,7 @@ def common(
         _rolls_amount=rolls_amount,
         _replays=replays,
         _form=form,
+        _switch=switch,
+        _switches_alone=switches_alone,
         _synonyms=synonyms,
     )

@@ -31,6 +31,7 @@ from engine.runtime.words import split
     Arg("who", Several(dead="left out"), "Who is to roll"),
     Arg("command", Nested(is_run=True), "The roll, such as check brawn"),
     form="roll",
+    switch="Call for the player to roll it",
     synonyms="request",
 )
 def ask(draft: Draft, args: Args) -> None:

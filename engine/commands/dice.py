@@ -201,6 +201,8 @@ def perform_trusted(draft: Draft, allowed: Phrase, added: Phrase | None, called:
     Arg("command", Nested(is_run=True), "The roll, as you would type it"),
     role="player",
     form="roll",
+    switch="Chart its odds, and roll nothing",
+    switches_alone=True,
     synonyms="chance chances probability",
 )
 def odds(draft: Draft, args: Args) -> None:

@@ -108,6 +108,7 @@ def session(draft: Draft, args: Args) -> None:
     Arg("command", Nested(is_run=True), "Any command"),
     role="player",
     leads_to_roll=True,
+    switch="Only you and the game master see it",
     synonyms="hidden private roll",
 )
 def secret(draft: Draft, args: Args) -> None:

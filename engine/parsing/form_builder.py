@@ -1,6 +1,6 @@
 """Builds a command's form from its declaration, and spells the filled fields as the line that they mean."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -23,12 +23,6 @@ from engine.runtime.words import split
 
 _VISIBLE_FIELDS = 6
 _MORE, _NOTE = "more fields", "note"
-# The commands that a roll can be run inside. Its form has a switch for each.
-_SWITCHES = {
-    "secret": "Only you and the game master see it",
-    "ask": "Call for the player to roll it",
-    "odds": "Chart its odds, and roll nothing",
-}
 
 
 class _StoredRoll(NamedTuple):
@@ -46,11 +40,12 @@ def build_form(draft: Draft, verb: str, given: Mapping[str, str]) -> Form:
         fields = list(_argument_fields(draft, command, given))
     if _takes_note(command):
         fields.append(_note_field(given))
+    outers = _outer_commands(draft, command)
     switches = [
-        FormField(name, _SWITCHES[name], given.get(name, NO), "", (NO, YES), is_flag=True)
-        for name in _switches_of(draft, command)
+        FormField(outer.name, outer._switch, given.get(outer.name, NO), "", (NO, YES), is_flag=True)
+        for outer in outers
     ]
-    switched_on = {switch.name for switch in switches if switch.value == YES}
+    switched_on = [outer for outer in outers if given.get(outer.name) == YES]
     return Form(
         name=command.name,
         help=command.help,
@@ -78,32 +73,34 @@ def _with_rare_marked(command: Command, fields: Sequence[FormField]) -> Sequence
     return [*fields[:visible_count], *later]
 
 
-def _switches_of(draft: Draft, command: Command) -> list[str]:
-    """Return the commands that this one can be run inside."""
+def _outer_commands(draft: Draft, command: Command) -> list[Command]:
+    """Return the commands that this one can be run inside. One with a WHO takes over that of a player's roll."""
     rolls_by_itself = command._leads_to_roll and not has_place_of(command, Nested)
     if not (command.rolls or rolls_by_itself):
         return []
-    has_who = any(arg.name == "who" for arg in command.positional)
-    if draft.seat.is_gm and command.role == "player" and has_who:
-        return list(_SWITCHES)
-    return [name for name in _SWITCHES if name != "ask"]
+    outers = [outer for outer in draft.allowed_commands if outer._switch]
+    if command.role != "player" or not _has_who(command):
+        outers = [outer for outer in outers if not _has_who(outer)]
+    return sorted(outers, key=lambda outer: (outer._switches_alone, _has_who(outer)))
 
 
-def _line(command: Command, fields: Sequence[FormField], switched_on: Collection[str]) -> str:
+def _has_who(command: Command) -> bool:
+    return any(arg.name == "who" for arg in command.positional)
+
+
+def _line(command: Command, fields: Sequence[FormField], switched_on: Sequence[Command]) -> str:
     """Return the line that the fields mean, inside the commands that are switched on."""
     if takes_rest(command):  # A keyword after free text could be taken for a part of it.
         keywords = [keyword.name for keyword in command.keywords]
         fields = sorted(fields, key=lambda field: field.name not in keywords)
     spellings = {field.name: field.spelling for field in fields}
-    outer = []
-    if "odds" in switched_on:
-        outer.append("odds")
-    else:
-        if "secret" in switched_on:
-            outer.append("secret")
-        if "ask" in switched_on:
-            outer += ["ask", spellings.pop("who")]
-    return " ".join(filter(None, (*outer, command.name, *spellings.values())))
+    alone = [outer for outer in switched_on if outer._switches_alone]
+    words = []
+    for outer in alone or switched_on:
+        words.append(outer.name)
+        if _has_who(outer):
+            words.append(spellings.pop("who"))
+    return " ".join(filter(None, (*words, command.name, *spellings.values())))
 
 
 def _argument_fields(draft: Draft, command: Command, given: Mapping[str, str]) -> Iterator[FormField]:

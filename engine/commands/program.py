@@ -136,9 +136,12 @@ seats = common(
     Keyword("revoke", Text(), "The seat to put out", label="SEAT"),
     role="host",
 )(_passed_on("seats"))
-quit_table = common("quit", "Leave. Everything is already saved", role="watcher", synonyms="exit close bye")(
-    _passed_on("quit")
-)
+quit_table = common(
+    "quit",
+    "Leave. Everything is already saved",
+    role="watcher",
+    synonyms="exit close bye",
+)(_passed_on("quit"))
 
 COMMANDS = (
     save,

@@ -9,7 +9,7 @@ from engine.dice.syntax import Chain, Constant, Reference, Wrapped
 
 
 @dataclass
-class _Share:
+class _LabelShare:
     label: str
     value: int
 
@@ -26,18 +26,18 @@ def by_label(rolled: Rolled) -> dict[str, int]:
     return dict(shares)
 
 
-def _shares(rolled: Rolled) -> list[_Share]:
+def _shares(rolled: Rolled) -> list[_LabelShare]:
     node = rolled.node
     if isinstance(node, Wrapped):
         return _wrapped_shares(node, rolled.parts[0])
     if not isinstance(node, Chain):
-        return [_Share("", rolled.value)]
+        return [_LabelShare("", rolled.value)]
     if node.operators[0] in "+-":
         return _sum_shares(node, rolled)
     return _product_shares(node, rolled)
 
 
-def _wrapped_shares(node: Wrapped, inner: Rolled) -> list[_Share]:
+def _wrapped_shares(node: Wrapped, inner: Rolled) -> list[_LabelShare]:
     shares = _shares(inner)
     for share in shares:
         if node.before == "-":
@@ -47,12 +47,12 @@ def _wrapped_shares(node: Wrapped, inner: Rolled) -> list[_Share]:
     return shares
 
 
-def _sum_shares(node: Chain, rolled: Rolled) -> list[_Share]:
-    shares: list[_Share] = []
+def _sum_shares(node: Chain, rolled: Rolled) -> list[_LabelShare]:
+    shares: list[_LabelShare] = []
     for sign, term in zip(("+", *node.operators), rolled.parts, strict=True):
         own = _shares(term)
         if sign == "-":
-            own = [_Share(share.label, -share.value) for share in own]
+            own = [_LabelShare(share.label, -share.value) for share in own]
         leaves = list(_leaves(term))
         is_plain = len(own) == 1 and all(isinstance(leaf.node, Constant | Reference) for leaf in leaves)
         if not shares or not is_plain or (own[0].label and shares[-1].label):
@@ -65,13 +65,13 @@ def _sum_shares(node: Chain, rolled: Rolled) -> list[_Share]:
     return shares
 
 
-def _product_shares(node: Chain, rolled: Rolled) -> list[_Share]:
+def _product_shares(node: Chain, rolled: Rolled) -> list[_LabelShare]:
     """Multiply or divide each share of the term that has labels. The first takes what rounding leaves."""
     terms = [_shares(term) for term in rolled.parts]
     labelled = next((at for at, shares in enumerate(terms) if any(share.label for share in shares)), 0)
     shares = terms[labelled]
     if labelled and node.operators[labelled - 1] == "/":
-        return [_Share(shares[0].label, rolled.value)]
+        return [_LabelShare(shares[0].label, rolled.value)]
     for share in shares[1:]:
         factors = [term.value for term in rolled.parts]
         factors[labelled] = share.value

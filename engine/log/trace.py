@@ -131,9 +131,7 @@ class Trace:
 
         All else in a merge repeats the entries of one copy, or is another copy's account of the same merge.
         """
-        own = (
-            change for change in merge.changes if self._is_of_value(change) and not self._is_guarding(change)
-        )
+        own = (change for change in merge.changes if self._is_of_value(change) and not self._is_whole(change))
         return [change for change in own if self._within(change.after, change) == later]
 
     def _is_of_value(self, change: Change) -> bool:
@@ -142,13 +140,15 @@ class Trace:
             return False
         return all(fold(one) == fold(other) for one, other in zip(change.path, self._path, strict=False))
 
+    def _is_whole(self, change: Change) -> bool:
+        """Say whether a change is to all of the character or the record that the value is in."""
+        return len(self._path) > 2 and change.path == self._path[:2]
+
     def _is_guarding(self, change: Change) -> bool:
         """Say whether a change may alter who sees the value. An item of the stash is its own value, and has none."""
         if len(self._path) == 2 or change.path[:2] != self._path[:2]:
             return False
-        if len(change.path) == 2 or change.path[0] != "characters":
-            return True
-        return change.path[2] in _GUARDING_KEYS
+        return self._is_whole(change) or change.path[0] != "characters" or change.path[2] in _GUARDING_KEYS
 
     def _is_arrival(self, change: Change) -> bool:
         return len(change.path) == 2 and change.before is None

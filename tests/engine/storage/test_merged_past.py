@@ -43,6 +43,16 @@ def test_why_tells_a_merge_once_and_only_where_it_settled_the_value(merged):
     assert [change["cause"] for change in merged("why Tam hp")["changes"]] == ["Added Tam"]
 
 
+def test_why_tells_the_merge_that_settled_a_clock(desk, laptop):
+    desk("clock Doom 8")
+    swap(desk, laptop)
+    desk("tick Doom")
+    laptop("tick Doom 2")
+    swap(desk, laptop)
+    last = desk("why Doom")["changes"][-1]
+    assert (last["after"], last["cause"]) == (3, "Two copies were played, and are now merged")
+
+
 def test_the_recap_counts_nothing_twice(merged):
     told = merged("recap")["text"]
     assert "Mira gains 3 gold and 1 rope" in told

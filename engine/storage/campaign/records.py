@@ -71,12 +71,12 @@ class InRecap(NamedTuple):
 def _spelled_out(record: object) -> str:
     if not isinstance(record, Mapping):
         return str(record)
-    return ", ".join(key if value is True else f"{key} {value}" for key, value in record.items())
+    return ", ".join(key if value is True else f"{key} {value}" for key, value in _as_json(record).items())
 
 
 def _as_json(record: object) -> Tree:
     if isinstance(record, Mapping):
-        return record
+        return with_key(record, FORMERLY, None)  # It may have had another name while it was hidden.
     return {"value": record}
 
 

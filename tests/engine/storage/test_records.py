@@ -134,6 +134,13 @@ def test_it_is_erased_and_players_hear_only_of_one_that_they_knew(play):
     assert "There is no page, clock or rumour" in play.refused("erase well")
 
 
+def test_players_are_not_told_what_it_was_called_while_hidden(play):
+    play("rename well spring")
+    play("reveal spring")
+    assert names(play, "Mira") == ["fair", "spring"]
+    assert "well" not in repr([play.log(seat="Mira"), play.show("Mira")])
+
+
 def test_a_name_that_two_kinds_have_needs_a_prefix(play):
     play("clock well 4 hidden")
     assert "clock:well or rumour:well" in play.refused("reveal well")

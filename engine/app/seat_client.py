@@ -279,8 +279,7 @@ class SeatClient:
     @property
     def commands(self) -> list[Command]:
         """Return the commands that this seat may use."""
-        commands = self._game.draft(self.seat).commands.values()
-        return [command for command in commands if self.seat.may(command.role)]
+        return self._game.draft(self.seat).allowed_commands
 
     @property
     def first_words(self) -> list[str]:

@@ -82,15 +82,16 @@ def _has_session(page: LogPage, session: int) -> bool:
 def _lines(rollers: Mapping[str, RollerCounts], dice: Mapping[DieKind, Counter[Face]]) -> Iterator[Spans]:
     if not rollers and not dice:
         yield (Span("Nothing has been rolled.", "dim"),)
+    lucks = {name: luck_of(roller.dice) for name, roller in rollers.items()}
     for name, roller in rollers.items():
         yield Span(name, "name"), Span(f"  {count(roller.rolls.total(), 'roll')}")
         if roller.outcomes:
             for rules in roller.rolls:
                 yield Span(f"  {rules}: ", "dim"), Span(_outcomes_in_words(roller, rules))
-        luck = luck_of(roller.dice)
+        luck = lucks[name]
         if luck:
             yield Span("  luck ", "dim"), Span(str(luck.percent), "kept"), Span(f" {luck.in_words}")
-    if any(luck_of(roller.dice) for roller in rollers.values()):
+    if any(lucks.values()):
         yield (Span("Luck is how high the dice ran, from 0 to 100. Fair dice give 50.", "dim"),)
     for kind, seen in sorted(dice.items(), key=lambda item: -item[1].total()):
         yield (Span(_heading(kind, seen), "rule"),)

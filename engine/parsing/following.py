@@ -16,7 +16,7 @@ from engine.runtime.conditions import with_conditions
 from engine.runtime.draft import Draft
 from engine.runtime.verbs import find_command
 from engine.runtime.words import Phrase, split, with_new_name
-from engine.storage.history.queries import REPEATABLE
+from engine.storage.history.queries import REPEATABLE, WITH_CHANGES
 from engine.storage.typed_data import MALFORMED
 
 # How many of the table's rolls are looked through for a character's last.
@@ -57,7 +57,7 @@ def can_follow(draft: Draft, command: Command, entry: Entry, id: str) -> bool:
 
 def with_present_names(draft: Draft, line: str, entry: Entry) -> str:
     """Return a line that an entry kept, with the new names of any characters who have been renamed since."""
-    for later in draft.history.entries(after=entry.id):
+    for later in draft.history.entries(WITH_CHANGES, after=entry.id):
         for change in later.changes:
             if change.path[0] == "characters" and change.path[2:] == ("name",):
                 line = with_new_name(line, change.before, change.after)

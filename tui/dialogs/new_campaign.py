@@ -77,9 +77,13 @@ def _checked(names: list[str]) -> list[str]:
 
 
 def _game_meant(typed: str, names: list[str]) -> str:
+    """Return the game of this name, or the only one whose name begins so."""
+    exact = find(typed, names)
+    if exact:
+        return exact
     begun = starting(typed, names)
-    if find(typed, names) or len(begun) == 1:
-        return find(typed, names) or begun[0]
+    if len(begun) == 1:
+        return begun[0]
     if begun:
         raise Refusal(f"Choose a game: {listing(begun)}.")
     raise Refusal(f"There is no game {cite(typed)}. {advice(typed, names)}")

@@ -104,6 +104,7 @@ def hint(line: str, shown: Hint, odds: Sequence[Spans]) -> str:
 
 
 def _with_handout_linked(client: SeatClient, entry: EntryView) -> EntryView:
+    """Return an entry in which the name of any page that it revealed is a link."""
     if not is_handout(entry):
         return entry
     return entry._replace(lines=[linking_pages(client, line) for line in entry.lines])

@@ -59,9 +59,12 @@ def _are_paragraphs(lines: Sequence[SourceLine]) -> bool:
 
 def _are_wrapped_sentences(lines: Sequence[SourceLine]) -> bool:
     """Say whether lines are several whole sentences, and at least half of the breaks fall inside one."""
-    if not lines[0].text[:1].isupper() or not lines[-1].text.rstrip('"”').endswith((".", "!", "?")):
+    begins_a_sentence = lines[0].text[:1].isupper()
+    ends_a_sentence = lines[-1].text.rstrip('"”').endswith((".", "!", "?"))
+    if not (begins_a_sentence and ends_a_sentence):
         return False
-    if len(_SENTENCE_END.findall(" ".join(line.text for line in lines))) < 2:
+    whole = " ".join(line.text for line in lines)
+    if len(_SENTENCE_END.findall(whole)) < 2:
         return False  # A list may begin with a title, and end with a full stop.
     run_on = [_runs_on(line.text, next_line.text) for line, next_line in pairwise(lines)]
     return sum(run_on) >= len(run_on) / 2
